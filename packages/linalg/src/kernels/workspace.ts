@@ -1,0 +1,129 @@
+import { SepalError } from "../error.js";
+
+const PAGE_BYTES = 65_536;
+const CACHE_LINE_BYTES = 64;
+
+/** Wasm memory never shrinks, so a workspace that grew past this is left to the collector. */
+const KEPT_BYTES = 32 * 2 ** 20;
+const KEPT_WORKSPACES = 4;
+
+type NumberArray =
+  | Float64Array
+  | Float32Array
+  | Int32Array
+  | Uint32Array
+  | Int16Array
+  | Uint16Array
+  | Int8Array
+  | Uint8Array;
+
+/**
+ * One instance of a kernel with its own scratch memory, held by one job at a time. Addresses are
+ * in bytes. The views cover the whole memory and are replaced when it grows, so read them afresh
+ * after every `allocate` or `put`.
+ */
+export class Workspace<Exports> {
+  readonly exports: Exports;
+  f64 = new Float64Array(0);
+  i32 = new Int32Array(0);
+  u8 = new Uint8Array(0);
+  /** Where the next allocation starts. Setting it to an earlier value frees all that followed. */
+  top: number;
+  readonly #base: number;
+  readonly #memory: WebAssembly.Memory;
+  readonly #idle: Workspace<Exports>[];
+
+  constructor(module: WebAssembly.Module, idle: Workspace<Exports>[]) {
+    const { exports } = new WebAssembly.Instance(module);
+    this.exports = exports as Exports;
+    this.#memory = exports.memory as WebAssembly.Memory;
+    this.#idle = idle;
+    // The kernel's constants lie in its initial pages, and address 0 is kept to mean "none".
+    this.#base = Math.max(this.#memory.buffer.byteLength, CACHE_LINE_BYTES);
+    this.top = this.#base;
+    this.#refreshViews();
+  }
+
+  /** Reserves memory on a cache line's boundary. It holds whatever the last job left there. */
+  allocate(bytes: number): number {
+    const address = this.top;
+    const end = address + Math.ceil(bytes / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+    if (end > this.u8.length) this.#growTo(end);
+    this.top = end;
+    return address;
+  }
+
+  /** Copies an array in, and returns its address. */
+  put(values: NumberArray): number {
+    const address = this.allocate(values.byteLength);
+    if (values instanceof Float64Array) this.f64.set(values, address / 8);
+    else if (values instanceof Int32Array) this.i32.set(values, address / 4);
+    else this.u8.set(new Uint8Array(values.buffer, values.byteOffset, values.byteLength), address);
+    return address;
+  }
+
+  /** Copies float64 values out. */
+  takeFloats(address: number, count: number): Float64Array {
+    return this.f64.slice(address / 8, address / 8 + count);
+  }
+
+  /** Copies int32 values out. */
+  takeIntegers(address: number, count: number): Int32Array {
+    return this.i32.slice(address / 4, address / 4 + count);
+  }
+
+  /** Ends the job. Call it once, in a `finally`. */
+  release(): void {
+    this.top = this.#base;
+    if (this.u8.length <= KEPT_BYTES && this.#idle.length < KEPT_WORKSPACES) this.#idle.push(this);
+  }
+
+  #growTo(bytes: number): void {
+    try {
+      this.#memory.grow(Math.ceil((bytes - this.u8.length) / PAGE_BYTES));
+    } catch (cause) {
+      throw new SepalError(
+        "limit-exceeded",
+        `This job needs ${Math.ceil(bytes / 1e6)} MB of WebAssembly memory, which is more than there is (4 GB at most). Use fewer rows or columns, or a smaller model.`,
+        { cause },
+      );
+    }
+    this.#refreshViews();
+  }
+
+  #refreshViews(): void {
+    const { buffer } = this.#memory;
+    this.f64 = new Float64Array(buffer);
+    this.i32 = new Int32Array(buffer);
+    this.u8 = new Uint8Array(buffer);
+  }
+}
+
+/** An inlined WebAssembly module, compiled on first use. */
+export class Kernel<Exports> {
+  readonly #base64: string;
+  readonly #idle: Workspace<Exports>[] = [];
+  #module: WebAssembly.Module | undefined;
+
+  constructor(base64: string) {
+    this.#base64 = base64;
+  }
+
+  /** A workspace that no other job uses, so asynchronous fits may interleave. */
+  acquire(): Workspace<Exports> {
+    this.#module ??= new WebAssembly.Module(
+      Uint8Array.from(atob(this.#base64), (character) => character.charCodeAt(0)),
+    );
+    return this.#idle.pop() ?? new Workspace(this.#module, this.#idle);
+  }
+
+  /** Runs a job that does not pause, and releases its workspace. */
+  run<Result>(job: (workspace: Workspace<Exports>) => Result): Result {
+    const workspace = this.acquire();
+    try {
+      return job(workspace);
+    } finally {
+      workspace.release();
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import { SepalError } from "./error.js";
+
+/** The largest input that Sepal takes. */
+export const limits = {
+  rows: 50_000_000,
+  columns: 100_000,
+  /** Rows times columns: 2 GB of numbers. */
+  cells: 250_000_000,
+  classes: 1_000,
+  /** Levels of nesting in a JSON file, a pickle or a saved model. */
+  nesting: 64,
+  /** Bytes that a file may unpack to. */
+  unpackedBytes: 2_000_000_000,
+} as const;
+
+const UNITS: Record<keyof typeof limits, string> = {
+  rows: "rows",
+  columns: "columns",
+  cells: "cells",
+  classes: "classes",
+  nesting: "levels of nesting",
+  unpackedBytes: "unpacked bytes",
+};
+
+/** Refuses a size past its limit. Call it before allocating. */
+export function checkLimit(limit: keyof typeof limits, size: number, subject: string): void {
+  if (size <= limits[limit]) return;
+  const [found, allowed] = [size, limits[limit]].map((count) => count.toLocaleString("en-US"));
+  throw new SepalError(
+    "limit-exceeded",
+    `${subject} has ${found} ${UNITS[limit]}, and the limit is ${allowed}.`,
+  );
+}
+
+/** Refuses a table with too many rows, columns or cells. */
+export function checkTableSize(rows: number, cols: number, subject: string): void {
+  checkLimit("rows", rows, subject);
+  checkLimit("columns", cols, subject);
+  checkLimit("cells", rows * cols, subject);
+}
