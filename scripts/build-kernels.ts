@@ -1,21 +1,28 @@
 // Compiles each `name.kernel.ts` under ./src to `name.wasm.ts`: the binary inlined, with its types.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+// An argument limits the build to the kernels whose path contains it.
+import { execFile } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
-import asc from "assemblyscript/asc";
+import { promisify } from "node:util";
 
+// Importing the compiler would send its 10 MB through tsx, which takes seconds.
+const ASC = createRequire(import.meta.url).resolve("assemblyscript/bin/asc.js");
 const FLAGS = ["-O3", "--runtime", "stub", "--enable", "simd", "--noAssert", "--use", "abort="];
 
-async function compile(entry: string): Promise<{ binary: Uint8Array; declarations: string }> {
-  const files = new Map<string, string | Uint8Array>();
-  const { error, stderr } = await asc.main(
-    [entry, ...FLAGS, "--bindings", "esm", "--outFile", "kernel.wasm"],
-    { writeFile: (name: string, contents: string | Uint8Array) => void files.set(name, contents) },
-  );
-  if (error) throw new Error(`${entry} does not compile:\n${stderr.toString()}`);
-  return {
-    binary: files.get("kernel.wasm") as Uint8Array,
-    declarations: files.get("kernel.d.ts") as string,
-  };
+async function compile(entry: string): Promise<{ binary: Buffer; declarations: string }> {
+  const folder = mkdtempSync(join(tmpdir(), "sepal-kernel-"));
+  const output = ["--bindings", "esm", "--outFile", join(folder, "kernel.wasm")];
+  try {
+    await promisify(execFile)(process.execPath, [ASC, entry, ...FLAGS, ...output]);
+    return {
+      binary: readFileSync(join(folder, "kernel.wasm")),
+      declarations: readFileSync(join(folder, "kernel.d.ts"), "utf8"),
+    };
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }
 
 /** A package cannot import its own build output, so linalg reaches the loader by path. */
@@ -25,11 +32,7 @@ function loaderFor(entry: string): string {
   return `./${relative(dirname(entry), "src/kernels/workspace.js").replaceAll("\\", "/")}`;
 }
 
-const entries = readdirSync("src", { recursive: true, encoding: "utf8" })
-  .filter((path) => path.endsWith(".kernel.ts"))
-  .map((path) => join("src", path));
-
-for (const entry of entries) {
+async function build(entry: string): Promise<void> {
   const { binary, declarations } = await compile(entry);
   const signatures = [...declarations.matchAll(/^export declare function (.+);$/gm)];
   const lines = [
@@ -38,7 +41,12 @@ for (const entry of entries) {
     "export interface Exports {",
     ...signatures.map(([, signature]) => `  ${signature};`),
     "}",
-    `export const kernel: Kernel<Exports> = new Kernel("${Buffer.from(binary).toString("base64")}");`,
+    `export const kernel: Kernel<Exports> = new Kernel("${binary.toString("base64")}");`,
   ];
   writeFileSync(entry.replace(/\.kernel\.ts$/, ".wasm.ts"), `${lines.join("\n")}\n`);
 }
+
+const entries = readdirSync("src", { recursive: true, encoding: "utf8" }).filter(
+  (path) => path.endsWith(".kernel.ts") && path.includes(process.argv[2] ?? ""),
+);
+await Promise.all(entries.map((path) => build(join("src", path))));

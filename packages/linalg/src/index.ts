@@ -11,7 +11,7 @@ export {
 } from "./frame/frame.js";
 export { columnFromCells, columnFromRecords, recordKeys } from "./frame/from-cells.js";
 export { checkLimit, checkTableSize, limits } from "./limits.js";
-export { Matrix, rowLength } from "./matrix.js";
+export { Matrix, type MatrixData, rowLength } from "./matrix.js";
 export { type ChoiceOptions, Random } from "./random.js";
 export { selectColumns, selectRows } from "./select.js";
 export { compareText, printable, show, showList } from "./text.js";

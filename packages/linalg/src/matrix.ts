@@ -82,6 +82,9 @@ export class Matrix {
   }
 }
 
+/** A matrix without its methods, as it is after crossing to another thread. */
+export type MatrixData = Pick<Matrix, "rows" | "cols" | "data">;
+
 export function checkIndex(index: number, size: number, axis: "Row" | "Column"): number {
   if (Number.isInteger(index) && index >= 0 && index < size) return index;
   throw new SepalError(

@@ -1,7 +1,7 @@
-import { checkIndex, Matrix } from "./matrix.js";
+import { checkIndex, Matrix, type MatrixData } from "./matrix.js";
 
 /** The given rows, in the given order, as a new matrix. */
-export function selectRows({ rows, cols, data }: Matrix, indices: ArrayLike<number>): Matrix {
+export function selectRows({ rows, cols, data }: MatrixData, indices: ArrayLike<number>): Matrix {
   const result = new Matrix(indices.length, cols);
   const target = result.data;
   for (let i = 0, at = 0; i < indices.length; i++) {
@@ -12,7 +12,10 @@ export function selectRows({ rows, cols, data }: Matrix, indices: ArrayLike<numb
 }
 
 /** The given columns, in the given order, as a new matrix. */
-export function selectColumns({ rows, cols, data }: Matrix, indices: ArrayLike<number>): Matrix {
+export function selectColumns(
+  { rows, cols, data }: MatrixData,
+  indices: ArrayLike<number>,
+): Matrix {
   for (let j = 0; j < indices.length; j++) checkIndex(indices[j], cols, "Column");
   const result = new Matrix(rows, indices.length);
   const target = result.data;

@@ -1,1 +1,11 @@
-export {};
+export { type GaussianNBDetails, type GaussianNBOptions, gaussianNB } from "./bayes/gaussian-nb.js";
+export { type ChainDetails, type PipelineDetails, pipeline } from "./compose/pipeline.js";
+export { type AsyncFitOptions, Classifier, type FitOptions } from "./contract/classifier.js";
+export type { Executor, RunOptions } from "./contract/drivers.js";
+export type { Explanation } from "./contract/explanation.js";
+export type { Input, InputColumn } from "./contract/input.js";
+export type { Label } from "./contract/labels.js";
+export type { Model } from "./contract/model.js";
+export type { ClassWeight } from "./contract/training-set.js";
+export type { FittedTransformer, Transformer } from "./contract/transformer.js";
+export { type AffineOptions, affine } from "./preprocess/affine.js";

@@ -1,0 +1,56 @@
+import { Matrix } from "@sepal/linalg";
+import type { Contributions } from "./definition.js";
+import type { InputColumn } from "./input.js";
+
+/** Why a model said what it did. For class `c`, a row of `contributions[c]` plus `base[c]` is its output. */
+export interface Explanation {
+  /**
+   * What the output is: the probability; its log-odds, for two classes; or, for more, a logit whose
+   * softmax over the classes is the probability.
+   */
+  readonly scale: "probability" | "log-odds" | "logit";
+  /** The input columns or, after a step that mixes columns, such as `pca`, that step's outputs. */
+  readonly features: readonly string[];
+  readonly base: readonly number[];
+  /** One matrix for each class, with a row for each row and a column for each feature. */
+  readonly contributions: readonly Matrix[];
+}
+
+/** Adds up the columns that have the same target. */
+function sumColumns({ rows, cols, data }: Matrix, targets: number[], width: number): Matrix {
+  const sums = new Matrix(rows, width);
+  for (let row = 0; row < rows; row++) {
+    for (let col = 0; col < cols; col++)
+      sums.data[row * width + targets[col]] += data[row * cols + col];
+  }
+  return sums;
+}
+
+/** Credits each contribution to the user's column that it came from. */
+export function toExplanation(
+  { scale, base, values, columns }: Required<Contributions>,
+  inputs: readonly InputColumn[],
+): Explanation {
+  const origins = columns.map(({ name, origin }) => origin ?? name);
+  const inputNames = new Set(inputs.map(({ name }) => name));
+  const features = [
+    ...(origins.every((name) => inputNames.has(name)) ? inputNames : new Set(origins)),
+  ];
+  const positions = new Map(features.map((name, index) => [name, index]));
+  const targets = origins.map((name) => positions.get(name) as number);
+  const contributions = values.map((matrix) => sumColumns(matrix, targets, features.length));
+  if (scale === "probability" || values.length !== 2) {
+    return { scale, features, base: Array.from(base), contributions };
+  }
+  const [first, second] = contributions.map(({ data }) => data);
+  for (let cell = 0; cell < first.length; cell++) {
+    second[cell] -= first[cell];
+    first[cell] = -second[cell];
+  }
+  return {
+    scale: "log-odds",
+    features,
+    base: [base[0] - base[1], base[1] - base[0]],
+    contributions,
+  };
+}

@@ -1,0 +1,31 @@
+import { withValues } from "../contract/features.js";
+import * as rules from "../contract/rules.js";
+import { defineTransformer } from "../contract/transformer.js";
+
+export interface AffineOptions {
+  /**
+   * What every value is multiplied by.
+   * @default 1
+   */
+  readonly scale?: number;
+  /**
+   * What is added afterwards.
+   * @default 0
+   */
+  readonly offset?: number;
+}
+
+/** `x * scale + offset` for every value. It learns nothing from the data. */
+export const affine = defineTransformer<AffineOptions, null>({
+  kind: "affine",
+  options: { scale: [rules.finite(), 1], offset: [rules.finite(), 0] },
+  accepts: { gaps: true },
+  fit: () => null,
+  transform({ options: { scale, offset } }, features) {
+    const { data } = features;
+    const values = new Float64Array(data.length);
+    for (let cell = 0; cell < data.length; cell++) values[cell] = data[cell] * scale + offset;
+    return withValues(features, values);
+  },
+  saved: () => rules.oneOf(null),
+});
