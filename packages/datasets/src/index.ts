@@ -1,1 +1,14 @@
-export {};
+export {
+  type BreastCancerRow,
+  type DigitsRow,
+  type IrisRow,
+  loadBreastCancer,
+  loadDigits,
+  loadIris,
+  loadWine,
+  type WineRow,
+} from "./bundled/bundled.js";
+export { type ClassificationOptions, makeClassification } from "./synthetic/make-classification.js";
+export type { ColumnSummary } from "./table/describe.js";
+export type { AnyRow, Value } from "./table/row.js";
+export { type SortOptions, Table, type TableNotes } from "./table/table.js";
