@@ -1,4 +1,4 @@
-import type { ClassifierDefinition } from "./definition.js";
+import type { ClassifierDefinition, Definition } from "./definition.js";
 import { type RunOptions, runAsync, runSync } from "./drivers.js";
 import { checkTakesWeights, type Factory, recordFit, Spec } from "./fitted.js";
 import type { Input } from "./input.js";
@@ -55,5 +55,5 @@ export function defineClassifier<Options extends object, State, Details = unknow
 ): Factory<Options, Classifier<Details>> {
   const factory = (options?: Options): Classifier<Details> =>
     new Classifier(definition as ClassifierDefinition, options);
-  return Object.assign(factory, { kind: definition.kind });
+  return Object.assign(factory, { kind: definition.kind, definition: definition as Definition });
 }

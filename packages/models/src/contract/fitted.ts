@@ -128,4 +128,8 @@ export function checkTakesWeights({ kind, definition }: Spec): void {
 /** A function that makes specs. Options may be left out unless one of them has no default. */
 export type Factory<Options, Made extends Spec> = ((
   ...options: Partial<Options> extends Options ? [options?: Options] : [options: Options]
-) => Made) & { readonly kind: string };
+) => Made) &
+  Pick<Spec, "kind" | "definition">;
+
+/** A factory of any kind of spec. */
+export type AnyFactory = ((options: never) => Spec) & Pick<Spec, "kind" | "definition">;

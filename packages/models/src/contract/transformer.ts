@@ -1,6 +1,6 @@
 import { type Frame, Matrix } from "@sepal/linalg";
 import type { FitOptions } from "./classifier.js";
-import type { TransformerDefinition } from "./definition.js";
+import type { Definition, TransformerDefinition } from "./definition.js";
 import { runSync } from "./drivers.js";
 import { checkAccepted, type Features } from "./features.js";
 import {
@@ -87,5 +87,5 @@ export function defineTransformer<Options extends object, State, Details = unkno
 ): Factory<Options, Transformer<Details>> {
   const factory = (options?: Options): Transformer<Details> =>
     new Transformer(definition as TransformerDefinition, options);
-  return Object.assign(factory, { kind: definition.kind });
+  return Object.assign(factory, { kind: definition.kind, definition: definition as Definition });
 }
