@@ -11,6 +11,8 @@ export const limits = {
   nesting: 64,
   /** Bytes that a file may unpack to. */
   unpackedBytes: 2_000_000_000,
+  /** Characters in a saved model: a little under the longest string that V8 can hold. */
+  savedCharacters: 500_000_000,
 } as const;
 
 const UNITS: Record<keyof typeof limits, string> = {
@@ -20,6 +22,7 @@ const UNITS: Record<keyof typeof limits, string> = {
   classes: "classes",
   nesting: "levels of nesting",
   unpackedBytes: "unpacked bytes",
+  savedCharacters: "characters",
 };
 
 /** Refuses a size past its limit. Call it before allocating. */

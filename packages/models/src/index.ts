@@ -8,4 +8,5 @@ export type { Label } from "./contract/labels.js";
 export type { Model } from "./contract/model.js";
 export type { ClassWeight } from "./contract/training-set.js";
 export type { FittedTransformer, Transformer } from "./contract/transformer.js";
+export { type LoadOptions, loadModel, type Saved, saveModel } from "./persist/save.js";
 export { type AffineOptions, affine } from "./preprocess/affine.js";

@@ -1,4 +1,5 @@
 import { Matrix } from "@sepal/linalg";
+import { loadModel, saveModel } from "@sepal/models";
 import { describe, expect, test } from "vitest";
 import { expectClose } from "../../../testing/index.js";
 import { classifiers, transformers } from "./estimators.js";
@@ -69,6 +70,14 @@ describe.each(Object.entries(classifiers))("classifier %s", (_, spec) => {
     expect(named.predictProba(shuffled)).toEqual(probabilities);
     expect(() => named.predict([{ a: 1, b: 2, c: 3 }])).toThrow(/no column 'd'/);
     expect(() => model.predict([[1, 2, 3]])).toThrow(/4 columns, but X has 3/);
+  });
+
+  test("is the same after saving and loading", () => {
+    const text = saveModel(spec.fit(records(X), y));
+    const loaded = loadModel(text);
+    expect(loaded.predictProba(records(query.X))).toEqual(probabilities);
+    expect(loaded.predict(query.X)).toEqual(model.predict(query.X));
+    expect(saveModel(loaded)).toBe(text);
   });
 
   test("neither changes its input nor depends on it afterwards", () => {
@@ -161,6 +170,12 @@ describe.each(Object.entries(transformers))("transformer %s", (_, spec) => {
     expect(named.transform(shuffled)).toEqual(output);
     const names = named.transformToFrame(shuffled).columns.map(({ name }) => name);
     expect(new Set(names).size).toBe(output.cols);
+  });
+
+  test("is the same after saving and loading", () => {
+    const loaded = loadModel(saveModel(fitted));
+    expect(loaded.transformToFrame(rows)).toEqual(fitted.transformToFrame(rows));
+    expect(saveModel(loaded)).toBe(saveModel(fitted));
   });
 
   test("neither changes its input nor shares memory with it", () => {

@@ -1,0 +1,106 @@
+// Specs and fitted estimators as plain data, and back. Saved files and workers both use this form.
+import { SepalError } from "@sepal/linalg";
+import { Classifier } from "../contract/classifier.js";
+import { type AnyFactory, type FitRecord, Fitted, recordOf, Spec } from "../contract/fitted.js";
+import { modelFrom } from "../contract/model.js";
+import { isPlainObject } from "../contract/options.js";
+import { type Transformer, transformerFrom } from "../contract/transformer.js";
+import { BUILT_IN } from "./built-in.js";
+
+/** An object that stands for something else, which `$` names. */
+export type Tagged = { readonly $: unknown } & Readonly<Record<string, unknown>>;
+
+export interface Writing {
+  /** What to write for a value that is not an array, a plain object or an estimator. */
+  leaf(value: unknown): unknown;
+  check?(spec: Spec, record: FitRecord): void;
+}
+
+export interface Reading {
+  /** The estimators that are not built in. */
+  readonly estimators: readonly AnyFactory[];
+  /** The error for a kind that is in neither list. */
+  missing(kind: unknown, custom: boolean): SepalError;
+  /** The value behind a tag that `Writing.leaf` made. */
+  leaf?(tagged: Tagged): unknown;
+  check?(spec: unknown, record: FitRecord): void;
+}
+
+type Walk = (value: unknown) => unknown;
+
+function mapValues(object: object, walk: Walk): Record<string, unknown> {
+  // Unlike assignment, `fromEntries` makes `__proto__` an ordinary key.
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, walk(value)]));
+}
+
+/** Converts each object once, so that a spec which 1,000 items share is still one spec. */
+function once<Key extends object>(convert: (key: Key) => unknown): (key: Key) => unknown {
+  const converted = new Map<Key, unknown>();
+  return (key) => {
+    if (!converted.has(key)) converted.set(key, convert(key));
+    return converted.get(key);
+  };
+}
+
+export function toPlain(root: unknown, { leaf, check }: Writing): unknown {
+  const writeSpec = once(({ kind, options, definition }: Spec) => {
+    // Marked, so that a user's kind and a built-in one of the same name are never confused.
+    const custom = !BUILT_IN.some((factory) => factory.definition === definition);
+    return { $: "spec", kind, ...(custom && { custom }), options: walk(options) };
+  });
+  const writeFitted = once((fitted: Fitted) => {
+    const record = recordOf(fitted);
+    check?.(fitted.spec, record);
+    const { columns, named, classes, warnings, state } = record;
+    const fields = { spec: fitted.spec, columns, named, classes, warnings, state };
+    return { $: "fitted", ...mapValues(fields, walk) };
+  });
+  function walk(value: unknown): unknown {
+    if (typeof value !== "object") return leaf(value);
+    if (Array.isArray(value)) return Array.from(value, walk);
+    if (value instanceof Spec) return writeSpec(value);
+    if (value instanceof Fitted) return writeFitted(value);
+    if (!isPlainObject(value)) return leaf(value);
+    const fields = mapValues(value, walk);
+    return "$" in fields ? { $: "object", fields } : fields;
+  }
+  return walk(root);
+}
+
+export function fromPlain(root: unknown, { estimators, missing, leaf, check }: Reading): unknown {
+  const readSpec = once(({ kind, custom, options }: Tagged) => {
+    const known: readonly AnyFactory[] = custom ? estimators : BUILT_IN;
+    const factory = known.find((candidate) => candidate.kind === kind);
+    if (!factory) throw missing(kind, Boolean(custom));
+    return factory(walk(options) as never);
+  });
+  const readFitted = once((tagged: Tagged) => {
+    const { spec, columns, named, classes, warnings, state } = mapValues(tagged, walk);
+    const options = (spec as Spec | undefined)?.options;
+    const record = { options, state, classes, columns, named, warnings } as FitRecord;
+    check?.(spec, record);
+    return spec instanceof Classifier
+      ? modelFrom(spec, record)
+      : transformerFrom(spec as Transformer, record);
+  });
+  function walk(value: unknown): unknown {
+    if (Array.isArray(value)) return value.map(walk);
+    if (!isPlainObject(value)) return value;
+    if (!("$" in value)) return mapValues(value, walk);
+    if (value.$ === "spec") return readSpec(value as Tagged);
+    if (value.$ === "fitted") return readFitted(value as Tagged);
+    if (value.$ === "object") return mapValues(Object(value.fields), walk);
+    return leaf?.(value as Tagged);
+  }
+  return walk(root);
+}
+
+/** Refuses a list that does not hold factories. `owner` is what the message names. */
+export function checkFactories(owner: string, estimators: readonly AnyFactory[]): void {
+  const isFactory = (item: AnyFactory): boolean => typeof item === "function" && "kind" in item;
+  if (Array.isArray(estimators) && estimators.every(isFactory)) return;
+  throw new SepalError(
+    "invalid-option",
+    `${owner}: estimators must be an array of what defineClassifier or defineTransformer returned, such as [myModel], not [myModel()].`,
+  );
+}
