@@ -10,3 +10,4 @@ export type { ClassWeight } from "./contract/training-set.js";
 export type { FittedTransformer, Transformer } from "./contract/transformer.js";
 export { type LoadOptions, loadModel, type Saved, saveModel } from "./persist/save.js";
 export { type AffineOptions, affine } from "./preprocess/affine.js";
+export { createPool, type Pool, type PoolOptions } from "./workers/pool.js";

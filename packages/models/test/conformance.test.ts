@@ -1,6 +1,6 @@
 import { Matrix } from "@sepal/linalg";
-import { loadModel, saveModel } from "@sepal/models";
-import { describe, expect, test } from "vitest";
+import { createPool, loadModel, saveModel } from "@sepal/models";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { expectClose } from "../../../testing/index.js";
 import { classifiers, transformers } from "./estimators.js";
 import { accuracyOf, blobs } from "./sample.js";
@@ -10,6 +10,11 @@ const query = blobs(90, 4, 3, 1);
 const records = (rows: number[][]): object[] => rows.map(([a, b, c, d]) => ({ a, b, c, d }));
 const withCell = (value: number): number[][] => X.with(7, X[7].with(2, value));
 const sum = (values: ArrayLike<number>): number => Array.from(values).reduce((a, b) => a + b, 0);
+
+const pool = createPool({ threads: 2 });
+// Until its workers are ready, a pool runs small jobs on this thread.
+beforeAll(() => pool.start());
+afterAll(() => pool.close());
 
 describe.each(Object.entries(classifiers))("classifier %s", (_, spec) => {
   const model = spec.fit(X, y);
@@ -70,6 +75,12 @@ describe.each(Object.entries(classifiers))("classifier %s", (_, spec) => {
     expect(named.predictProba(shuffled)).toEqual(probabilities);
     expect(() => named.predict([{ a: 1, b: 2, c: 3 }])).toThrow(/no column 'd'/);
     expect(() => model.predict([[1, 2, 3]])).toThrow(/4 columns, but X has 3/);
+  });
+
+  test("gives the same model and predictions on a pool", async () => {
+    expect(saveModel(await spec.fitAsync(X, y, { pool }))).toBe(saveModel(model));
+    const many = blobs(600, 4, 3, 3).X;
+    expect(await model.predictProbaAsync(many, { pool })).toEqual(model.predictProba(many));
   });
 
   test("is the same after saving and loading", () => {

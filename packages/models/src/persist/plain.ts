@@ -14,6 +14,8 @@ export interface Writing {
   /** What to write for a value that is not an array, a plain object or an estimator. */
   leaf(value: unknown): unknown;
   check?(spec: Spec, record: FitRecord): void;
+  /** Called for each spec that is not built in, with a factory that reads it back. */
+  onCustom?(factory: AnyFactory): void;
 }
 
 export interface Reading {
@@ -42,10 +44,17 @@ function once<Key extends object>(convert: (key: Key) => unknown): (key: Key) =>
   };
 }
 
-export function toPlain(root: unknown, { leaf, check }: Writing): unknown {
-  const writeSpec = once(({ kind, options, definition }: Spec) => {
+function factoryOf({ kind, definition, constructor: type }: Spec): AnyFactory {
+  const factory = (options: unknown): Spec => Reflect.construct(type, [definition, options]);
+  return Object.assign(factory, { kind, definition });
+}
+
+export function toPlain(root: unknown, { leaf, check, onCustom }: Writing): unknown {
+  const writeSpec = once((spec: Spec) => {
+    const { kind, options, definition } = spec;
     // Marked, so that a user's kind and a built-in one of the same name are never confused.
     const custom = !BUILT_IN.some((factory) => factory.definition === definition);
+    if (custom) onCustom?.(factoryOf(spec));
     return { $: "spec", kind, ...(custom && { custom }), options: walk(options) };
   });
   const writeFitted = once((fitted: Fitted) => {

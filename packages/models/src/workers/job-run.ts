@@ -1,0 +1,156 @@
+import type { JobControl } from "../contract/drivers.js";
+import type { AnyFactory } from "../contract/fitted.js";
+import type { Job, Routine } from "../contract/routine.js";
+import { type Batch, fromFailure, type Outcome, type Packed, pack, unpack } from "./messages.js";
+import { TASKS } from "./tasks.js";
+
+/** Long beside a message's round trip, and short enough for smooth progress. */
+const BATCH_MS = 25;
+/** Items may get slower as a job goes on, so a few quick ones are not trusted far. */
+const BATCH_GROWTH = 4;
+/** With more data than this, a single step could hold the caller's thread for too long. */
+const SMALL_JOB_BYTES = 1_000_000;
+
+/** Consecutive items that one thread is running. */
+export interface Claim {
+  readonly run: JobRun;
+  readonly start: number;
+  readonly end: number;
+}
+
+let jobCount = 0;
+
+/** One job on its way through a pool: which items are out, and what has come back. */
+export class JobRun {
+  readonly id = jobCount++;
+  readonly result: Promise<unknown[]>;
+  readonly #job: Job;
+  readonly #control: JobControl;
+  readonly #shared: Packed;
+  readonly #estimators = new Map<string, AnyFactory>();
+  readonly #results: unknown[];
+  readonly #claims = new Set<Claim>();
+  readonly #ending = new AbortController();
+  #settle!: { resolve(results: unknown[]): void; reject(reason: unknown): void };
+  #next = 0;
+  #done = 0;
+  #batchSize = 1;
+  /** The failure with the lowest index so far. */
+  #failed: { index: number; error: unknown } | undefined;
+
+  constructor(job: Job, control: JobControl) {
+    this.#job = job;
+    this.#control = control;
+    this.#shared = this.#pack(job.shared, true);
+    this.#results = new Array(job.items.length);
+    this.result = new Promise((resolve, reject) => {
+      this.#settle = { resolve, reject };
+    });
+  }
+
+  /** Aborts when the job has its result or its error. */
+  get ended(): AbortSignal {
+    return this.#ending.signal;
+  }
+
+  /** How many items have yet to go out. */
+  get waiting(): number {
+    return this.#failed || this.ended.aborted ? 0 : this.#job.items.length - this.#next;
+  }
+
+  /**
+   * Whether the caller's thread may begin it. Users' own code always goes to a worker: it may never
+   * pause, and a pool that does not know it should say so on small data too.
+   */
+  get mayStartHere(): boolean {
+    const { bytes, estimators } = this.#shared;
+    return bytes <= SMALL_JOB_BYTES && estimators.length === 0 && TASKS.includes(this.#job.task);
+  }
+
+  /** The next items for one of `threads`. Batches shrink towards the end, so all end together. */
+  claim(threads: number): Claim {
+    return this.#take(Math.min(this.#batchSize, Math.ceil(this.waiting / (2 * threads))));
+  }
+
+  batchOf({ start, end }: Claim, isFirst: boolean): Batch {
+    const open = isFirst ? { task: this.#job.task.name, shared: this.#shared.plain } : undefined;
+    return { job: this.id, open, items: this.#pack(this.#job.items.slice(start, end)).plain };
+  }
+
+  /** Sizes the next batch by how long this one took. */
+  pace({ start, end }: Claim, { milliseconds }: Outcome): void {
+    const growth = Math.min(BATCH_GROWTH, BATCH_MS / milliseconds);
+    this.#batchSize = Math.ceil((end - start) * growth);
+  }
+
+  receive(claim: Claim, { results, failure }: Outcome): void {
+    try {
+      const values = unpack(results, [...this.#estimators.values()]) as unknown[];
+      this.#record(claim, values, failure && { error: fromFailure(failure) });
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  /** Runs items on the caller's thread, one at a time, for as long as `wanted` says. */
+  *runHere(wanted: () => boolean): Routine<void> {
+    const { task, shared, items } = this.#job;
+    const runner = task.open(shared);
+    try {
+      while (this.waiting > 0 && wanted()) {
+        const claim = this.#take(1);
+        const results: unknown[] = [];
+        let failure: { error: unknown } | undefined;
+        try {
+          results.push(yield* runner.run(items[claim.start]));
+        } catch (error) {
+          failure = { error };
+        }
+        this.#record(claim, results, failure);
+        yield;
+      }
+    } finally {
+      runner.close?.();
+    }
+  }
+
+  /** Ends the job at once. */
+  fail(reason: unknown): void {
+    this.#settle.reject(reason);
+    this.#ending.abort();
+  }
+
+  #pack(value: unknown, share = false): Packed {
+    const packed = pack(value, share);
+    for (const factory of packed.estimators) this.#estimators.set(factory.kind, factory);
+    return packed;
+  }
+
+  #take(count: number): Claim {
+    const claim = { run: this, start: this.#next, end: this.#next + count };
+    this.#next = claim.end;
+    this.#claims.add(claim);
+    return claim;
+  }
+
+  #record(claim: Claim, results: readonly unknown[], failure?: { error: unknown }): void {
+    if (this.ended.aborted) return;
+    this.#claims.delete(claim);
+    let index = claim.start;
+    for (const result of results) this.#results[index++] = result;
+    if (failure && !(this.#failed && this.#failed.index < index)) {
+      this.#failed = { index, error: failure.error };
+    }
+    const failed = this.#failed;
+    if (failed) {
+      // One thread would stop at the first item that fails, so earlier ones have to finish.
+      if ([...this.#claims].every(({ start }) => start > failed.index)) this.fail(failed.error);
+      return;
+    }
+    this.#done += results.length;
+    this.#control.onDone?.(this.#done);
+    if (this.#done < this.#results.length) return;
+    this.#settle.resolve(this.#results);
+    this.#ending.abort();
+  }
+}

@@ -1,0 +1,17 @@
+import { parentPort } from "node:worker_threads";
+import { SepalError } from "@sepal/linalg";
+import type { Reply, Request } from "../messages.js";
+
+export function listen(onRequest: (request: Request) => void): void {
+  if (!parentPort) {
+    throw new SepalError(
+      "unsupported",
+      "serve runs in a worker. Do not import its file: start it with createPool({ worker }).",
+    );
+  }
+  parentPort.on("message", onRequest);
+}
+
+export function reply(message: Reply): void {
+  parentPort?.postMessage(message);
+}

@@ -1,0 +1,8 @@
+import { predictTask } from "../contract/inference.js";
+import type { Task } from "../contract/routine.js";
+
+/** A task of any kind. */
+export type AnyTask = Task<never, never, unknown>;
+
+/** Every task that a worker knows without being told. */
+export const TASKS: readonly AnyTask[] = [predictTask];
