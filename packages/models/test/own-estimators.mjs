@@ -37,6 +37,7 @@ export const obeyTask = {
         if (item.refuses) throw new SepalError("invalid-input", item.refuses);
         if (item.breaks) throw new RangeError(item.breaks);
         if (item.exits) process.exit(item.exits);
+        if (item.echoes) return shared.values;
         if (!item.reports) return item;
         const isShared = shared?.values?.buffer instanceof SharedArrayBuffer;
         return { threadId, opened, isShared, last: shared?.values?.at(-1) };

@@ -46,6 +46,13 @@ describe("a job", () => {
     expect(first).toMatchObject({ isShared: true, last: 7 });
   });
 
+  test("keeps its results when later jobs use the same shared memory", async () => {
+    const echo = async (fill: number): Promise<Float64Array> =>
+      (await obey([{ echoes: true }, {}], { values: new Float64Array(16_384).fill(fill) }))[0];
+    const results = [await echo(1), ...(await Promise.all([echo(2), echo(3)]))];
+    expect(results.map((values) => [...new Set(values)])).toEqual([[1], [2], [3]]);
+  });
+
   test("is opened once on each worker, and closed when it ends", async () => {
     for (const _ of [1, 2]) {
       const reports = await obey(new Array(200).fill({ reports: true }));

@@ -2,6 +2,7 @@ import type { JobControl } from "../contract/drivers.js";
 import type { AnyFactory } from "../contract/fitted.js";
 import type { Job, Routine } from "../contract/routine.js";
 import { type Batch, fromFailure, type Outcome, type Packed, pack, unpack } from "./messages.js";
+import type { SharedMemory } from "./shared-memory.js";
 import { TASKS } from "./tasks.js";
 
 /** Long beside a message's round trip, and short enough for smooth progress. */
@@ -38,10 +39,13 @@ export class JobRun {
   /** The failure with the lowest index so far. */
   #failed: { index: number; error: unknown } | undefined;
 
-  constructor(job: Job, control: JobControl) {
+  constructor(job: Job, control: JobControl, memory: SharedMemory | undefined) {
     this.#job = job;
     this.#control = control;
-    this.#shared = this.#pack(job.shared, true);
+    this.#shared = this.#pack(job.shared, memory);
+    this.ended.addEventListener("abort", () => {
+      for (const buffer of this.#shared.borrowed) memory?.takeBack(buffer);
+    });
     this.#results = new Array(job.items.length);
     this.result = new Promise((resolve, reject) => {
       this.#settle = { resolve, reject };
@@ -120,8 +124,8 @@ export class JobRun {
     this.#ending.abort();
   }
 
-  #pack(value: unknown, share = false): Packed {
-    const packed = pack(value, share);
+  #pack(value: unknown, memory?: SharedMemory): Packed {
+    const packed = pack(value, memory);
     for (const factory of packed.estimators) this.#estimators.set(factory.kind, factory);
     return packed;
   }

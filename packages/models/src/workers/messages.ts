@@ -2,6 +2,7 @@
 import { type ErrorCode, SepalError, show } from "@sepal/linalg";
 import type { AnyFactory } from "../contract/fitted.js";
 import { fromPlain, toPlain } from "../persist/plain.js";
+import type { SharedMemory } from "./shared-memory.js";
 
 /** Items to run. The first batch of a job that a worker gets also opens the job. */
 export interface Batch {
@@ -31,25 +32,30 @@ export interface Packed {
   readonly bytes: number;
   /** The estimators in it that are not built in. */
   readonly estimators: readonly AnyFactory[];
+  readonly borrowed: readonly SharedArrayBuffer[];
 }
 
 /** Below this, a copy for each worker costs less than shared memory. */
 const SHARED_FROM_BYTES = 65_536;
 
-function inSharedMemory(array: Float64Array): Float64Array {
-  const type = array.constructor as Float64ArrayConstructor;
-  const copy = new type(new SharedArrayBuffer(array.byteLength));
-  copy.set(array);
-  return copy;
-}
-
-/** A value as `postMessage` can carry it. With `share`, all workers read one copy of large arrays. */
-export function pack(value: unknown, share = false): Packed {
-  // A page has shared memory only if it is cross-origin isolated.
-  const canShare = share && typeof SharedArrayBuffer === "function";
-  const copies = new Map<unknown, unknown>();
+/** A value as `postMessage` can carry it. With `memory`, all workers read one copy of large arrays. */
+export function pack(value: unknown, memory?: SharedMemory): Packed {
+  const carried = new Map<unknown, unknown>();
   const estimators: AnyFactory[] = [];
+  const borrowed: SharedArrayBuffer[] = [];
   let bytes = 0;
+  const carry = (array: Float64Array): Float64Array => {
+    bytes += array.byteLength;
+    if (memory && array.byteLength >= SHARED_FROM_BYTES) {
+      const copy = memory.lend(array);
+      borrowed.push(copy.buffer);
+      return copy;
+    }
+    // Cloning a view copies the whole buffer behind it, and a shared buffer may be lent again.
+    const isWhole =
+      array.buffer instanceof ArrayBuffer && array.byteLength === array.buffer.byteLength;
+    return isWhole ? array : array.slice();
+  };
   const leaf = (item: unknown): unknown => {
     if (typeof item === "function") {
       throw new SepalError(
@@ -58,16 +64,11 @@ export function pack(value: unknown, share = false): Packed {
       );
     }
     if (!ArrayBuffer.isView(item)) return item;
-    const array = item as Float64Array;
-    bytes += array.byteLength;
-    const isShared = canShare && array.byteLength >= SHARED_FROM_BYTES;
-    // Cloning a view would copy the whole buffer behind it.
-    if (!isShared && array.byteLength === array.buffer.byteLength) return array;
-    if (!copies.has(array)) copies.set(array, isShared ? inSharedMemory(array) : array.slice());
-    return copies.get(array);
+    if (!carried.has(item)) carried.set(item, carry(item as Float64Array));
+    return carried.get(item);
   };
   const plain = toPlain(value, { leaf, onCustom: (factory) => estimators.push(factory) });
-  return { plain, bytes, estimators };
+  return { plain, bytes, estimators, borrowed };
 }
 
 export function unpack(plain: unknown, estimators: readonly AnyFactory[]): unknown {

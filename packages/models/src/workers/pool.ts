@@ -6,6 +6,7 @@ import type { Job } from "../contract/routine.js";
 import * as rules from "../contract/rules.js";
 import type { AnyWorker } from "./connection.js";
 import { JobRun } from "./job-run.js";
+import { SharedMemory } from "./shared-memory.js";
 import { cannotStart, Thread } from "./thread.js";
 
 const MAX_THREADS = 256;
@@ -34,6 +35,8 @@ export class Pool implements Executor {
   readonly #runs = new Set<JobRun>();
   /** Callers of `start` that are waiting. */
   #starts: { resolve(): void; reject(reason: unknown): void }[] = [];
+  /** A page has shared memory only if it is cross-origin isolated. */
+  readonly #memory = typeof SharedArrayBuffer === "function" ? new SharedMemory() : undefined;
   #patience = PATIENCE_MS;
   #isClosed = false;
 
@@ -50,7 +53,7 @@ export class Pool implements Executor {
     this.#checkOpen();
     signal?.throwIfAborted();
     if (job.items.length === 0) return [];
-    const run = new JobRun(job, control);
+    const run = new JobRun(job, control, this.#memory);
     const startsHere =
       run.mayStartHere &&
       !this.#hasReadyWorker() &&
@@ -81,6 +84,7 @@ export class Pool implements Executor {
   async close(): Promise<void> {
     this.#isClosed = true;
     this.#failAll(new SepalError("worker-failed", "The pool was closed before its job ended."));
+    this.#memory?.clear();
     await Promise.all([...this.#workers].map((thread) => this.#remove(thread)));
   }
 
