@@ -1,11 +1,18 @@
-import { Matrix } from "@sepal/linalg";
+import { Matrix, SepalError, show } from "@sepal/linalg";
 import { defineClassifier } from "../contract/classifier.js";
 import type { ClassWeightOption } from "../contract/options.js";
 import * as rules from "../contract/rules.js";
 import { softmaxRows } from "../contract/softmax.js";
-import { classTotals } from "../contract/training-set.js";
+import type { TrainingSet } from "../contract/training-set.js";
+import { type Moments, momentsOf, sumsOfSquares } from "../statistics/moments.js";
 
 export interface GaussianNBOptions extends ClassWeightOption {
+  /**
+   * The probability of each class, in sorted order, before any column is seen. By default it is
+   * the class's share of the training weight.
+   * @default null
+   */
+  readonly priors?: readonly number[] | null;
   /**
    * The share of the largest column variance that is added to every variance.
    * @default 1e-9
@@ -14,7 +21,7 @@ export interface GaussianNBOptions extends ClassWeightOption {
 }
 
 export interface GaussianNBDetails {
-  /** The share of each class in the training weight. */
+  /** The probability of each class before any column is seen. */
   readonly priors: number[];
   /** For each class, the mean of each column. */
   readonly means: number[][];
@@ -29,63 +36,127 @@ interface State {
   readonly variances: Float64Array;
 }
 
+const PRIOR_SUM_TOLERANCE = 1e-5;
+/** Keeps a density finite where smoothing is off and a class is constant. */
+const MIN_VARIANCE = 1e-200;
+
+function priorsOf(
+  { classes, features }: TrainingSet,
+  { totals }: Moments,
+  given: readonly number[] | null,
+): Float64Array {
+  const weights = classes.map((_, code) => totals[code * features.cols]);
+  if (given && (given.length !== classes.length || given.some((p, code) => p && !weights[code]))) {
+    throw new SepalError(
+      "invalid-option",
+      `gaussianNB: priors is ${show(given)}, but it needs a number for each of the classes ${show(classes)}, and 0 for one without weight.`,
+    );
+  }
+  const shares = given ?? weights;
+  const total = shares.reduce((sum, share) => sum + share);
+  return new Float64Array(shares.map((share) => share / total));
+}
+
+/** As in scikit-learn, it takes no account of weights. */
+function largestVariance({ features, weights }: TrainingSet, byClass: Moments): number {
+  const moments = weights ? momentsOf({ features }) : byClass;
+  let largest = 0;
+  for (let col = 0; col < features.cols; col++) {
+    const { between, within } = sumsOfSquares(moments, features.cols, col);
+    largest = Math.max(largest, (between + within) / features.rows);
+  }
+  return largest;
+}
+
+/**
+ * The log density at x is `peak - ((x - mean) * steepness) ** 2`, less a constant. Both are 0 for a
+ * column that is alike in all classes: it says nothing, and its terms could swamp the others.
+ */
+function densities({ means, variances }: State, cols: number): [number[], number[]] {
+  const peaks = new Array<number>(means.length).fill(0);
+  const steepness = peaks.slice();
+  for (let col = 0; col < cols; col++) {
+    let differs = false;
+    for (let at = col; at < means.length; at += cols) {
+      differs ||= means[at] !== means[col] || variances[at] !== variances[col];
+    }
+    for (let at = col; differs && at < means.length; at += cols) {
+      peaks[at] = -Math.log(variances[at]) / 2;
+      steepness[at] = Math.sqrt(0.5 / variances[at]);
+    }
+  }
+  return [peaks, steepness];
+}
+
 /** Naive Bayes with a normal distribution for each class and column. */
 export const gaussianNB = defineClassifier<GaussianNBOptions, State, GaussianNBDetails>({
   kind: "gaussianNB",
-  options: { varSmoothing: [rules.nonNegative(), 1e-9], classWeight: [rules.classWeight(), null] },
+  options: {
+    priors: [
+      rules.rule(
+        "an array of probabilities that sum to 1, or null",
+        (priors) =>
+          priors === null ||
+          (Array.isArray(priors) &&
+            priors.every((prior) => Number.isFinite(prior) && prior >= 0) &&
+            Math.abs(priors.reduce((sum, prior) => sum + prior, -1)) < PRIOR_SUM_TOLERANCE),
+      ),
+      null,
+    ],
+    varSmoothing: [rules.nonNegative(), 1e-9],
+    classWeight: [rules.classWeight(), null],
+  },
   accepts: { weights: true },
 
-  fit(data, { varSmoothing }) {
-    const { features, labels, weights } = data;
-    const { rows, cols, data: x } = features;
-    const totals = classTotals(data);
-    const means = new Float64Array(totals.length * cols);
-    const variances = new Float64Array(means.length);
-    for (let cell = 0; cell < x.length; cell++) {
-      const row = Math.floor(cell / cols);
-      const share = (weights?.[row] ?? 1) / (totals[labels[row]] || 1);
-      means[labels[row] * cols + (cell % cols)] += share * x[cell];
+  fit(data, { priors, varSmoothing }) {
+    const moments = momentsOf(data);
+    const { means, variances } = moments;
+    const smoothing = varSmoothing * largestVariance(data, moments);
+    for (let at = 0; at < variances.length; at++) {
+      variances[at] = Math.max(variances[at] + smoothing, MIN_VARIANCE);
     }
-    const overall = new Float64Array(cols);
-    const spread = new Float64Array(cols);
-    for (let cell = 0; cell < x.length; cell++) overall[cell % cols] += x[cell] / rows;
-    for (let cell = 0; cell < x.length; cell++) {
-      const row = Math.floor(cell / cols);
-      const at = labels[row] * cols + (cell % cols);
-      variances[at] +=
-        ((weights?.[row] ?? 1) / (totals[labels[row]] || 1)) * (x[cell] - means[at]) ** 2;
-      spread[cell % cols] += (x[cell] - overall[cell % cols]) ** 2 / rows;
-    }
-    const smoothing = varSmoothing * spread.reduce((a, b) => Math.max(a, b)) || 1;
-    const total = totals.reduce((a, b) => a + b);
-    return {
-      priors: totals.map((weight) => weight / total),
-      means,
-      variances: variances.map((variance) => variance + smoothing),
-    };
+    return { priors: priorsOf(data, moments, priors), means, variances };
   },
 
-  predictProba({ state: { priors, means, variances } }, { rows, cols, data }) {
+  predictProba({ state }, { rows, cols, data }) {
+    const { priors, means } = state;
+    const [peaks, steepness] = densities(state, cols);
+    const heights = Array.from(priors, Math.log);
+    for (let at = 0; at < peaks.length; at++) heights[Math.floor(at / cols)] += peaks[at];
     const logits = new Matrix(rows, priors.length);
-    for (let row = 0; row < rows; row++) {
-      for (let code = 0; code < priors.length; code++) {
-        let sum = 0;
-        for (let col = 0; col < cols; col++) {
-          const at = code * cols + col;
-          sum +=
-            Math.log(variances[at]) + (data[row * cols + col] - means[at]) ** 2 / variances[at];
+    for (let row = 0, logit = 0; row < rows; row++) {
+      for (let code = 0, at = 0; code < heights.length; code++) {
+        let fall = 0;
+        for (let cell = row * cols, end = cell + cols; cell < end; cell++, at++) {
+          const distance = (data[cell] - means[at]) * steepness[at];
+          fall += distance * distance;
         }
-        logits.data[row * priors.length + code] = Math.log(priors[code]) - sum / 2;
+        logits.data[logit++] = heights[code] - fall;
       }
     }
     return softmaxRows(logits);
+  },
+
+  explain({ state, classes }, { rows, cols, data }) {
+    const [peaks, steepness] = densities(state, cols);
+    const values = classes.map((_, code) => {
+      const logDensities = data.map((value, cell) => {
+        const at = code * cols + (cell % cols);
+        return peaks[at] - ((value - state.means[at]) * steepness[at]) ** 2;
+      });
+      return new Matrix(rows, cols, logDensities);
+    });
+    return { scale: "logit", base: state.priors.map(Math.log), values };
   },
 
   saved: ({ classes, columns }) =>
     rules.fields({
       priors: rules.floats(classes.length, (prior) => prior >= 0 && prior <= 1),
       means: rules.floats(classes.length * columns.length),
-      variances: rules.floats(classes.length * columns.length, (variance) => variance > 0),
+      variances: rules.floats(
+        classes.length * columns.length,
+        (variance) => variance >= MIN_VARIANCE && Number.isFinite(variance),
+      ),
     }),
 
   details: {
