@@ -8,6 +8,19 @@ export type { Label } from "./contract/labels.js";
 export type { Model } from "./contract/model.js";
 export type { ClassWeight } from "./contract/training-set.js";
 export type { FittedTransformer, Transformer } from "./contract/transformer.js";
+export { type AdaBoostDetails, type AdaBoostOptions, adaBoost } from "./ensemble/ada-boost.js";
+export {
+  type ExtraTreesOptions,
+  extraTrees,
+  type ForestDetails,
+  type RandomForestOptions,
+  randomForest,
+} from "./ensemble/forest.js";
 export { type LoadOptions, loadModel, type Saved, saveModel } from "./persist/save.js";
 export { type AffineOptions, affine } from "./preprocess/affine.js";
+export {
+  type DecisionTreeDetails,
+  type DecisionTreeOptions,
+  decisionTree,
+} from "./tree/decision-tree.js";
 export { createPool, type Pool, type PoolOptions } from "./workers/pool.js";

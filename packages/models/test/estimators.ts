@@ -9,6 +9,15 @@ export const classifiers: Record<string, models.Classifier> = {
   pipeline: models.pipeline(models.affine({ scale: 2 }), models.gaussianNB()),
 
   // ensemble and tree
+  adaBoost: models.adaBoost({ nEstimators: 10 }),
+  "adaBoost, SAMME.R": models.adaBoost({
+    algorithm: "SAMME.R",
+    nEstimators: 5,
+    estimator: models.decisionTree({ maxDepth: 2 }),
+  }),
+  decisionTree: models.decisionTree(),
+  extraTrees: models.extraTrees({ nEstimators: 10 }),
+  randomForest: models.randomForest({ nEstimators: 20, criterion: "entropy", oobScore: true }),
 
   // linear and neural
 

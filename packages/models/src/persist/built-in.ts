@@ -1,6 +1,9 @@
 import { gaussianNB } from "../bayes/gaussian-nb.js";
 import { chain, classifierPipeline } from "../compose/pipeline.js";
+import { adaBoost } from "../ensemble/ada-boost.js";
+import { extraTrees, randomForest } from "../ensemble/forest.js";
 import { affine } from "../preprocess/affine.js";
+import { decisionTree } from "../tree/decision-tree.js";
 
 /** Every estimator that a saved file or a worker knows without being told. */
 export const BUILT_IN = [
@@ -12,6 +15,10 @@ export const BUILT_IN = [
   classifierPipeline,
 
   // ensemble and tree
+  adaBoost,
+  decisionTree,
+  extraTrees,
+  randomForest,
 
   // linear and neural
 

@@ -1,0 +1,71 @@
+import { defineClassifier } from "../contract/classifier.js";
+import { resolveOptions } from "../contract/options.js";
+import * as rules from "../contract/rules.js";
+import {
+  type AveragedTrees,
+  averagedTreesRules,
+  averageLeaves,
+  explainAverage,
+  type ImportanceDetails,
+} from "./averaged-trees.js";
+import { growTrees } from "./grow/grow-trees.js";
+import { depthOf, nodeCount, toShares } from "./tree.js";
+import {
+  growthLimits,
+  MAX_FEATURES,
+  type MaxFeatures,
+  TREE_OPTIONS,
+  type TreeOptions,
+} from "./tree-options.js";
+import { type TreeTextOptions, treeText } from "./tree-text.js";
+
+export interface DecisionTreeOptions extends TreeOptions {
+  /**
+   * How many columns are drawn for each split: a count, a fraction, "sqrt", "log2", or null for all.
+   * @default null
+   */
+  readonly maxFeatures?: MaxFeatures;
+}
+
+export interface DecisionTreeDetails extends ImportanceDetails {
+  /** The number of splits on the longest path. */
+  readonly depth: number;
+  readonly leafCount: number;
+  /** The tree as indented text. */
+  readonly toText: (options?: TreeTextOptions) => string;
+}
+
+/** A classification tree (CART). It takes gaps, and learns at each split which way they go. */
+export const decisionTree = defineClassifier<
+  DecisionTreeOptions,
+  AveragedTrees,
+  DecisionTreeDetails
+>({
+  kind: "decisionTree",
+  options: { ...TREE_OPTIONS, maxFeatures: [MAX_FEATURES, null] },
+  accepts: { gaps: true, weights: true },
+  *fit(data, options) {
+    const [{ tree, gains }] = yield* growTrees(data, growthLimits(options, data.features), [
+      options.seed,
+    ]);
+    return { trees: [tree], importances: toShares(gains) };
+  },
+  predictProba: averageLeaves,
+  explain: explainAverage,
+  saved: (model) => rules.fields(averagedTreesRules(model)),
+  details: {
+    featureImportances: ({ state }) => [...state.importances],
+    depth: ({ state }) => depthOf(state.trees[0]),
+    leafCount: ({ state }) => (nodeCount(state.trees[0]) + 1) / 2,
+    toText:
+      ({ state, columns, classes }) =>
+      (options) => {
+        const { maxDepth } = resolveOptions(
+          "toText",
+          { maxDepth: [rules.integer(1), 10] },
+          options,
+        );
+        return treeText(state.trees[0], columns, classes, maxDepth);
+      },
+  },
+});

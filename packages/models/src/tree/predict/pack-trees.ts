@@ -1,0 +1,123 @@
+// Copies trees and rows into a kernel's memory, in the layout that `packed.as.ts` describes.
+import type { MatrixData } from "@sepal/linalg";
+import type { Workspace } from "@sepal/linalg/kernel";
+import {
+  entryCount,
+  featureOf,
+  firstEntry,
+  isCategorical,
+  isLeaf,
+  leftChild,
+  nodeCount,
+  SET_WORDS,
+  sendsGapsRight,
+  type Tree,
+} from "../tree.js";
+import { type Exports, kernel } from "./predict.wasm.js";
+
+const NODE_BYTES = 16;
+const ENTRY_BYTES = 16;
+const NAN_HIGH_WORD = 0x7ff80000;
+
+/** Larger models stay packed between calls. Smaller ones repack in less time than a workspace takes to make. */
+const RESIDENT_NODES = 2_000;
+
+export interface PackedTrees {
+  readonly workspace: Workspace<Exports>;
+  readonly roots: number;
+  readonly nodes: number;
+  readonly withSets: boolean;
+  /** What a packed row holds: for each slot, `feature << 1 | gapsRight`. Unused columns have none. */
+  readonly slots: readonly number[];
+}
+
+const resident = new WeakMap<readonly Tree[], PackedTrees>();
+
+function totalOf(trees: readonly Tree[], count: (tree: Tree) => number): number {
+  return trees.reduce((total, tree) => total + count(tree), 0);
+}
+
+function packEntries(
+  { f64, i32 }: Workspace<Exports>,
+  { outputs, values }: Tree,
+  address: number,
+): void {
+  for (let entry = 0, word = address / 4; entry < values.length; entry++, word += 4) {
+    f64[word / 2] = values[entry];
+    i32[word + 2] = outputs[entry] * 8;
+    i32[word + 3] = 1;
+  }
+}
+
+function pack(trees: readonly Tree[], workspace: Workspace<Exports>): PackedTrees {
+  const roots = workspace.allocate(trees.length * 4);
+  const nodes = workspace.allocate(totalOf(trees, nodeCount) * NODE_BYTES);
+  let entries = workspace.allocate(totalOf(trees, ({ values }) => values.length) * ENTRY_BYTES);
+  const slots: number[] = [];
+  const slotOf: number[] = [];
+  let root = nodes;
+  trees.forEach((tree, index) => {
+    const sets = tree.sets.length > 0 ? workspace.put(tree.sets) : 0;
+    const { f64, i32 } = workspace;
+    packEntries(workspace, tree, entries);
+    i32[roots / 4 + index] = root;
+    for (let node = 0, word = root / 4; node < nodeCount(tree); node++, word += 4) {
+      if (isLeaf(tree, node)) {
+        const first = entries + firstEntry(tree, node) * ENTRY_BYTES;
+        i32[word] = first;
+        i32[word + 1] = NAN_HIGH_WORD;
+        i32[word + 2] = 0;
+        i32[word + 3] = word * 4;
+        i32[(first + entryCount(tree, node) * ENTRY_BYTES) / 4 - 1] = 0;
+        continue;
+      }
+      const key = (featureOf(tree, node) << 1) | Number(sendsGapsRight(tree, node));
+      slotOf[key] ??= slots.push(key) - 1;
+      const categorical = isCategorical(tree, node);
+      if (categorical) i32[word] = sets + tree.thresholds[node] * SET_WORDS * 4;
+      else f64[word / 2] = tree.thresholds[node];
+      i32[word + 2] = slotOf[key] * 8 + Number(categorical);
+      i32[word + 3] = root + leftChild(tree, node) * NODE_BYTES;
+    }
+    root += nodeCount(tree) * NODE_BYTES;
+    entries += tree.values.length * ENTRY_BYTES;
+  });
+  return { workspace, roots, nodes, slots, withSets: trees.some(({ sets }) => sets.length > 0) };
+}
+
+/** Runs a job on the packed trees. What it allocates in their workspace is freed afterwards. */
+export function withPacked<Result>(
+  trees: readonly Tree[],
+  job: (packed: PackedTrees) => Result,
+): Result {
+  let packed = resident.get(trees);
+  if (!packed && totalOf(trees, nodeCount) < RESIDENT_NODES) {
+    return kernel.run((workspace) => job(pack(trees, workspace)));
+  }
+  if (!packed) {
+    packed = pack(trees, kernel.acquire());
+    resident.set(trees, packed);
+  }
+  const { top } = packed.workspace;
+  try {
+    return job(packed);
+  } finally {
+    packed.workspace.top = top;
+  }
+}
+
+/** Writes the slots of rows `start` to `end` at an address. */
+export function packRows(
+  { workspace: { f64 }, slots }: PackedTrees,
+  { cols, data }: MatrixData,
+  start: number,
+  end: number,
+  address: number,
+): void {
+  for (let row = start, at = address / 8; row < end; row++) {
+    for (let slot = 0; slot < slots.length; slot++) {
+      const value = data[row * cols + (slots[slot] >> 1)];
+      f64[at++] = Number.isNaN(value) && slots[slot] & 1 ? Number.POSITIVE_INFINITY : value;
+    }
+  }
+}

@@ -1,0 +1,2 @@
+export { explainRow, planShap } from "./shap.as";
+export { addLeaves } from "./walk.as";

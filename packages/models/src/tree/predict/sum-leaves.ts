@@ -1,0 +1,48 @@
+import { Matrix, type MatrixData } from "@sepal/linalg";
+import type { Tree } from "../tree.js";
+import { packRows, withPacked } from "./pack-trees.js";
+
+/** A block of rows this size stays in the processor's cache while every tree passes over it. */
+const BLOCK_BYTES = 256 * 1024;
+const MIN_BLOCK_ROWS = 24;
+
+/** For each row, the sum over the trees of the leaf that it reaches, divided by `divisor`. */
+export function sumLeaves(
+  trees: readonly Tree[],
+  X: MatrixData,
+  outputCount: number,
+  divisor = 1,
+): Matrix {
+  const result = new Matrix(X.rows, outputCount);
+  withPacked(trees, (packed) => {
+    const { workspace, roots, slots, withSets } = packed;
+    const rowBytes = slots.length * 8;
+    const sumBytes = outputCount * 8;
+    const fitting = Math.floor(BLOCK_BYTES / (rowBytes + sumBytes));
+    const blockRows = Math.min(X.rows, Math.max(MIN_BLOCK_ROWS, fitting));
+    const rows = workspace.allocate(blockRows * rowBytes);
+    const sums = workspace.allocate(blockRows * sumBytes);
+    const { f64 } = workspace;
+    const { data } = result;
+    for (let start = 0; start < X.rows; start += blockRows) {
+      const count = Math.min(blockRows, X.rows - start);
+      const cells = count * outputCount;
+      packRows(packed, X, start, start + count, rows);
+      f64.fill(0, sums / 8, sums / 8 + cells);
+      workspace.exports.addLeaves(
+        roots,
+        trees.length,
+        withSets,
+        rows,
+        count,
+        rowBytes,
+        sums,
+        sumBytes,
+      );
+      for (let cell = 0, from = sums / 8, to = start * outputCount; cell < cells; cell++) {
+        data[to + cell] = f64[from + cell] / divisor;
+      }
+    }
+  });
+  return result;
+}

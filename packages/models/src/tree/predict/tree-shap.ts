@@ -1,0 +1,77 @@
+import { Matrix, type MatrixData } from "@sepal/linalg";
+import type { Contributions } from "../../contract/definition.js";
+import { depthOf, entryCount, firstEntry, isLeaf, nodeCount, type Tree } from "../tree.js";
+import { gaussLegendre } from "./gauss-legendre.js";
+import { packRows, withPacked } from "./pack-trees.js";
+
+/** The sum of the trees' outputs, averaged over the rows that they were trained on. */
+function expectedOutput(trees: readonly Tree[], outputCount: number): Float64Array {
+  const expected = new Float64Array(outputCount);
+  for (const tree of trees) {
+    const { covers, outputs, values } = tree;
+    for (let node = 0; node < nodeCount(tree); node++) {
+      if (!isLeaf(tree, node)) continue;
+      const first = firstEntry(tree, node);
+      for (let entry = first; entry < first + entryCount(tree, node); entry++) {
+        expected[outputs[entry]] += (covers[node] / covers[0]) * values[entry];
+      }
+    }
+  }
+  return expected;
+}
+
+/** Shapley values of each column for what `sumLeaves` gives with the same arguments. */
+export function treeShap(
+  trees: readonly Tree[],
+  X: MatrixData,
+  outputCount: number,
+  divisor = 1,
+): Pick<Contributions, "base" | "values"> {
+  const { rows, cols } = X;
+  const values = Array.from({ length: outputCount }, () => new Matrix(rows, cols));
+  const depth = trees.reduce((deepest, tree) => Math.max(deepest, depthOf(tree)), 1);
+  // The degree is below the number of features on a path. Points go in pairs, to fill a vector.
+  const { points, weights } = gaussLegendre(2 * Math.ceil(Math.min(depth, cols) / 4));
+
+  withPacked(trees, (packed) => {
+    const { workspace, roots, nodes, slots } = packed;
+    const covers = workspace.allocate(
+      trees.reduce((total, tree) => total + tree.covers.byteLength, 0),
+    );
+    let next = covers / 8;
+    for (const tree of trees) {
+      workspace.f64.set(tree.covers, next);
+      next += tree.covers.length;
+    }
+    const features = workspace.put(Int32Array.from(slots, (slot) => slot >> 1));
+    const pointsAt = workspace.put(points);
+    const weightsAt = workspace.put(weights);
+    const rowAt = workspace.allocate(slots.length * 8);
+    const result = workspace.allocate(outputCount * cols * 8);
+    const { planShap, explainRow } = workspace.exports;
+    workspace.allocate(
+      planShap(
+        workspace.top,
+        depth,
+        cols,
+        outputCount,
+        points.length,
+        pointsAt,
+        weightsAt,
+        features,
+        nodes,
+        covers,
+      ),
+    );
+    const { f64 } = workspace;
+    for (let row = 0; row < rows; row++) {
+      packRows(packed, X, row, row + 1, rowAt);
+      explainRow(roots, trees.length, rowAt, result);
+      let from = result / 8;
+      for (const { data } of values) {
+        for (let col = 0; col < cols; col++) data[row * cols + col] = f64[from++] / divisor;
+      }
+    }
+  });
+  return { base: expectedOutput(trees, outputCount).map((sum) => sum / divisor), values };
+}

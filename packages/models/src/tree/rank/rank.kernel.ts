@@ -1,0 +1,82 @@
+import {
+  bitLength,
+  ENTRY_BYTES,
+  entryOf,
+  KEY_BITS,
+  keyAt,
+  payloadAt,
+  sortEntries,
+} from "./sort.as";
+
+/** Keys have this many bits more than it takes to count the values, so that few share a key. */
+const SPARE_KEY_BITS = 6;
+
+let values: usize = 0;
+let ranks: usize = 0;
+let spare: usize = 0;
+let lastRank: i32 = 0;
+
+function valueOfEntry(entry: usize): f64 {
+  return load<f64>(values + payloadAt(entry) * 8);
+}
+
+function setRank(entry: usize, rank: i32): void {
+  store<i32>(ranks + payloadAt(entry) * 4, rank);
+}
+
+/**
+ * Sorts by a short key that rises with the value, then does the same within each run of equal keys.
+ * Each level narrows the range by the key's bits, so the exponent's range bounds the depth.
+ */
+function rankEntries(entries: usize, count: i32): void {
+  const end = entries + count * ENTRY_BYTES;
+  let extremes = f64x2.splat(f64.NEGATIVE_INFINITY);
+  for (let entry = entries; entry < end; entry += ENTRY_BYTES) {
+    extremes = f64x2.pmax(extremes, f64x2.mul(f64x2.splat(valueOfEntry(entry)), f64x2(-1, 1)));
+  }
+  const low = -f64x2.extract_lane(extremes, 0);
+  const high = f64x2.extract_lane(extremes, 1);
+  if (low === high) {
+    lastRank++;
+    for (let entry = entries; entry < end; entry += ENTRY_BYTES) setRank(entry, lastRank);
+    return;
+  }
+
+  const bits = min(KEY_BITS, bitLength(count) + SPARE_KEY_BITS);
+  const topKey = f64((1 << bits) - 1);
+  // Halving keeps the widest range of doubles finite.
+  const shrink = isFinite(high - low) ? 1.0 : 0.5;
+  const range = high * shrink - low * shrink;
+  for (let entry = entries; entry < end; entry += ENTRY_BYTES) {
+    const share = (valueOfEntry(entry) * shrink - low * shrink) / range;
+    store<u64>(entry, entryOf(i32(share * topKey), payloadAt(entry)));
+  }
+  sortEntries(entries, count, bits, spare);
+
+  for (let run = entries; run < end; ) {
+    let runEnd = run + ENTRY_BYTES;
+    while (runEnd < end && keyAt(runEnd) === keyAt(run)) runEnd += ENTRY_BYTES;
+    if (runEnd === run + ENTRY_BYTES) setRank(run, ++lastRank);
+    else rankEntries(run, i32((runEnd - run) / ENTRY_BYTES));
+    run = runEnd;
+  }
+}
+
+/**
+ * Numbers a column's distinct values from 1, gives gaps 0, and returns the highest rank. `scratch`
+ * has room for two entries a row.
+ */
+export function rankColumn(column: usize, rows: i32, result: usize, scratch: usize): i32 {
+  values = column;
+  ranks = result;
+  spare = scratch + rows * ENTRY_BYTES;
+  lastRank = 0;
+  let count = 0;
+  for (let row = 0; row < rows; row++) {
+    store<i32>(result + row * 4, 0);
+    store<u64>(scratch + count * ENTRY_BYTES, entryOf(0, row));
+    count += i32(!isNaN(load<f64>(column + row * 8)));
+  }
+  if (count > 0) rankEntries(scratch, count);
+  return lastRank;
+}

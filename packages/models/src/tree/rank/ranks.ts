@@ -1,0 +1,64 @@
+import type { Features } from "../../contract/features.js";
+import type { Routine } from "../../contract/routine.js";
+import { kernel } from "./rank.wasm.js";
+
+/** Columns that are read in one pass over the rows, which would otherwise be fetched for each. */
+const COLUMNS_AT_ONCE = 4;
+const ENTRY_BYTES = 8;
+
+/** Boosting, and a search on one fold, fit many trees to the same features. */
+const cache = new WeakMap<Features, Int32Array>();
+
+/** Copies a few columns from one row-major array to column-major order. */
+function gather(
+  { rows, cols, data }: Features,
+  first: number,
+  count: number,
+  target: Float64Array,
+  at: number,
+): void {
+  for (let row = 0; row < rows; row++) {
+    for (let i = 0; i < count; i++) target[at + i * rows + row] = data[row * cols + first + i];
+  }
+}
+
+function scatter(
+  source: Int32Array,
+  at: number,
+  { rows, cols }: Features,
+  first: number,
+  count: number,
+  ranks: Int32Array,
+): void {
+  for (let row = 0; row < rows; row++) {
+    for (let i = 0; i < count; i++) ranks[row * cols + first + i] = source[at + i * rows + row];
+  }
+}
+
+/** Each value's place among its column's distinct values, from 1, with 0 for a gap. Row after row. */
+export function* ranksOf(features: Features): Routine<Int32Array> {
+  const cached = cache.get(features);
+  if (cached) return cached;
+  const { rows, cols } = features;
+  const ranks = new Int32Array(rows * cols);
+  const workspace = kernel.acquire();
+  try {
+    const width = Math.min(cols, COLUMNS_AT_ONCE);
+    const columns = workspace.allocate(width * rows * 8);
+    const results = workspace.allocate(width * rows * 4);
+    const scratch = workspace.allocate(2 * rows * ENTRY_BYTES);
+    for (let first = 0; first < cols; first += width) {
+      const count = Math.min(width, cols - first);
+      gather(features, first, count, workspace.f64, columns / 8);
+      for (let i = 0; i < count; i++) {
+        workspace.exports.rankColumn(columns + i * rows * 8, rows, results + i * rows * 4, scratch);
+        yield;
+      }
+      scatter(workspace.i32, results / 4, features, first, count, ranks);
+    }
+  } finally {
+    workspace.release();
+  }
+  cache.set(features, ranks);
+  return ranks;
+}

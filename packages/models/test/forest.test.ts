@@ -1,0 +1,72 @@
+import { loadDigits } from "@sepal/datasets";
+import { extraTrees, randomForest } from "@sepal/models";
+import { expect, test } from "vitest";
+import { edgeCase, expectClose, fixture } from "../../../testing/index.js";
+import { accuracyOf, blobs } from "./sample.js";
+
+const { forests } = fixture(import.meta.url, "trees");
+const SEEDS = [0, 1, 2, 3, 4, 5, 6, 7];
+
+test.each([randomForest, extraTrees])("$kind matches scikit-learn in distribution", (factory) => {
+  const { X: table, y } = loadDigits().xy("digit");
+  const X = table.toMatrix().toArray();
+  const fits = SEEDS.map((seed) =>
+    factory({ nEstimators: 40, bootstrap: true, oobScore: true, seed }).fit(
+      X.slice(0, 1200),
+      y.slice(0, 1200),
+    ),
+  );
+  const expectSameMean = (ours: number[], mean: number, std: number): void => {
+    const standardError = std * Math.sqrt(1 / SEEDS.length + 1 / 30);
+    const difference = ours.reduce((a, b) => a + b) / ours.length - mean;
+    expect(Math.abs(difference)).toBeLessThanOrEqual(4 * standardError);
+  };
+  const { accuracy, oobScore, importances } = forests[factory.kind];
+  const accuracies = fits.map((fit) => accuracyOf(fit.predict(X.slice(1200)), y.slice(1200)));
+  expectSameMean(accuracies, accuracy.mean, accuracy.std);
+  expectSameMean(
+    fits.map((fit) => fit.oobScore as number),
+    oobScore.mean,
+    oobScore.std,
+  );
+  importances.mean.forEach((mean: number, col: number) => {
+    // A pixel that is almost never set has too skewed a distribution for this comparison.
+    if (mean < 0.001) return;
+    expectSameMean(
+      fits.map((fit) => fit.featureImportances[col]),
+      mean,
+      importances.std[col],
+    );
+  });
+});
+
+test("another seed gives another forest", () => {
+  const { X, y } = blobs(100, 4, 2, 0, 3);
+  const [first, second] = [0, 1].map((seed) => randomForest({ nEstimators: 3, seed }).fit(X, y));
+  expect(first.predictProba(X)).not.toEqual(second.predictProba(X));
+});
+
+test("maxSamples bounds what each tree sees", () => {
+  const { X, y } = blobs(100, 4, 2);
+  const probabilities = randomForest({ nEstimators: 5, maxSamples: 1 }).fit(X, y).predictProba(X);
+  expect(new Set(probabilities.column(0)).size).toBe(1);
+});
+
+test("oobScore leaves out rows that every tree drew, and says so", () => {
+  const { X, y } = blobs(100, 4, 2, 0, 0.1);
+  const model = randomForest({ nEstimators: 1, oobScore: true }).fit(X, y);
+  expect(model.oobScore).toBe(1);
+  expect(model.warnings).toEqual([expect.stringMatching(/Every tree drew \d+ of the rows/)]);
+  expect(() => extraTrees({ oobScore: true })).toThrow(
+    "extraTrees: oobScore needs bootstrap to be true.",
+  );
+});
+
+edgeCase("forest-mostly-constant-columns", ({ input, expect: expected }) => {
+  const model = randomForest({ nEstimators: 10, maxFeatures: 1, bootstrap: false }).fit(
+    input.X,
+    input.y,
+  );
+  expect(model.predict(input.query)).toEqual(expected.predict);
+  expectClose(model.predictProba(input.query), expected.proba);
+});
