@@ -12,6 +12,7 @@ export {
 export { columnFromCells, columnFromRecords, recordKeys } from "./frame/from-cells.js";
 export { checkLimit, checkTableSize, limits } from "./limits.js";
 export { Matrix, type MatrixData, rowLength } from "./matrix.js";
+export { type MatmulOptions, matmul } from "./product/matmul.js";
 export { type ChoiceOptions, Random } from "./random.js";
 export { selectColumns, selectRows } from "./select.js";
 export { compareText, printable, show, showList } from "./text.js";
