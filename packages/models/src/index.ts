@@ -16,6 +16,9 @@ export {
   type RandomForestOptions,
   randomForest,
 } from "./ensemble/forest.js";
+export type { FittedLayer } from "./neural/layers.js";
+export { type MLPDetails, mlp } from "./neural/mlp.js";
+export type { LayerWeights, MLPOptions } from "./neural/mlp-options.js";
 export { type LoadOptions, loadModel, type Saved, saveModel } from "./persist/save.js";
 export { type AffineOptions, affine } from "./preprocess/affine.js";
 export {

@@ -20,6 +20,14 @@ export const classifiers: Record<string, models.Classifier> = {
   randomForest: models.randomForest({ nEstimators: 20, criterion: "entropy", oobScore: true }),
 
   // linear and neural
+  mlp: models.mlp({ hiddenLayerSizes: [9], learningRateInit: 0.03, maxIter: 60, batchSize: 50 }),
+  "mlp by lbfgs": models.mlp({
+    hiddenLayerSizes: [6, 5],
+    activation: "tanh",
+    output: "sigmoid",
+    solver: "lbfgs",
+    alpha: 1,
+  }),
 
   // neighbors
 };

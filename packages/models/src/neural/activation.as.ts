@@ -1,0 +1,71 @@
+// Hidden activations, in place, on panels that have a slot for each unit and then one for the bias.
+import { SLOT } from "@sepal/linalg/src/product/panels.as";
+import { expOfNegative, ones } from "./exp-log.as";
+
+// The codes in network.ts. Any other is the identity.
+const RELU = 1;
+const LOGISTIC = 2;
+const TANH = 3;
+
+/** exp(-|z|), from which the logistic function follows without overflow. */
+export function decayOf(z: v128): v128 {
+  return inline.always(expOfNegative(f64x2.neg(f64x2.abs(z))));
+}
+
+export function logisticOf(z: v128, decay: v128): v128 {
+  const numerator = v128.bitselect(decay, ones(), f64x2.lt(z, f64x2.splat(0)));
+  return f64x2.div(numerator, f64x2.add(ones(), decay));
+}
+
+function tanhOf(z: v128): v128 {
+  const decay = inline.always(decayOf(f64x2.add(z, z)));
+  const size = f64x2.div(f64x2.sub(ones(), decay), f64x2.add(ones(), decay));
+  return v128.or(size, v128.xor(z, f64x2.abs(z)));
+}
+
+export function activate(kind: i32, values: usize, units: i32, panels: i32): void {
+  const zero = f64x2.splat(0);
+  for (; panels > 0; panels--, values += (units + 1) * SLOT) {
+    const end = values + units * SLOT;
+    if (kind === RELU) {
+      for (let at = values; at < end; at += SLOT) {
+        v128.store(at, f64x2.pmax(v128.load(at), zero));
+        v128.store(at, f64x2.pmax(v128.load(at, 16), zero), 16);
+      }
+    } else if (kind === LOGISTIC) {
+      for (let at = values; at < end; at += 16) {
+        const z = v128.load(at);
+        v128.store(at, inline.always(logisticOf(z, inline.always(decayOf(z)))));
+      }
+    } else if (kind === TANH) {
+      for (let at = values; at < end; at += 16) v128.store(at, tanhOf(v128.load(at)));
+    }
+  }
+}
+
+/** Multiplies errors, laid out as the values are, by the slope of the activation that gave those. */
+export function applySlopes(
+  kind: i32,
+  values: usize,
+  errors: usize,
+  units: i32,
+  panels: i32,
+): void {
+  const zero = f64x2.splat(0);
+  const end = values + panels * (units + 1) * SLOT;
+  if (kind === RELU) {
+    for (; values < end; values += SLOT, errors += SLOT) {
+      v128.store(errors, v128.and(v128.load(errors), f64x2.gt(v128.load(values), zero)));
+      const active = f64x2.gt(v128.load(values, 16), zero);
+      v128.store(errors, v128.and(v128.load(errors, 16), active), 16);
+    }
+  } else if (kind === LOGISTIC || kind === TANH) {
+    // The slopes are (0 + a)(1 - a) and (1 + a)(1 - a).
+    const shift = kind === TANH ? ones() : zero;
+    for (; values < end; values += 16, errors += 16) {
+      const a = v128.load(values);
+      const slope = f64x2.mul(f64x2.add(shift, a), f64x2.sub(ones(), a));
+      v128.store(errors, f64x2.mul(v128.load(errors), slope));
+    }
+  }
+}

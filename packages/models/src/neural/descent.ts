@@ -1,0 +1,123 @@
+// Stochastic gradient descent, with momentum or Adam.
+import { type Random, SepalError } from "@sepal/linalg";
+import { countOf } from "../contract/options.js";
+import type { Routine } from "../contract/routine.js";
+import type { Batches } from "./batches.js";
+import type { MLPOptions } from "./mlp-options.js";
+import type { Network } from "./network.js";
+
+const AUTO_BATCH_ROWS = 200;
+const ADAPTIVE_DIVISOR = 5;
+const LOWEST_ADAPTIVE_RATE = 1e-6;
+/** A loss that ends this many times higher than it began has diverged, even if it is finite. */
+const BLOW_UP = 1000;
+
+export interface Training {
+  readonly parameters: Float64Array;
+  readonly lossCurve: Float64Array;
+  readonly validationScores: Float64Array;
+  readonly converged: boolean;
+}
+
+/** A function that moves the parameters against the network's gradient, at a learning rate. */
+function optimiserFor(network: Network, options: Required<MLPOptions>): (rate: number) => void {
+  const { workspace, parameters, gradient, size } = network;
+  const { adamStep, momentumStep } = workspace.exports;
+  const { momentum, nesterovsMomentum, beta1, beta2, epsilon } = options;
+  const zeros = (): number => {
+    const address = workspace.allocate(8 * size);
+    network.clear(address);
+    return address;
+  };
+  if (options.solver === "sgd") {
+    const velocities = zeros();
+    return (rate) =>
+      momentumStep(parameters, gradient, velocities, size, rate, momentum, nesterovsMomentum);
+  }
+  const [means, squares] = [zeros(), zeros()];
+  let steps = 0;
+  return (rate) => {
+    steps++;
+    const corrected = (rate * Math.sqrt(1 - beta2 ** steps)) / (1 - beta1 ** steps);
+    adamStep(parameters, gradient, means, squares, size, corrected, beta1, beta2, epsilon);
+  };
+}
+
+function batchRowsOf({ batchSize }: Required<MLPOptions>, rows: number): number {
+  if (batchSize === "full") return rows;
+  return batchSize === "auto" ? AUTO_BATCH_ROWS : countOf(batchSize, rows, Math.ceil);
+}
+
+function divergence(epochs: number, loss: number, rate: number): SepalError {
+  return new SepalError(
+    "fit-failed",
+    `mlp diverged: by epoch ${epochs} its loss was ${loss.toPrecision(3)}. Put standardScaler() before it in a pipeline, or lower learningRateInit from ${rate}.`,
+  );
+}
+
+/** Trains on `rows`, which it shuffles in place. With `heldOut` rows, their accuracy decides. */
+export function* descend(
+  batches: Batches,
+  rows: Int32Array,
+  heldOut: Int32Array | undefined,
+  options: Required<MLPOptions>,
+  random: Random,
+): Routine<Training> {
+  const { network } = batches;
+  const { maxIter, tol, nIterNoChange, learningRateInit } = options;
+  const schedule = options.solver === "sgd" ? options.learningRate : "constant";
+  const batchRows = batchRowsOf(options, rows.length);
+  const step = optimiserFor(network, options);
+  const snapshot = (): Float64Array =>
+    network.workspace.takeFloats(network.parameters, network.size);
+  const losses: number[] = [];
+  const scores: number[] = [];
+  let rate = learningRateInit;
+  let startLoss: number | undefined;
+  let bestScore = Number.NEGATIVE_INFINITY;
+  let bestParameters: Float64Array | undefined;
+  let idleEpochs = 0;
+  let converged = false;
+
+  for (let epoch = 1; epoch <= maxIter && !converged; epoch++) {
+    if (options.shuffle) random.shuffle(rows);
+    let total = 0;
+    for (let start = 0; start < rows.length; start += batchRows) {
+      const end = Math.min(rows.length, start + batchRows);
+      const loss = yield* batches.loss(rows, start, end);
+      if (!Number.isFinite(loss)) throw divergence(epoch, loss, learningRateInit);
+      startLoss ??= loss;
+      total += loss * (end - start);
+      step(rate);
+    }
+    losses.push(total / rows.length);
+
+    const score = heldOut ? yield* batches.accuracy(heldOut) : -total / rows.length;
+    if (heldOut) scores.push(score);
+    if (heldOut && score > bestScore) bestParameters = snapshot();
+    idleEpochs = score < bestScore + tol ? idleEpochs + 1 : 0;
+    bestScore = Math.max(bestScore, score);
+
+    if (schedule === "invscaling") {
+      rate = learningRateInit / (epoch * rows.length + 1) ** options.powerT;
+    }
+    if (nIterNoChange !== null && idleEpochs > nIterNoChange) {
+      converged = schedule !== "adaptive" || rate <= LOWEST_ADAPTIVE_RATE;
+      rate /= ADAPTIVE_DIVISOR;
+      idleEpochs = 0;
+    }
+    yield epoch / maxIter;
+  }
+
+  const parameters = bestParameters ?? snapshot();
+  const lastLoss = losses[losses.length - 1];
+  if (lastLoss > BLOW_UP * Math.max(1, startLoss ?? 0) || !parameters.every(Number.isFinite)) {
+    throw divergence(losses.length, lastLoss, learningRateInit);
+  }
+  return {
+    parameters,
+    lossCurve: Float64Array.from(losses),
+    validationScores: Float64Array.from(scores),
+    converged,
+  };
+}

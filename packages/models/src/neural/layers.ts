@@ -1,0 +1,75 @@
+// A network's parameters as users see them, and where they start.
+import { type Random, SepalError } from "@sepal/linalg";
+import type { Routine } from "../contract/routine.js";
+import type { LayerWeights, MLPOptions } from "./mlp-options.js";
+import { ACTIVATIONS, parameterCount } from "./network.js";
+
+const DRAWS_BETWEEN_PAUSES = 100_000;
+
+export interface FittedLayer {
+  /** A row for each unit, with a weight for each of its inputs. */
+  readonly weights: number[][];
+  readonly biases: number[];
+}
+
+export function toLayers(sizes: readonly number[], parameters: Float64Array): FittedLayer[] {
+  let at = 0;
+  return sizes.slice(1).map((units, layer) => {
+    const weights: number[][] = [];
+    const biases: number[] = [];
+    for (let unit = 0; unit < units; unit++) {
+      weights.push(Array.from(parameters.subarray(at, at + sizes[layer])));
+      at += sizes[layer];
+      biases.push(parameters[at++]);
+    }
+    return { weights, biases };
+  });
+}
+
+function fromLayers(sizes: readonly number[], layers: readonly LayerWeights[]): Float64Array {
+  const parameters = new Float64Array(parameterCount(sizes));
+  let at = 0;
+  layers.forEach(({ weights, biases }, layer) => {
+    const [inputs, units] = [sizes[layer], sizes[layer + 1]];
+    const fits = weights.length === units && weights.every((row) => row.length === inputs);
+    if (!fits || (biases?.length ?? units) !== units) {
+      throw new SepalError(
+        "shape-mismatch",
+        `mlp: initialWeights[${layer}] must have ${units}x${inputs} weights, a row for each unit, and ${units} biases or none.`,
+      );
+    }
+    weights.forEach((row, unit) => {
+      parameters.set(row, at);
+      at += inputs;
+      parameters[at++] = biases?.[unit] ?? 0;
+    });
+  });
+  return parameters;
+}
+
+export function* startParameters(
+  sizes: readonly number[],
+  { initialWeights, weightInit, activation }: Required<MLPOptions>,
+  random: Random,
+): Routine<Float64Array> {
+  if (initialWeights) return fromLayers(sizes, initialWeights);
+  const parameters = new Float64Array(parameterCount(sizes));
+  const gain = ACTIVATIONS[activation] === ACTIVATIONS.logistic ? 2 : 6;
+  for (let layer = 1, start = 0; layer < sizes.length; layer++) {
+    const [inputs, units] = [sizes[layer - 1], sizes[layer]];
+    const width = inputs + 1;
+    const bound = Math.sqrt(gain / (inputs + units));
+    for (let draw = 0; draw < units * width; draw++) {
+      if (weightInit === "glorot") {
+        // Input by input, and the biases last, so that a seed gives scikit-learn's weights.
+        const at = (draw % units) * width + Math.floor(draw / units);
+        parameters[start + at] = random.uniform(-bound, bound);
+      } else if (draw % width < inputs) {
+        parameters[start + draw] = random.normal();
+      }
+      if ((draw + 1) % DRAWS_BETWEEN_PAUSES === 0) yield;
+    }
+    start += units * width;
+  }
+  return parameters;
+}

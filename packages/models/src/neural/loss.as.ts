@@ -1,0 +1,96 @@
+// Cross-entropy from logits, two rows at a time. Each function turns the logits into probabilities,
+// writes the loss's derivatives by the logits to `errors`, and returns the weighted sum of losses.
+//
+// Logits and errors are panels with a slot for each output and a spare one. A panel of targets has
+// a slot of labels and a slot of weights. An output's target is `hit` for its class, else `miss`.
+import { sumOfLanes } from "@sepal/linalg/src/product/outer.as";
+import { addProduct, SLOT } from "@sepal/linalg/src/product/panels.as";
+import { decayOf, logisticOf } from "./activation.as";
+import { expOfNegative, logOfLarge, ones } from "./exp-log.as";
+
+/** Where a pair of rows starts, among panels of `slots` slots. */
+function pairOffset(pair: i32, slots: i32): usize {
+  return (pair >> 1) * slots * SLOT + (pair & 1) * 16;
+}
+
+function targetOf(labels: v128, code: v128, hit: f64, miss: f64): v128 {
+  return v128.bitselect(f64x2.splat(hit), f64x2.splat(miss), f64x2.eq(labels, code));
+}
+
+export function softmaxLoss(
+  logits: usize,
+  errors: usize,
+  outputs: i32,
+  targets: usize,
+  panels: i32,
+  hit: f64,
+  miss: f64,
+): f64 {
+  const zero = f64x2.splat(0);
+  let sum = zero;
+  for (let pair = 0; pair < 2 * panels; pair++) {
+    const start = logits + pairOffset(pair, outputs + 1);
+    const end = start + outputs * SLOT;
+    const labels = v128.load(targets + pairOffset(pair, 2));
+    const weights = v128.load(targets + pairOffset(pair, 2), 32);
+    let largest = v128.load(start);
+    for (let at = start + SLOT; at < end; at += SLOT) largest = f64x2.pmax(largest, v128.load(at));
+
+    let total = zero;
+    let reward = zero;
+    for (let at = start, code = zero; at < end; at += SLOT, code = f64x2.add(code, ones())) {
+      const z = f64x2.sub(v128.load(at), largest);
+      const power = inline.always(expOfNegative(z));
+      v128.store(at, power);
+      total = f64x2.add(total, power);
+      reward = addProduct(reward, targetOf(labels, code, hit, miss), z);
+    }
+    sum = addProduct(sum, weights, f64x2.sub(inline.always(logOfLarge(total)), reward));
+
+    const share = f64x2.div(ones(), total);
+    for (let at = start, code = zero; at < end; at += SLOT, code = f64x2.add(code, ones())) {
+      const probability = f64x2.mul(v128.load(at), share);
+      const error = f64x2.sub(probability, targetOf(labels, code, hit, miss));
+      v128.store(at, probability);
+      v128.store(at - logits + errors, f64x2.mul(weights, error));
+    }
+  }
+  return sumOfLanes(sum);
+}
+
+/** A logistic function on each output. A lone output stands for the second of two classes. */
+export function sigmoidLoss(
+  logits: usize,
+  errors: usize,
+  outputs: i32,
+  targets: usize,
+  panels: i32,
+  hit: f64,
+  miss: f64,
+): f64 {
+  const zero = f64x2.splat(0);
+  let sum = zero;
+  for (let pair = 0; pair < 2 * panels; pair++) {
+    const start = logits + pairOffset(pair, outputs + 1);
+    const end = start + outputs * SLOT;
+    const labels = v128.load(targets + pairOffset(pair, 2));
+    const weights = v128.load(targets + pairOffset(pair, 2), 32);
+    // An output's loss is max(z, 0) - target z + ln(1 + exp(-|z|)). One logarithm serves them all:
+    // each factor is at most 2, and there are at most 1,000.
+    let linear = zero;
+    let product = ones();
+    let code = outputs === 1 ? ones() : zero;
+    for (let at = start; at < end; at += SLOT, code = f64x2.add(code, ones())) {
+      const z = v128.load(at);
+      const decay = inline.always(decayOf(z));
+      const probability = inline.always(logisticOf(z, decay));
+      const target = targetOf(labels, code, hit, miss);
+      v128.store(at, probability);
+      v128.store(at - logits + errors, f64x2.mul(weights, f64x2.sub(probability, target)));
+      linear = f64x2.add(linear, f64x2.sub(f64x2.pmax(z, zero), f64x2.mul(target, z)));
+      product = addProduct(product, product, decay);
+    }
+    sum = addProduct(sum, weights, f64x2.add(linear, inline.always(logOfLarge(product))));
+  }
+  return sumOfLanes(sum);
+}

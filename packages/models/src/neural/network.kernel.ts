@@ -1,0 +1,162 @@
+// The steps of dense layers, on rows that are packed four to a panel. A layer's values have a slot
+// for each unit, then a slot of ones. Its parameters have a row for each unit: a weight for each
+// input, then the bias, which so needs no step of its own.
+import { addOuterProducts, sumOfLanes } from "@sepal/linalg/src/product/outer.as";
+import {
+  addProduct,
+  interleave,
+  LANES,
+  multiplyPanels,
+  SLOT,
+} from "@sepal/linalg/src/product/panels.as";
+
+export { activate, applySlopes } from "./activation.as";
+export { sigmoidLoss, softmaxLoss } from "./loss.as";
+export { adamStep, momentumStep } from "./update.as";
+
+/** The row at a position in `order`, or without one the position. Past the end, the last row. */
+function rowAt(order: usize, position: i32, count: i32): usize {
+  const within = min(position, count - 1);
+  return order ? load<i32>(order + within * 4) : within;
+}
+
+/** Sets the slot that follows the units' slots in each panel. */
+export function fillBiasSlots(values: usize, units: i32, panels: i32, value: f64): void {
+  for (let at = values + units * SLOT; panels > 0; panels--, at += (units + 1) * SLOT) {
+    v128.store(at, f64x2.splat(value));
+    v128.store(at, f64x2.splat(value), 16);
+  }
+}
+
+/** Packs `count` rows of a table as a layer's values. */
+export function packRows(values: usize, table: usize, cols: i32, order: usize, count: i32): void {
+  const step: usize = cols * 8;
+  for (let i = 0; i < count; i += LANES, values += (cols + 1) * SLOT) {
+    interleave(
+      values,
+      table + rowAt(order, i, count) * step,
+      table + rowAt(order, i + 1, count) * step,
+      table + rowAt(order, i + 2, count) * step,
+      table + rowAt(order, i + 3, count) * step,
+      cols,
+      8,
+    );
+  }
+}
+
+/** Packs labels and weights (1 if there are none), and returns the total. Spare lanes weigh 0. */
+export function packTargets(
+  targets: usize,
+  labels: usize,
+  weights: usize,
+  order: usize,
+  count: i32,
+): f64 {
+  let total: f64 = 0;
+  for (let i = 0; i < count || i % LANES !== 0; i++) {
+    const row = rowAt(order, i, count);
+    const weight: f64 = i >= count ? 0 : weights ? load<f64>(weights + row * 8) : 1;
+    const at = targets + (i / LANES) * 2 * SLOT + (i % LANES) * 8;
+    store<f64>(at, load<i32>(labels + row * 4));
+    store<f64>(at + SLOT, weight);
+    total += weight;
+  }
+  return total;
+}
+
+/** Each unit's weighted sum of the values below it. */
+export function forward(
+  parameters: usize,
+  below: usize,
+  inputs: i32,
+  sums: usize,
+  units: i32,
+  panels: i32,
+): void {
+  applyMatrix(parameters, (inputs + 1) * 8, 8, below, inputs, inputs + 1, sums, units, panels);
+}
+
+/** Each input's weighted sum of the errors above it. */
+export function backward(
+  parameters: usize,
+  above: usize,
+  units: i32,
+  sums: usize,
+  inputs: i32,
+  panels: i32,
+): void {
+  applyMatrix(parameters, 8, (inputs + 1) * 8, above, units, units, sums, inputs, panels);
+}
+
+function applyMatrix(
+  matrix: usize,
+  rowStep: usize,
+  depthStep: usize,
+  source: usize,
+  sourceUnits: i32,
+  depth: i32,
+  target: usize,
+  targetUnits: i32,
+  panels: i32,
+): void {
+  multiplyPanels(
+    matrix,
+    targetUnits,
+    rowStep,
+    depth,
+    depthStep,
+    source,
+    (sourceUnits + 1) * SLOT,
+    panels,
+    target,
+    SLOT,
+    (targetUnits + 1) * SLOT,
+    false,
+  );
+}
+
+export function addGradient(
+  gradient: usize,
+  below: usize,
+  inputs: i32,
+  errors: usize,
+  units: i32,
+  panels: i32,
+): void {
+  const errorStep = (units + 1) * SLOT;
+  const belowStep = (inputs + 1) * SLOT;
+  addOuterProducts(errors, units, errorStep, below, inputs + 1, belowStep, panels, gradient, false);
+}
+
+/**
+ * Adds the L2 penalty, which spares the biases, to a layer's summed gradient, and multiplies it all
+ * by `scale`. Returns the sum of the squared weights.
+ */
+export function finishGradient(
+  gradient: usize,
+  parameters: usize,
+  inputs: i32,
+  units: i32,
+  alpha: f64,
+  scale: f64,
+): f64 {
+  let pairs = f64x2.splat(0);
+  let singles: f64 = 0;
+  for (let at: usize = 0; units > 0; units--, at += 8) {
+    const bias = at + inputs * 8;
+    for (; at + 8 < bias; at += 16) {
+      const weights = v128.load(parameters + at);
+      const slopes = addProduct(v128.load(gradient + at), f64x2.splat(alpha), weights);
+      v128.store(gradient + at, f64x2.mul(slopes, f64x2.splat(scale)));
+      pairs = addProduct(pairs, weights, weights);
+    }
+    if (at < bias) {
+      const weight = load<f64>(parameters + at);
+      store<f64>(gradient + at, (load<f64>(gradient + at) + alpha * weight) * scale);
+      singles += weight * weight;
+      at += 8;
+    }
+    store<f64>(gradient + bias, load<f64>(gradient + bias) * scale);
+  }
+  return sumOfLanes(pairs) + singles;
+}

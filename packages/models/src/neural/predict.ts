@@ -1,0 +1,47 @@
+import { Matrix, SepalError } from "@sepal/linalg";
+import type { Features } from "../contract/features.js";
+import { softmaxRows } from "../contract/softmax.js";
+import { type Architecture, Network, panelsFor } from "./network.js";
+import { kernel } from "./network.wasm.js";
+
+function logSigmoid(z: number): number {
+  return Math.min(z, 0) - Math.log1p(Math.exp(-Math.abs(z)));
+}
+
+/** A network's probabilities. Where each class has a sigmoid, they are scaled to sum to 1. */
+export function networkProbabilities(
+  architecture: Architecture,
+  parameters: Float64Array,
+  classes: number,
+  { rows, cols, data, rowIds }: Features,
+): Matrix {
+  // A lone output fills the second column, and the first class keeps a logit of 0.
+  const logits = new Matrix(rows, classes);
+  kernel.run((workspace) => {
+    const network = new Network(workspace, architecture, rows);
+    const { blockRows } = network;
+    const table = workspace.allocate(8 * blockRows * cols);
+    const input = network.allocateValues(cols);
+    network.setParameters(parameters);
+    for (let start = 0; start < rows; start += blockRows) {
+      const count = Math.min(blockRows, rows - start);
+      workspace.f64.set(data.subarray(start * cols, (start + count) * cols), table / 8);
+      workspace.exports.packRows(input, table, cols, 0, count);
+      network.forward(input, panelsFor(count));
+      network.readOutputs(count, logits.data, start * classes, classes);
+    }
+  });
+  const perClass = architecture.output === "sigmoid" && architecture.sizes.at(-1) === classes;
+  const cells = logits.data;
+  for (let cell = 0; cell < cells.length; cell++) {
+    if (Number.isNaN(cells[cell])) {
+      const row = Math.floor(cell / classes);
+      throw new SepalError(
+        "invalid-input",
+        `The values at row index ${rowIds?.[row] ?? row} are so large that the model's sums overflow.`,
+      );
+    }
+    if (perClass) cells[cell] = logSigmoid(cells[cell]);
+  }
+  return softmaxRows(logits);
+}
