@@ -1,5 +1,10 @@
 export { type GaussianNBDetails, type GaussianNBOptions, gaussianNB } from "./bayes/gaussian-nb.js";
 export { type ChainDetails, type PipelineDetails, pipeline } from "./compose/pipeline.js";
+export {
+  type ThresholdedDetails,
+  type ThresholdedOptions,
+  thresholded,
+} from "./compose/thresholded.js";
 export { type AsyncFitOptions, Classifier, type FitOptions } from "./contract/classifier.js";
 export type { Executor, RunOptions } from "./contract/drivers.js";
 export type { Explanation } from "./contract/explanation.js";

@@ -7,6 +7,7 @@ export const classifiers: Record<string, models.Classifier> = {
 
   // compose
   pipeline: models.pipeline(models.affine({ scale: 2 }), models.gaussianNB()),
+  thresholded: models.thresholded({ estimator: models.gaussianNB(), threshold: 0.3, positive: 1 }),
 
   // ensemble and tree
   adaBoost: models.adaBoost({ nEstimators: 10 }),

@@ -1,4 +1,6 @@
 // `@sepal/models/contract`: what it takes to write an estimator, or a tool that runs estimators.
+
+export { type FitFailure, type FoldItem, type FoldResult, foldTask } from "../workers/fold-task.js";
 export { defineClassifier, RUN_OPTIONS, train } from "./classifier.js";
 export type {
   ClassifierDefinition,
@@ -22,6 +24,7 @@ export { matchInput, toFeatures } from "./input.js";
 export { compareLabels, type EncodedLabels, encodeLabels } from "./labels.js";
 export { modelFrom } from "./model.js";
 export { checkOptionNames, countOf, type OptionRules, resolveOptions } from "./options.js";
+export { decideAtThreshold, positiveLabel } from "./positive-class.js";
 export { fanOut, type Job, type Routine, type Task, within } from "./routine.js";
 export * as rules from "./rules.js";
 export {

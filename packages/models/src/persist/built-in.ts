@@ -1,5 +1,6 @@
 import { gaussianNB } from "../bayes/gaussian-nb.js";
 import { chain, classifierPipeline } from "../compose/pipeline.js";
+import { thresholded } from "../compose/thresholded.js";
 import { adaBoost } from "../ensemble/ada-boost.js";
 import { extraTrees, randomForest } from "../ensemble/forest.js";
 import { mlp } from "../neural/mlp.js";
@@ -14,6 +15,7 @@ export const BUILT_IN = [
   // compose
   chain,
   classifierPipeline,
+  thresholded,
 
   // ensemble and tree
   adaBoost,
