@@ -1,0 +1,126 @@
+import { type Matrix, SepalError, show } from "@sepal/linalg";
+import type { Label } from "@sepal/models";
+import { resolveOptions, rules, type Warn } from "@sepal/models/contract";
+import { pick } from "../split/splitter.js";
+import {
+  type Outcome,
+  outcomeOfLabels,
+  outcomeOfScores,
+  type ScoreOptions,
+  type Scores,
+} from "./outcome.js";
+
+export interface PositiveOption {
+  /**
+   * The class to score against all others. Where one is needed, it must be named unless it is true
+   * or 1.
+   * @default null
+   */
+  readonly positive?: Label | null;
+}
+
+export const POSITIVE_RULE = [rules.orNull(rules.label()), null] as const;
+
+/** A metric as cross-validation and searches use it. */
+export interface Scorer {
+  readonly name: string;
+  readonly higherIsBetter: boolean;
+  readonly needs: "labels" | "probabilities";
+  readonly positive: Label | null;
+  score(outcome: Outcome, warn: Warn): number;
+}
+
+/** A way to score predictions. Pass it to `crossValidate` or a search, or call it on arrays. */
+export interface Metric<Predictions = ArrayLike<Label>> extends Scorer {
+  (yTrue: ArrayLike<Label>, predictions: Predictions, options?: ScoreOptions): number;
+  /** The same score, with any warning, such as that it is undefined for these rows. */
+  evaluate(
+    yTrue: ArrayLike<Label>,
+    predictions: Predictions,
+    options?: ScoreOptions,
+  ): { value: number; warnings: string[] };
+}
+
+/** What a metric of your own receives beside the labels. */
+export interface MetricContext<L extends Label = Label> {
+  readonly classes: readonly L[];
+  /** A row for each row, and a column for each of `classes`. */
+  readonly probabilities: Matrix;
+  readonly sampleWeight?: Float64Array;
+}
+
+/** A metric of your own. Higher is better, unless `customMetric` says otherwise. */
+export type MetricFunction<L extends Label = Label> = (
+  yTrue: L[],
+  yPred: L[],
+  context: MetricContext<L>,
+) => number;
+
+export type MetricLike<L extends Label = Label> = Scorer | MetricFunction<L>;
+
+export interface CustomMetricOptions {
+  /**
+   * False for a loss or a cost, so that searches choose the lowest.
+   * @default true
+   */
+  readonly higherIsBetter?: boolean;
+}
+
+type Traits = Pick<Scorer, "name"> & Partial<Pick<Scorer, "higherIsBetter" | "positive">>;
+
+function callable<Predictions>(
+  { name, higherIsBetter = true, positive = null }: Traits,
+  { needs, score }: Pick<Scorer, "needs" | "score">,
+  read: (yTrue: ArrayLike<Label>, predictions: Predictions, options?: ScoreOptions) => Outcome,
+): Metric<Predictions> {
+  const evaluate: Metric<Predictions>["evaluate"] = (...input) => {
+    const warnings: string[] = [];
+    return { value: score(read(...input), (message) => warnings.push(message)), warnings };
+  };
+  const metric = (...input: Parameters<typeof read>): number => evaluate(...input).value;
+  Object.defineProperty(metric, "name", { value: name });
+  return Object.freeze(Object.assign(metric, { higherIsBetter, positive, needs, score, evaluate }));
+}
+
+export function labelMetric(traits: Traits, score: Scorer["score"]): Metric {
+  return callable(traits, { needs: "labels", score }, outcomeOfLabels);
+}
+
+export function probabilityMetric(traits: Traits, score: Scorer["score"]): Metric<Scores> {
+  return callable<Scores>(traits, { needs: "probabilities", score }, (...input) =>
+    outcomeOfScores(traits.name, traits.positive ?? null, ...input),
+  );
+}
+
+/** A metric from a function. Only one for which lower is better needs this: others pass as they are. */
+export function customMetric<L extends Label>(
+  compute: MetricFunction<L>,
+  options?: CustomMetricOptions,
+): Scorer {
+  const known = { higherIsBetter: [rules.flag(), true] } as const;
+  const { higherIsBetter } = resolveOptions<CustomMetricOptions>("customMetric", known, options);
+  if (typeof compute !== "function") {
+    throw new SepalError(
+      "invalid-option",
+      `A metric is one such as accuracy() or f1(), or a function of your own, not ${show(compute)}.`,
+    );
+  }
+  const name = compute.name || "metric";
+  const score = ({ classes, truth, predicted, probabilities, weights }: Outcome): number => {
+    const labels = classes as readonly L[];
+    const context = { classes: labels, probabilities, sampleWeight: weights };
+    const value = compute(pick(labels, truth), pick(labels, predicted), context);
+    if (typeof value === "number") return value;
+    throw new SepalError("invalid-input", `${name} must return a number, not ${show(value)}.`);
+  };
+  return Object.freeze({ name, higherIsBetter, needs: "labels", positive: null, score });
+}
+
+export function toScorer<L extends Label>(metric: MetricLike<L>): Scorer {
+  return typeof (metric as Scorer | null)?.score === "function"
+    ? (metric as Scorer)
+    : customMetric(metric as MetricFunction<L>);
+}
+
+/** For scores that are only steps on the way, whose warnings would say nothing of the result. */
+export const ignore: Warn = () => {};

@@ -1,0 +1,26 @@
+import type { Outcome } from "./outcome.js";
+
+/** For each class, the weight of its rows, of the rows predicted as it, and of those that are both. */
+export interface Tally {
+  readonly actual: number[];
+  readonly predicted: number[];
+  readonly correct: number[];
+}
+
+/** All that metrics of labels need: the margins and the diagonal of the confusion matrix. */
+export function tallyOf({ classes, truth, predicted, weights }: Outcome): Tally {
+  const zeros = (): number[] => new Array<number>(classes.length).fill(0);
+  const tally = { actual: zeros(), predicted: zeros(), correct: zeros() };
+  for (let row = 0; row < truth.length; row++) {
+    const weight = weights ? weights[row] : 1;
+    tally.actual[truth[row]] += weight;
+    tally.predicted[predicted[row]] += weight;
+    if (truth[row] === predicted[row]) tally.correct[truth[row]] += weight;
+  }
+  return tally;
+}
+
+/** The classes that occur in the truth or the predictions, which are those that averages cover. */
+export function seenClasses({ actual, predicted }: Tally): number[] {
+  return actual.map((_, code) => code).filter((code) => actual[code] + predicted[code] > 0);
+}
