@@ -125,9 +125,23 @@ export function checkTakesWeights({ kind, definition }: Spec): void {
   throw new SepalError("unsupported", `${kind} cannot use sample weights. Fit it without them.`);
 }
 
+/**
+ * `Options`, with no other name. The compiler looks for stray names only in an object literal, and
+ * a search hands its grid's names over in a variable.
+ */
+type Only<Options, Given> = Options & {
+  readonly [Name in keyof Given]?: string extends Name
+    ? unknown
+    : Name extends keyof Options
+      ? unknown
+      : { noSuchOption: Name };
+};
+
 /** A function that makes specs. Options may be left out unless one of them has no default. */
-export type Factory<Options, Made extends Spec> = ((
-  ...options: Partial<Options> extends Options ? [options?: Options] : [options: Options]
+export type Factory<Options, Made extends Spec> = (<Given>(
+  ...options: Partial<Options> extends Options
+    ? [options?: Only<Options, Given>]
+    : [options: Only<Options, Given>]
 ) => Made) &
   Pick<Spec, "kind" | "definition">;
 
