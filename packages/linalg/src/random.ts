@@ -10,9 +10,15 @@ const SEEDING_MULTIPLIER = 1812433253;
 const UINT32_RANGE = 2 ** 32;
 
 export interface ChoiceOptions {
-  /** Whether an index may be drawn again. Default true. */
+  /**
+   * Whether an index may be drawn again.
+   * @default true
+   */
   readonly replace?: boolean;
-  /** The probability of each index, summing to 1. Default: all equal. */
+  /**
+   * The probability of each index, summing to 1.
+   * @default all equal
+   */
   readonly p?: ArrayLike<number>;
 }
 

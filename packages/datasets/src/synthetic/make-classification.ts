@@ -2,7 +2,10 @@ import { checkLimit, checkTableSize, Matrix, Random, SepalError } from "@sepal/l
 import { checkOptions, type Rules, wholeNumber } from "../options.js";
 
 export interface ClassificationOptions {
-  /** @default 100 */
+  /**
+   * How many rows to make.
+   * @default 100
+   */
   readonly rows?: number;
   /**
    * All columns. Those that are neither informative nor redundant are pure noise.
@@ -19,9 +22,15 @@ export interface ClassificationOptions {
    * @default 2, or as many as fit
    */
   readonly redundant?: number;
-  /** @default 2, or as many as there are weights */
+  /**
+   * How many classes there are.
+   * @default 2, or as many as there are weights
+   */
   readonly classes?: number;
-  /** @default 2 */
+  /**
+   * How many Gaussian clusters make up each class.
+   * @default 2
+   */
   readonly clustersPerClass?: number;
   /**
    * The relative size of each class.
@@ -38,7 +47,10 @@ export interface ClassificationOptions {
    * @default 1
    */
   readonly separation?: number;
-  /** @default 0 */
+  /**
+   * The same seed gives the same rows.
+   * @default 0
+   */
   readonly seed?: number;
 }
 

@@ -28,9 +28,15 @@ export interface Outcome {
 export type Scores = ArrayLike<number> | Matrix | readonly ArrayLike<number>[];
 
 export interface ScoreOptions {
-  /** How much each row counts. By default all count the same. */
+  /**
+   * How much each row counts.
+   * @default 1 for every row
+   */
   readonly sampleWeight?: ArrayLike<number>;
-  /** All the classes, in the order of the probabilities' columns. By default those seen, sorted. */
+  /**
+   * All the classes, in the order of the probabilities' columns.
+   * @default those seen, sorted
+   */
   readonly classes?: readonly Label[];
 }
 

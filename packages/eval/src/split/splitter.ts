@@ -12,7 +12,10 @@ export interface Split {
 export type Groups = ArrayLike<string | number | boolean>;
 
 export interface SplitOptions {
-  /** Rows of one group stay on one side of a split, where the splitter is one that uses groups. */
+  /**
+   * Rows of one group stay on one side of a split, where the splitter is one that uses groups.
+   * @default none
+   */
   readonly groups?: Groups;
 }
 

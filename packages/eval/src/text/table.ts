@@ -3,9 +3,15 @@ import { printable } from "@sepal/linalg";
 export type TableCell = string | number | boolean | null | undefined;
 
 export interface TableOptions {
-  /** The columns' titles, which are ruled off from the rows. */
+  /**
+   * The columns' titles, which are ruled off from the rows.
+   * @default none
+   */
   readonly header?: readonly string[];
-  /** Each column's side. By default figures go to the right and words to the left. */
+  /**
+   * Each column's side.
+   * @default figures to the right, and words to the left
+   */
   readonly align?: readonly ("left" | "right")[];
   /**
    * Decimals in a column of numbers that are not all whole.

@@ -9,9 +9,15 @@ import { type Groups, gather, pick, type Split, type Splitter } from "../split/s
 export type CrossValidator = Splitter | number;
 
 export interface RowOptions {
-  /** How much each row counts, in fitting and in scoring. By default all count the same. */
+  /**
+   * How much each row counts, in fitting and in scoring.
+   * @default 1 for every row
+   */
   readonly sampleWeight?: ArrayLike<number>;
-  /** Each row's group, for splitters such as `groupKFold`. Groups follow rows into inner folds. */
+  /**
+   * Each row's group, for splitters such as `groupKFold`. Groups follow rows into inner folds.
+   * @default none
+   */
   readonly groups?: Groups;
 }
 

@@ -9,7 +9,10 @@ import type { Routine } from "./routine.js";
 import { type TrainingSet, toTrainingSet, withClassWeight } from "./training-set.js";
 
 export interface FitOptions {
-  /** How much each row counts. By default all count the same. */
+  /**
+   * How much each row counts.
+   * @default 1 for every row
+   */
   readonly sampleWeight?: ArrayLike<number>;
 }
 

@@ -18,11 +18,20 @@ export interface Executor {
 }
 
 export interface RunOptions {
-  /** Spreads the work over threads. The result is the same without it. */
+  /**
+   * Spreads the work over threads. The result is the same without it.
+   * @default none: the work runs on this thread
+   */
   readonly pool?: Executor;
-  /** Stops the work, which then rejects with the signal's reason. */
+  /**
+   * Stops the work, which then rejects with the signal's reason.
+   * @default none
+   */
   readonly signal?: AbortSignal;
-  /** Called with the fraction done, which rises to 1. */
+  /**
+   * Called with the fraction done, which rises to 1.
+   * @default none
+   */
   readonly onProgress?: (fraction: number) => void;
 }
 

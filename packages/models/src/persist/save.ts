@@ -16,6 +16,11 @@ declare const holds: unique symbol;
 /** JSON text. To the compiler it also says what was saved, and any string may stand for it. */
 export type Saved<Estimator> = string & { readonly [holds]?: Estimator };
 
+/** Of a search's model only the winner is saved, so the table of results must leave the type too. */
+type Kept<Estimator> = Estimator extends Model<infer L> & { readonly bestParams: unknown }
+  ? Model<L>
+  : Estimator;
+
 export interface LoadOptions {
   /**
    * Your own estimators that the file uses, as `defineClassifier` or `defineTransformer` returned them.
@@ -41,7 +46,7 @@ function explained(opening: string, convert: () => unknown): unknown {
 /** A fitted model, pipeline or transformer as JSON text, which `loadModel` reads. */
 export function saveModel<Estimator extends Model | FittedTransformer>(
   fitted: Estimator,
-): Saved<Estimator> {
+): Saved<Kept<Estimator>> {
   const given: unknown = fitted;
   if (!(given instanceof Fitted)) {
     const found = given instanceof Spec ? `${given.kind} before fitting` : show(given);
