@@ -8,6 +8,10 @@ export {
   loadWine,
   type WineRow,
 } from "./bundled/bundled.js";
+export { type EnronRow, enronColumns } from "./enron/columns.js";
+export { type FirmOptions, makeFictionalFirm } from "./enron/fictional-firm.js";
+export type { Format, ReadOptions } from "./read/read-options.js";
+export { readTable } from "./read/read-table.js";
 export { type ClassificationOptions, makeClassification } from "./synthetic/make-classification.js";
 export type { ColumnSummary } from "./table/describe.js";
 export type { AnyRow, Value } from "./table/row.js";

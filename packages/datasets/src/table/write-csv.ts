@@ -6,6 +6,11 @@ const FORMULA = /^'*(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
 /** Any character that some spreadsheet splits on, and spaces that a reader would trim. */
 const NEEDS_QUOTES = /[",;|\t\r\n]|^[\s#]|\s$|^$/;
 
+/** Undoes the apostrophe that keeps a spreadsheet from running a text. */
+export function unguard(text: string): string {
+  return text[0] === "'" && FORMULA.test(text) ? text.slice(1) : text;
+}
+
 function csvText(text: string): string {
   const guarded = FORMULA.test(text) ? `'${text}` : text;
   return NEEDS_QUOTES.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
@@ -15,7 +20,8 @@ function csvText(text: string): string {
 export function spell(kind: Column["kind"], value: number): string {
   if (kind === "boolean") return String(value === 1);
   if (kind === "date") return new Date(value).toISOString().replace("T00:00:00.000Z", "");
-  return String(value);
+  // Written out in full, a larger number would be read back as a code.
+  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
 }
 
 export function writeCsv({ rowCount, columns }: Frame): string {

@@ -1,0 +1,216 @@
+import { type Column, type ColumnKind, show } from "@sepal/linalg";
+import { invalidFile } from "../source.js";
+import {
+  type Context,
+  keepAsText,
+  pointTo,
+  type Sighting,
+  STRAY_SHARE,
+  strayError,
+} from "./context.js";
+import { Notation } from "./notation.js";
+import { NumberList } from "./number-list.js";
+import { plainNumber } from "./parse-number.js";
+import {
+  type Convention,
+  isGap,
+  isGapAmongValues,
+  type RawCell,
+  type Reading,
+  readText,
+  spellCell,
+  type ValueKind,
+} from "./read-cell.js";
+import { TextColumn } from "./text-column.js";
+
+/** The character code of each convention's decimal mark. */
+const MARKS = [0x2e, 0x2c];
+const NO_MARK = -1;
+
+/** Other spellings, which count only in a column that is declared to hold booleans. */
+const TRUE = /^(?:1(?:\.0)?|t|y|yes)$/i;
+const FALSE = /^(?:0(?:\.0)?|f|n|no)$/i;
+
+/**
+ * Turns one column's cells into a column, in one pass and without keeping their text. The first
+ * value sets the kind. If too many later cells differ, the column has to be read again as text.
+ */
+export class ColumnReader {
+  readonly name: string;
+  /** Whether every cell so far is empty, without even a word for a gap. */
+  isBlank = true;
+  kind: ValueKind | undefined;
+  notation: Notation | undefined;
+  readonly #context: Context;
+  readonly #declared: ColumnKind | undefined;
+  #text: TextColumn | undefined;
+  readonly #values = new NumberList();
+  /** Plain numbers with this decimal mark take the fast path. 0 closes that path. */
+  #mark = 0;
+  #gaps = 0;
+  #words = 0;
+  #percents = 0;
+  #firstWord: Sighting | undefined;
+  #firstCode: Sighting | undefined;
+  #firstUnit: (Sighting & { unit: string }) | undefined;
+  #hasWordForGap = false;
+  readonly #numericGaps: readonly number[];
+
+  constructor(name: string, declared: ColumnKind | undefined, context: Context) {
+    this.name = name;
+    this.#declared = declared;
+    this.#context = context;
+    this.#numericGaps = (context.options.missing ?? [])
+      .map((marker) => (marker.trim() === "" ? Number.NaN : Number(marker)))
+      .filter(Number.isFinite);
+    if (declared === "string") this.#text = new TextColumn(context);
+    else if (declared) this.#begin(declared);
+  }
+
+  /** Adds the cell that is `text` from `start` to `end`. */
+  addText(text: string, start: number, end: number, line: number): void {
+    if (this.#text) {
+      this.#text.addText(text, start, end, line);
+      return;
+    }
+    const value = this.#mark === 0 ? Number.NaN : plainNumber(text, start, end, this.#mark);
+    if (Number.isNaN(value)) this.#addWritten(text.slice(start, end).trim(), line);
+    else this.#values.push(value);
+  }
+
+  add(cell: RawCell, line: number): void {
+    if (this.#text) this.#text.add(cell, line);
+    else if (typeof cell === "string") this.addText(cell, 0, cell.length, line);
+    else if (typeof cell === "number" && !Number.isNaN(cell)) this.#addValue("number", cell, line);
+    else if (typeof cell === "boolean") this.#addValue("boolean", Number(cell), line);
+    else if (cell instanceof Date && this.kind === "date") this.#values.push(cell.getTime());
+    else if (typeof cell === "bigint" && Number.isSafeInteger(Number(cell))) {
+      this.#addValue("number", Number(cell), line);
+    } else this.#addWritten(spellCell(cell), line);
+  }
+
+  /** Whether the cells so far can be held only as text, so that they must be given again. */
+  needsRereading(): boolean {
+    if (this.#text || this.#declared) return false;
+    if (!this.kind) return this.#hasWordForGap;
+    const cells = this.#values.length - this.#gaps;
+    return this.#words > STRAY_SHARE * cells || this.#holdsCodes();
+  }
+
+  /** Starts as text if a reader that was given the first rows has found that it must. */
+  learnFrom(rehearsal: ColumnReader): void {
+    // Words for gaps prove nothing yet: numbers may still follow them.
+    if (!rehearsal.needsRereading() || (!rehearsal.kind && rehearsal.#words === 0)) return;
+    this.#firstCode = rehearsal.#firstCode;
+    this.#words = rehearsal.#words;
+    this.restartAsText();
+  }
+
+  /** Forgets all cells, and takes them as text from now on. */
+  restartAsText(): void {
+    this.#values.take();
+    this.isBlank = false;
+    this.#text = new TextColumn(this.#context);
+    this.kind = this.notation = undefined;
+  }
+
+  finish(proven: Record<ValueKind, ReadonlySet<Convention>>): Column {
+    const { name, kind = "number" } = this;
+    const context = this.#context;
+    if (this.#text) {
+      if (this.#firstCode && this.#words === 0) {
+        context.warnings.push(
+          `${pointTo(name, this.#firstCode, context)}, which would lose digits as a number, so it is read as text. Set the \`kinds\` option to 'number' for ${show(name)} if it holds amounts.`,
+        );
+      }
+      const isOfCodes = this.#firstCode !== undefined;
+      return this.#text.finish(name, this.#declared === "string" || isOfCodes);
+    }
+    if (this.#firstWord) throw strayError(name, kind, this.#firstWord, context);
+    const values = this.#values.take();
+    this.notation?.resolve(name, values, proven[kind]);
+    if (this.#firstUnit?.unit === "%" && values.filter(Boolean).length > this.#percents) {
+      throw invalidFile(
+        `${pointTo(name, this.#firstUnit, context)}, but not all of its numbers are percentages. Write them alike. ${keepAsText(name)}`,
+      );
+    }
+    if (kind !== "number" || this.#numericGaps.length === 0) return { name, kind, values };
+    const isMarker = (value: number): boolean => this.#numericGaps.includes(value);
+    return { name, kind, values: values.map((value) => (isMarker(value) ? Number.NaN : value)) };
+  }
+
+  #begin(kind: ValueKind): Notation {
+    this.kind = kind;
+    this.isBlank = false;
+    this.notation = new Notation(kind, this.#context);
+    this.#updateMark();
+    return this.notation;
+  }
+
+  #updateMark(): void {
+    const convention = this.notation?.convention;
+    if (this.kind === "number") this.#mark = convention === undefined ? NO_MARK : MARKS[convention];
+  }
+
+  /** Codes are whole numbers. Among fractions, 007 is just a number with padding. */
+  #holdsCodes(): boolean {
+    return this.#firstCode !== undefined && !this.notation?.proof;
+  }
+
+  #addValue(kind: "number" | "boolean", value: number, line: number): void {
+    if (!this.kind) this.#begin(kind);
+    if (kind === this.kind) this.#values.push(value);
+    else this.#addWritten(spellCell(kind === "number" ? value : value === 1), line);
+  }
+
+  #addWritten(text: string, line: number): void {
+    const { options } = this.#context;
+    if (text !== "") this.isBlank = false;
+    const isPlainGap = isGap(text, options);
+    const reading = isPlainGap ? undefined : this.#read(text);
+    if (isPlainGap || (!reading && isGapAmongValues(text, options))) {
+      this.#hasWordForGap ||= !isPlainGap;
+      this.#gaps++;
+      this.#values.push(Number.NaN);
+    } else if (!reading && !this.kind && !this.#hasWordForGap) {
+      // Only gaps came before, so nothing is lost by turning to text here.
+      const gaps = this.#values.length;
+      this.restartAsText();
+      for (let i = 0; i <= gaps; i++) this.add(i < gaps ? "" : text, line);
+    } else {
+      const cell = { text, line };
+      const value = reading && this.#accept(reading, cell);
+      if (value === undefined) {
+        this.#words++;
+        this.#firstWord ??= cell;
+      }
+      this.#values.push(value ?? Number.NaN);
+    }
+  }
+
+  #read(text: string): Reading | undefined {
+    if (this.#declared === "boolean" && (TRUE.test(text) || FALSE.test(text))) {
+      return readText(String(TRUE.test(text)));
+    }
+    if (this.#declared === "date" && /^(?:19|20)\d{6}$/.test(text)) {
+      return readText(text.replace(/(\d\d)(\d\d)$/, "-$1-$2"));
+    }
+    return readText(text);
+  }
+
+  /** The value of a cell that is like the others of the column. */
+  #accept(reading: Reading, cell: Sighting): number | undefined {
+    const notation = this.notation ?? this.#begin(reading.kind);
+    if (reading.kind !== this.kind) return undefined;
+    const { unit, isCode } = reading;
+    if (unit) {
+      this.#firstUnit ??= { ...cell, unit };
+      if (unit !== this.#firstUnit.unit) return undefined;
+      if (unit === "%") this.#percents += Number(reading.values.some(Boolean));
+    }
+    if (isCode) this.#firstCode ??= cell;
+    const value = notation.valueOf(reading, this.#values.length, cell);
+    this.#updateMark();
+    return value;
+  }
+}

@@ -1,0 +1,42 @@
+import { type SepalError, show } from "@sepal/linalg";
+import type { ReadOptions } from "../read-options.js";
+import { invalidFile } from "../source.js";
+import type { ValueKind } from "./read-cell.js";
+
+/** What the columns of one file share while it is read. */
+export interface Context {
+  readonly options: ReadOptions;
+  /** What messages call a position in the file. */
+  readonly place: "line" | "row" | "record";
+  readonly warnings: string[];
+  /** Where 1.234 could well be a thousand, as between semicolons. */
+  readonly expectsCommas?: boolean;
+}
+
+/** A cell that a message may have to point to. */
+export interface Sighting {
+  readonly text: string;
+  readonly line: number;
+}
+
+/** A column with no more than this share of words is of another kind, and has mistakes in it. */
+export const STRAY_SHARE = 0.05;
+
+export function pointTo(column: string, { text, line }: Sighting, { place }: Context): string {
+  return `Column ${show(column)} has ${show(text)} in ${place} ${line}`;
+}
+
+export function keepAsText(column: string): string {
+  return `Set the \`kinds\` option to 'string' for ${show(column)} to read it as text.`;
+}
+
+export function strayError(
+  column: string,
+  kind: ValueKind,
+  stray: Sighting,
+  context: Context,
+): SepalError {
+  return invalidFile(
+    `${pointTo(column, stray, context)}, where a ${kind} is expected. Correct the cell. Set the \`missing\` option to ${show(stray.text)} if it marks a gap. ${keepAsText(column)}`,
+  );
+}

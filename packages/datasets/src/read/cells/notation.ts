@@ -1,0 +1,92 @@
+import { type SepalError, show } from "@sepal/linalg";
+import { invalidFile } from "../source.js";
+import { type Context, keepAsText, pointTo, type Sighting } from "./context.js";
+import { NumberList } from "./number-list.js";
+import type { Convention, Reading, ValueKind } from "./read-cell.js";
+
+/** After this many cells such as 1.234 the point is presumed, since keeping both readings is slow. */
+const MOST_DOUBTS = 1000;
+
+/**
+ * Settles which convention a column follows: decimal point or comma, month or day first. Until a
+ * cell fits only one, cells such as 1,234 and 01/02/2024 are kept under both.
+ */
+export class Notation {
+  /** What the options or the column's cells have settled. */
+  convention: Convention | undefined;
+  /** The cell that settled it. */
+  proof: Sighting | undefined;
+  readonly #kind: ValueKind;
+  readonly #context: Context;
+  #doubt: Sighting | undefined;
+  #clash: Sighting | undefined;
+  /** Pairs of a row and its value under the second convention. */
+  readonly #alternatives = new NumberList();
+
+  constructor(kind: ValueKind, context: Context) {
+    this.#kind = kind;
+    this.#context = context;
+    const { decimal, dateOrder } = context.options;
+    const given = kind === "date" ? dateOrder : decimal;
+    if (given) this.convention = given === "," || given === "dmy" ? 1 : 0;
+  }
+
+  /** The value to store for now, or undefined if the options rule the cell out. */
+  valueOf({ values }: Reading, row: number, cell: Sighting): number | undefined {
+    const [first, second] = values;
+    if (first === second) return first;
+    const only = Number.isNaN(first) ? 1 : Number.isNaN(second) ? 0 : undefined;
+    if (this.convention === undefined && only !== undefined) {
+      this.convention = only;
+      this.proof = cell;
+    }
+    if (this.convention === undefined) {
+      this.#doubt ??= cell;
+      this.#alternatives.push(row);
+      this.#alternatives.push(second);
+      if (this.#alternatives.length > 2 * MOST_DOUBTS && this.#isPointLikely()) this.convention = 0;
+      return first;
+    }
+    if (only !== undefined && only !== this.convention) {
+      if (!this.proof && !this.#doubt) return undefined;
+      this.#clash ??= cell;
+    }
+    return values[this.convention];
+  }
+
+  /** Corrects the doubtful values. `proven` holds the conventions that the file's columns show. */
+  resolve(name: string, values: Float64Array, proven: ReadonlySet<Convention>): void {
+    const earlier = this.proof ?? this.#doubt;
+    if (this.#clash && earlier) {
+      const what = this.#kind === "date" ? "order of day and month" : "decimal mark";
+      throw invalidFile(
+        `${pointTo(name, this.#clash, this.#context)} and ${show(earlier.text)} in ${this.#context.place} ${earlier.line}, which differ in their ${what}. Write them alike. ${keepAsText(name)}`,
+      );
+    }
+    if (!this.#doubt) return;
+    let [convention] = this.proof ? [this.convention] : proven;
+    if (!this.proof) {
+      if (proven.size === 0 && this.#isPointLikely()) convention = 0;
+      const isAgreed = proven.size < 2 && convention === (this.convention ?? convention);
+      if (convention === undefined || !isAgreed) throw this.#ambiguity(name, this.#doubt);
+    }
+    if (convention === 0) return;
+    const pairs = this.#alternatives.take();
+    for (let i = 0; i < pairs.length; i += 2) values[pairs[i]] = pairs[i + 1];
+  }
+
+  #isPointLikely(): boolean {
+    const hasPoint = this.#doubt?.text.includes(".") === true;
+    return this.#kind === "number" && hasPoint && !this.#context.expectsCommas;
+  }
+
+  #ambiguity(name: string, doubt: Sighting): SepalError {
+    const question =
+      this.#kind === "date"
+        ? "the day or the month comes first. Set the `dateOrder` option to 'dmy' or 'mdy'"
+        : "that is a decimal mark or groups thousands. Set the `decimal` option to '.' or ','";
+    return invalidFile(
+      `${pointTo(name, doubt, this.#context)}, and nothing in the file settles whether ${question}.`,
+    );
+  }
+}

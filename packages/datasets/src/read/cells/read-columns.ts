@@ -1,0 +1,77 @@
+import { checkLimit, checkTableSize, show } from "@sepal/linalg";
+import type { Table } from "../../table/table.js";
+import { invalidFile } from "../source.js";
+import type { ColumnReader } from "./column-reader.js";
+import type { Context } from "./context.js";
+import type { RawCell } from "./read-cell.js";
+import { TableReader } from "./table-reader.js";
+
+/** A column of a format that is not read row by row. An empty name means that it has none. */
+export interface RawColumn {
+  readonly name: string;
+  /** Called when the column's turn comes, so that only one is held in this costly form. */
+  cells(): ArrayLike<unknown> | Promise<ArrayLike<unknown>>;
+}
+
+export interface RawTable {
+  readonly columns: readonly RawColumn[];
+  readonly rowCount: number;
+  /** Each row's place in the file, where that is not simply its number. */
+  readonly lines?: readonly number[];
+}
+
+export function isNested(cell: unknown): cell is object {
+  return typeof cell === "object" && cell !== null && !(cell instanceof Date);
+}
+
+export async function readColumns(
+  { columns, rowCount, lines }: RawTable,
+  context: Context,
+): Promise<Table> {
+  checkTableSize(rowCount, columns.length, "The file");
+  const table = new TableReader(
+    columns.map(({ name }) => name),
+    context,
+  );
+  for (const [j, column] of table.columns.entries()) {
+    const cells = await columns[j].cells();
+    if (cells.length !== rowCount) {
+      throw invalidFile(
+        `Column ${show(column.name)} has ${cells.length} values, but the file has ${rowCount} rows.`,
+      );
+    }
+    const nested = Array.isArray(cells) ? cells.findIndex(isNested) : -1;
+    if (nested >= 0) {
+      checkNesting(cells as unknown[], column.name);
+      context.warnings.push(
+        `Column ${show(column.name)} is left out: in ${context.place} ${lines?.[nested] ?? nested + 1} it holds a list, an object or bytes.`,
+      );
+      table.leaveOut(column);
+      continue;
+    }
+    feed(column, cells, lines);
+    if (!column.needsRereading()) continue;
+    column.restartAsText();
+    feed(column, cells, lines);
+  }
+  return table.finish(rowCount);
+}
+
+function feed(column: ColumnReader, cells: ArrayLike<unknown>, lines?: readonly number[]): void {
+  for (let i = 0; i < cells.length; i++) column.add(cells[i] as RawCell, lines ? lines[i] : i + 1);
+}
+
+/** Goes level by level and takes each object once a level, since a pickle can share them. */
+function checkNesting(cells: readonly unknown[], name: string): void {
+  const inside = (value: object): unknown[] =>
+    value instanceof Map
+      ? [...value.values()]
+      : ArrayBuffer.isView(value)
+        ? []
+        : Object.values(value);
+  let level = new Set(cells.filter(isNested));
+  for (let depth = 1; level.size > 0; depth++) {
+    checkLimit("nesting", depth, `Column ${show(name)}`);
+    level = new Set([...level].flatMap((value) => inside(value).filter(isNested)));
+  }
+}

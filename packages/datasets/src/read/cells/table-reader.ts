@@ -1,0 +1,97 @@
+import { type Column, type ColumnKind, checkLimit, looseName, show } from "@sepal/linalg";
+import { Table } from "../../table/table.js";
+import { unguard } from "../../table/write-csv.js";
+import type { ReadOptions } from "../read-options.js";
+import { invalidFile } from "../source.js";
+import { ColumnReader } from "./column-reader.js";
+import type { Context } from "./context.js";
+import type { Convention, ValueKind } from "./read-cell.js";
+
+/** What pandas calls a column or an index that has no name. */
+const PLACEHOLDER = /^(?:Unnamed: \d+|__index_level_\d+__)$/;
+
+/** Looks a column up in the `kinds` option. An exact name wins over a loose one. */
+export function declaredKinds({
+  kinds = {},
+}: ReadOptions): (name: string) => ColumnKind | undefined {
+  const loose = new Map(Object.entries(kinds).map(([name, kind]) => [looseName(name), kind]));
+  return (name) => (Object.hasOwn(kinds, name) ? kinds[name] : loose.get(looseName(name)));
+}
+
+/** What every format ends in: it names the columns, has their cells read, and makes the table. */
+export class TableReader {
+  readonly columns: readonly ColumnReader[];
+  readonly #context: Context;
+  readonly #isUnnamed: readonly boolean[];
+  readonly #leftOut = new Set<ColumnReader>();
+
+  /** An empty name stands for a column that the file does not name. */
+  constructor(header: readonly string[], context: Context, headerPlace = "The file") {
+    checkLimit("columns", header.length, "The file");
+    const given = header.map((name) => unguard(name.trim()).replace(PLACEHOLDER, ""));
+    const positions = new Map<string, number>();
+    for (const [j, name] of given.entries()) {
+      const earlier = positions.get(name);
+      if (name !== "" && earlier !== undefined) {
+        const otherwise =
+          headerPlace === "The file"
+            ? ""
+            : " Set the `header` option to the line that names the columns, or to false, if this is not it.";
+        throw invalidFile(
+          `${headerPlace} has the duplicate name ${show(name)}, for columns ${earlier + 1} and ${j + 1}. Rename one.${otherwise}`,
+        );
+      }
+      positions.set(name, j);
+    }
+    const kindOf = declaredKinds(context.options);
+    this.#context = context;
+    this.columns = given.map((givenName, j) => {
+      let name = givenName || `column${j + 1}`;
+      while (!givenName && positions.has(name)) name += "_";
+      return new ColumnReader(name, kindOf(name), context);
+    });
+    this.#isUnnamed = given.map((name, j) => name === "" && !kindOf(this.columns[j].name));
+  }
+
+  leaveOut(column: ColumnReader): void {
+    this.#leftOut.add(column);
+  }
+
+  finish(rowCount: number, hasHeader = true): Table {
+    const { warnings } = this.#context;
+    const proven: Record<ValueKind, Set<Convention>> = {
+      number: new Set(),
+      date: new Set(),
+      boolean: new Set(),
+    };
+    for (const { kind, notation } of this.columns) {
+      if (kind && notation?.proof) proven[kind].add(notation.convention as Convention);
+    }
+    const isUnused = this.columns.map(({ isBlank }, j) => isBlank && this.#isUnnamed[j]);
+    const lastUsed = isUnused.lastIndexOf(false);
+    const columns = this.columns.flatMap((reader, j) => {
+      if (this.#leftOut.has(reader)) return [];
+      // Without a header, columns are known by position, so an empty one in the middle stays.
+      if (isUnused[j] && (hasHeader || j > lastUsed)) return [];
+      const column = reader.finish(proven);
+      if (j > 0 || lastUsed === 0 || !hasHeader || !this.#isUnnamed[0] || !isRowNumbers(column))
+        return [column];
+      warnings.push("The first column has no name and holds row numbers, so it is left out.");
+      return [];
+    });
+    if (columns.length === 0) {
+      throw invalidFile("The file has no column of numbers, text, booleans or dates.");
+    }
+    return new Table({ rowCount, columns }, { warnings, hasHeader });
+  }
+}
+
+/** As pandas and R write them: counting up from 0 or from 1. */
+function isRowNumbers({ kind, values }: Column): boolean {
+  const [first] = values;
+  return (
+    kind === "number" &&
+    (first === 0 || first === 1) &&
+    values.every((value, i) => value === first + i)
+  );
+}

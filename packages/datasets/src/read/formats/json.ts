@@ -1,0 +1,58 @@
+import { printable } from "@sepal/linalg";
+import type { Table } from "../../table/table.js";
+import type { Context } from "../cells/context.js";
+import type { ReadOptions } from "../read-options.js";
+import { invalidFile, type Source } from "../source.js";
+import { textOf } from "../text.js";
+import { readRecords, readValue } from "./records.js";
+
+/** Values that JSON.parse would round or refuse: long integers, and Python's NaN and Infinity. */
+const FRAGILE = /[:,[]\s*(?:-?\d{16}|NaN|-?Infinity)/;
+const STRING_OR_FRAGILE =
+  /"[^"\\]*(?:\\.[^"\\]*)*"?|(?<![\w.+-])(-?\d{16,}(?![\d.eE])|NaN|-?Infinity)/g;
+
+/** A whole record on the first line, and the start of another below it. */
+const RECORD_A_LINE = /^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/;
+
+export async function readJson(source: Source, options: ReadOptions): Promise<Table> {
+  const text = await textOf(source, options.encoding);
+  if (RECORD_A_LINE.test(text)) return readLines(text, options);
+  return readValue(parse(text), { options, place: "record", warnings: [] });
+}
+
+export async function readJsonLines(source: Source, options: ReadOptions): Promise<Table> {
+  return readLines(await textOf(source, options.encoding), options);
+}
+
+function readLines(text: string, options: ReadOptions): Promise<Table> {
+  const context: Context = { options, place: "line", warnings: [] };
+  const skipped = new Set(options.skipLines);
+  const records: unknown[] = [];
+  const lines: number[] = [];
+  for (const [i, line] of text.split(/\r\n?|\n/).entries()) {
+    if (line.trim() === "" || skipped.has(i + 1)) continue;
+    records.push(parse(line, i + 1));
+    lines.push(i + 1);
+  }
+  if (records.length === 0) throw invalidFile("The file is empty: it has no records.");
+  return readRecords(records, context, { lines });
+}
+
+/** `line` is given where the text is one line of a file. */
+function parse(text: string, line?: number): unknown {
+  const safe = FRAGILE.test(text)
+    ? text.replace(STRING_OR_FRAGILE, (token, fragile) => (fragile ? `"${fragile}"` : token))
+    : text;
+  try {
+    return JSON.parse(safe);
+  } catch (error) {
+    const { message } = error as SyntaxError;
+    const position = /position (\d+)/.exec(message)?.[1];
+    const at = line ?? (position && safe.slice(0, Number(position)).split("\n").length);
+    const remedy = line ? ` Set the \`skipLines\` option to ${line} to leave it out.` : "";
+    throw invalidFile(
+      `The file is not valid JSON${at ? ` in line ${at}` : ""}: ${printable(message)}.${remedy}`,
+      error,
+    );
+  }
+}

@@ -1,0 +1,97 @@
+import type { ColumnKind } from "@sepal/linalg";
+import { oneOf, type Rule, type Rules, TEXT, wholeNumber } from "../options.js";
+
+const FORMATS = ["csv", "xlsx", "parquet", "arrow", "json", "jsonl", "arff", "pickle"] as const;
+
+export type Format = (typeof FORMATS)[number];
+
+export interface ReadOptions {
+  /**
+   * "csv" covers any delimiter. Gzip is always undone first.
+   * @default by the content and the file's extension
+   */
+  readonly format?: Format;
+  /**
+   * A label that `TextDecoder` knows, such as "windows-1252" or "utf-16le".
+   * @default "utf-8"
+   */
+  readonly encoding?: string;
+  /**
+   * The character between the cells of a CSV file. " " stands for any run of spaces.
+   * @default comma, semicolon, tab, bar or spaces, by the first lines
+   */
+  readonly delimiter?: string;
+  /**
+   * The character around quoted cells of a CSV file, or false if no cell is quoted.
+   * @default '"'
+   */
+  readonly quote?: string | false;
+  /**
+   * The line of a CSV file or row of a sheet that names the columns, counting from 1. `true` is
+   * the first that is not empty, and `false` means that there is none.
+   * @default by the first lines
+   */
+  readonly header?: boolean | number;
+  /**
+   * Lines of a CSV file or rows of a sheet to leave out, counting from 1.
+   * @default []
+   */
+  readonly skipLines?: readonly number[];
+  /**
+   * The sheet of a workbook, by name or by position from 1.
+   * @default the first that is not empty
+   */
+  readonly sheet?: string | number;
+  /**
+   * The decimal mark. The other of the two may group thousands.
+   * @default by the numbers in the file
+   */
+  readonly decimal?: "." | ",";
+  /**
+   * How to read a date such as 01/02/2024: day first or month first.
+   * @default by the dates in the file
+   */
+  readonly dateOrder?: "dmy" | "mdy";
+  /**
+   * The texts that mean a gap, in place of the usual ones. An empty cell is always a gap.
+   * @default NA, N/A, NaN, null, ? and the like
+   */
+  readonly missing?: readonly string[];
+  /**
+   * What columns hold, by name, whatever its case and outer spaces. A name that the file lacks is
+   * ignored.
+   * @default by the cells of each column
+   */
+  readonly kinds?: Readonly<Record<string, ColumnKind>>;
+}
+
+const [, isPosition] = wholeNumber(1);
+const [, isText] = TEXT;
+const [KINDS, isKind] = oneOf("number", "boolean", "date", "string");
+const isCharacter = (value: unknown): boolean => isText(value) && /^[^\r\n]$/.test(value as string);
+
+function listOf(items: string, accepts: Rule[1]): Rule {
+  return [`a list of ${items}`, (value) => Array.isArray(value) && value.every(accepts)];
+}
+
+export const READ_RULES: Rules<ReadOptions> = {
+  format: oneOf(...FORMATS),
+  encoding: TEXT,
+  delimiter: ["one character", isCharacter],
+  quote: ["one character, or false", (value) => value === false || isCharacter(value)],
+  header: [
+    "true, false or a line number from 1",
+    (value) => typeof value === "boolean" || isPosition(value),
+  ],
+  skipLines: listOf("line numbers from 1", isPosition),
+  sheet: ["a name or a position from 1", (value) => isText(value) || isPosition(value)],
+  decimal: oneOf(".", ","),
+  dateOrder: oneOf("dmy", "mdy"),
+  missing: listOf("texts", isText),
+  kinds: [
+    `an object that gives each column ${KINDS}`,
+    (value) =>
+      Object.prototype.toString.call(value) === "[object Object]" &&
+      Object.values(value as object).every(isKind),
+  ],
+};

@@ -1,0 +1,118 @@
+import { checkLimit, SepalError, show } from "@sepal/linalg";
+
+/** Small enough that a chunk's text dies young, before the collector has to move it. */
+export const CHUNK_BYTES = 1 << 16;
+
+/** A file's bytes, which can be read from the start more than once. */
+export interface Source {
+  /** For its extension. */
+  readonly name: string;
+  chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+  /** Set once a stream has gone too far to start again. */
+  readonly isSpent?: () => boolean;
+}
+
+export type Bytes = Uint8Array | ArrayBuffer | Blob;
+
+export function invalidFile(message: string, cause?: unknown): SepalError {
+  return new SepalError("invalid-file", message, { cause });
+}
+
+/** Runs a format's library, whose failures mean a file that it cannot read. */
+export async function decoding<T>(format: string, decode: () => T | Promise<T>): Promise<T> {
+  try {
+    return await decode();
+  } catch (error) {
+    if (error instanceof SepalError) throw error;
+    const reason = show(error instanceof Error ? error.message : error);
+    throw invalidFile(`The file is damaged, cut short or not ${format}: ${reason}.`, error);
+  }
+}
+
+export function sourceOf(input: Bytes): Source {
+  if (input instanceof Blob) {
+    checkLimit("unpackedBytes", input.size, "The file");
+    return { name: (input as Partial<File>).name ?? "", chunks: () => drain(input.stream()) };
+  }
+  if (input instanceof ArrayBuffer) return sourceOf(new Uint8Array(input));
+  if (ArrayBuffer.isView(input)) {
+    return {
+      name: "",
+      chunks: () => [new Uint8Array(input.buffer, input.byteOffset, input.byteLength)],
+    };
+  }
+  throw new SepalError(
+    "invalid-input",
+    `readTable needs bytes or a Blob, not ${show(input)}. For text, pass new Blob([text]). For a path, import readTable from @sepal/datasets/node.`,
+  );
+}
+
+export async function* drain(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const reader = stream.getReader();
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } finally {
+    // A stream that failed has already thrown its error, and would throw it again here.
+    await reader.cancel().catch(() => {});
+  }
+}
+
+/** The source in pieces of at most `size` bytes. */
+export async function* pieces(source: Source, size: number): AsyncGenerator<Uint8Array> {
+  let total = 0;
+  for await (const chunk of source.chunks()) {
+    total += chunk.length;
+    checkLimit("unpackedBytes", total, "The file");
+    for (let at = 0; at < chunk.length; at += size) yield chunk.subarray(at, at + size);
+  }
+}
+
+/** The number of bytes, which are not kept. A source past the limit is refused. */
+export async function measure(source: Source): Promise<number> {
+  let total = 0;
+  for await (const piece of pieces(source, CHUNK_BYTES)) total += piece.length;
+  return total;
+}
+
+/** All of the bytes, or the first `count` of them. */
+export async function bytesOf(
+  source: Source,
+  count = Number.POSITIVE_INFINITY,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  for await (const chunk of pieces(source, CHUNK_BYTES)) {
+    chunks.push(chunk.subarray(0, count - length));
+    length = Math.min(length + chunk.length, count);
+    if (length === count) break;
+  }
+  const bytes = new Uint8Array(length);
+  for (let i = 0, at = 0; i < chunks.length; at += chunks[i++].length) bytes.set(chunks[i], at);
+  return bytes;
+}
+
+export function gunzipped(source: Source): Source {
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    // Deflate can grow a thousandfold, so small pieces keep each step's output small.
+    const packed = pieces(source, CHUNK_BYTES / 4);
+    const feed = new ReadableStream({
+      async pull(controller): Promise<void> {
+        const { done, value } = await packed.next();
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+      cancel: async () => void (await packed.return(undefined)),
+    });
+    const unpacked = drain(feed.pipeThrough(new DecompressionStream("gzip")));
+    try {
+      for (;;) {
+        const { done, value } = await decoding("gzip", () => unpacked.next());
+        if (done) return;
+        yield value;
+      }
+    } finally {
+      await unpacked.return(undefined);
+    }
+  }
+  return { ...source, name: source.name.replace(/\.gz$/i, ""), chunks };
+}

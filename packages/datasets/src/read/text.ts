@@ -1,0 +1,55 @@
+import { SepalError, show } from "@sepal/linalg";
+import { CHUNK_BYTES, invalidFile, pieces, type Source } from "./source.js";
+
+/** The longest text that every JavaScript engine can hold as one string. */
+const LONGEST_TEXT = 500_000_000;
+
+function decoderFor(encoding = "utf-8"): TextDecoder {
+  try {
+    return new TextDecoder(encoding, { fatal: true });
+  } catch {
+    throw new SepalError(
+      "invalid-option",
+      `The \`encoding\` option must be an encoding such as 'windows-1252' or 'utf-16le', not ${show(encoding)}.`,
+    );
+  }
+}
+
+/** Decodes strictly. `stream` means that more of the same text follows. */
+export function decodingText(encoding?: string): (bytes?: Uint8Array, stream?: boolean) => string {
+  const decoder = decoderFor(encoding);
+  return (bytes, stream = false) => {
+    try {
+      const text = decoder.decode(bytes, { stream });
+      // No table holds this character, and binary data that happens to decode is full of it.
+      if (text.includes("\0")) throw new RangeError("The text holds a null character.");
+      return text;
+    } catch (error) {
+      throw invalidFile(
+        `The file is not ${decoder.encoding.toUpperCase()} text. Set the \`encoding\` option to the one that it was saved in, such as 'windows-1252' or 'utf-16le'.`,
+        error,
+      );
+    }
+  };
+}
+
+/** The source as text, without its byte-order mark. */
+export async function* textChunks(source: Source, encoding?: string): AsyncGenerator<string> {
+  const decode = decodingText(encoding);
+  for await (const bytes of pieces(source, CHUNK_BYTES)) yield decode(bytes, true);
+  yield decode();
+}
+
+export async function textOf(source: Source, encoding?: string): Promise<string> {
+  let text = "";
+  for await (const chunk of textChunks(source, encoding)) {
+    if (text.length + chunk.length > LONGEST_TEXT) {
+      throw new SepalError(
+        "limit-exceeded",
+        "The file has over 500,000,000 characters, the limit for its format. Save it as CSV or Parquet.",
+      );
+    }
+    text += chunk;
+  }
+  return text;
+}
