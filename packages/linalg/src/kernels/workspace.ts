@@ -3,9 +3,11 @@ import { SepalError } from "../error.js";
 const PAGE_BYTES = 65_536;
 const CACHE_LINE_BYTES = 64;
 
-/** Wasm memory never shrinks, so a workspace that grew past this is left to the collector. */
+/** Wasm memory never shrinks, so a workspace that grew past this lasts only until the collector runs. */
 const KEPT_BYTES = 32 * 2 ** 20;
 const KEPT_WORKSPACES = 4;
+
+type Idle<Exports> = Workspace<Exports> | WeakRef<Workspace<Exports>>;
 
 type NumberArray =
   | Float64Array
@@ -31,9 +33,9 @@ export class Workspace<Exports> {
   top: number;
   readonly #base: number;
   readonly #memory: WebAssembly.Memory;
-  readonly #idle: Workspace<Exports>[];
+  readonly #idle: Idle<Exports>[];
 
-  constructor(module: WebAssembly.Module, idle: Workspace<Exports>[]) {
+  constructor(module: WebAssembly.Module, idle: Idle<Exports>[]) {
     const { exports } = new WebAssembly.Instance(module);
     this.exports = exports as Exports;
     this.#memory = exports.memory as WebAssembly.Memory;
@@ -75,7 +77,8 @@ export class Workspace<Exports> {
   /** Ends the job. Call it once, in a `finally`. */
   release(): void {
     this.top = this.#base;
-    if (this.u8.length <= KEPT_BYTES && this.#idle.length < KEPT_WORKSPACES) this.#idle.push(this);
+    if (this.#idle.length >= KEPT_WORKSPACES) return;
+    this.#idle.push(this.u8.length <= KEPT_BYTES ? this : new WeakRef(this));
   }
 
   #growTo(bytes: number): void {
@@ -102,7 +105,7 @@ export class Workspace<Exports> {
 /** An inlined WebAssembly module, compiled on first use. */
 export class Kernel<Exports> {
   readonly #base64: string;
-  readonly #idle: Workspace<Exports>[] = [];
+  readonly #idle: Idle<Exports>[] = [];
   #module: WebAssembly.Module | undefined;
 
   constructor(base64: string) {
@@ -114,7 +117,9 @@ export class Kernel<Exports> {
     this.#module ??= new WebAssembly.Module(
       Uint8Array.from(atob(this.#base64), (character) => character.charCodeAt(0)),
     );
-    return this.#idle.pop() ?? new Workspace(this.#module, this.#idle);
+    const idle = this.#idle.pop();
+    const workspace = idle instanceof WeakRef ? idle.deref() : idle;
+    return workspace ?? new Workspace(this.#module, this.#idle);
   }
 
   /** Runs a job that does not pause, and releases its workspace. */
