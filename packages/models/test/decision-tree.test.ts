@@ -126,8 +126,8 @@ test("shows itself as text that cannot steer a terminal", () => {
   const model = decisionTree().fit(X, ["a", "b", "b", "b", "c", "c"]);
   expect(model.toText().split("\n")).toEqual([
     "age\\u001b <= 1.5",
-    "|  age\\u001b is missing: c (100% of 2)",
     "|  age\\u001b is present: a (100% of 1)",
+    "|  age\\u001b is missing: c (100% of 2)",
     "age\\u001b > 1.5: b (100% of 3)",
   ]);
   expect(model.toText({ maxDepth: 1 })).toContain("<= 1.5: …");

@@ -1,26 +1,33 @@
-// The cost of a cut: each side's impurity times its weight. A vector holds the left and right side.
-import { reserve } from "../layout.as";
+// The cost of a cut: each side's impurity times its weight. A cut's "sides" are a vector for each
+// run of the open node, with its weight on the left and on the right.
 import { runCount, runWeight } from "./samples.as";
+
+export const SIDE_BYTES = 16;
 
 const MEMO_SIZE = 4096;
 const memo = memory.data(MEMO_SIZE * 8, 16);
+// V8 rebuilds a vector constant from integers at each use, so a load from memory is quicker.
+const LEFTWARD = memory.data<f64>([1, -1], 16);
+const SMALLEST = memory.data<f64>([f64.MIN_NORMAL_VALUE, f64.MIN_NORMAL_VALUE], 16);
 
 let useEntropy: bool = false;
-/** For each run of the open node, its weight on either side of the cut. */
-let sides: usize = 0;
 
-export function planCriterion(classes: i32, entropy: bool): void {
+export function setCriterion(entropy: bool): void {
   useEntropy = entropy;
-  sides = reserve(classes, 16);
 }
 
-export function moveAllRight(): void {
-  for (let run = 0; run < runCount; run++) v128.store(sides + run * 16, f64x2(0, runWeight(run)));
+export function moveAllRight(sides: usize): void {
+  for (let run = 0; run < runCount; run++)
+    v128.store(sides + run * SIDE_BYTES, f64x2(0, runWeight(run)));
 }
 
-export function moveLeft(run: i32, weight: f64): void {
-  const side = sides + run * 16;
-  v128.store(side, f64x2.add(v128.load(side), f64x2.mul(f64x2.splat(weight), f64x2(1, -1))));
+export function movedLeft(side: v128, weight: f64): v128 {
+  return f64x2.add(side, f64x2.mul(f64x2.splat(weight), v128.load(LEFTWARD)));
+}
+
+export function moveLeft(sides: usize, run: i32, weight: f64): void {
+  const side = sides + run * SIDE_BYTES;
+  v128.store(side, inline.always(movedLeft(v128.load(side), weight)));
 }
 
 /** Weights are usually small counts, whose logarithms are worth keeping. */
@@ -36,15 +43,15 @@ function bothXLogX(pair: v128): v128 {
   return f64x2(xLogX(f64x2.extract_lane(pair, 0)), xLogX(f64x2.extract_lane(pair, 1)));
 }
 
-/** Rounding can leave a weight on the right just below 0. */
+/** Rounding can leave a weight just below 0, and its size is as near the truth. */
 function weightsAt(side: usize): v128 {
-  return f64x2.pmax(f64x2.splat(0), v128.load(side));
+  return f64x2.abs(v128.load(side));
 }
 
-function entropyCosts(): v128 {
+function entropyCosts(sides: usize): v128 {
   let total = f64x2.splat(0);
   let terms = total;
-  for (let side = sides, end = sides + runCount * 16; side < end; side += 16) {
+  for (let side = sides, end = sides + runCount * SIDE_BYTES; side < end; side += SIDE_BYTES) {
     const weights = weightsAt(side);
     total = f64x2.add(total, weights);
     terms = f64x2.add(terms, bothXLogX(weights));
@@ -52,19 +59,27 @@ function entropyCosts(): v128 {
   return f64x2.sub(bothXLogX(total), terms);
 }
 
-function giniCosts(): v128 {
-  let total = f64x2.splat(0);
-  let squares = total;
-  for (let side = sides, end = sides + runCount * 16; side < end; side += 16) {
+/** A node that is split has two runs or more. */
+function giniCosts(sides: usize): v128 {
+  const first = weightsAt(sides);
+  const second = weightsAt(sides + SIDE_BYTES);
+  let total = f64x2.add(first, second);
+  let pairs = f64x2.mul(first, second);
+  for (
+    let side = sides + 2 * SIDE_BYTES, end = sides + runCount * SIDE_BYTES;
+    side < end;
+    side += SIDE_BYTES
+  ) {
     const weights = weightsAt(side);
+    pairs = f64x2.add(pairs, f64x2.mul(total, weights));
     total = f64x2.add(total, weights);
-    squares = f64x2.add(squares, f64x2.mul(weights, weights));
   }
-  return f64x2.sub(total, f64x2.div(squares, f64x2.pmax(total, f64x2.splat(f64.MIN_VALUE))));
+  // Summing products of unlike classes gives w - Σc²/w with nothing to cancel.
+  return f64x2.div(f64x2.add(pairs, pairs), f64x2.pmax(total, v128.load(SMALLEST)));
 }
 
-export function sideCosts(): v128 {
-  return useEntropy ? entropyCosts() : inline.always(giniCosts());
+export function sideCosts(sides: usize): v128 {
+  return useEntropy ? entropyCosts(sides) : inline.always(giniCosts(sides));
 }
 
 export function totalCost(costs: v128): f64 {

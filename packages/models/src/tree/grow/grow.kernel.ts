@@ -4,7 +4,7 @@ import { writeLeaf, writeSplit } from "../node.as";
 import { randomBelow, seedRandom } from "../random.as";
 import { LANES, markBestCut, offerBestCuts, planBestSplit } from "./best-split.as";
 import { bestCost, bestCut, bestFeature, bestGapsRight, forgetBest, setMinLeaf } from "./choice.as";
-import { moveAllRight, planCriterion, sideCosts, totalCost } from "./criterion.as";
+import { moveAllRight, SIDE_BYTES, setCriterion, sideCosts, totalCost } from "./criterion.as";
 import { markRandomCut, offerRandomCut, planRandomSplit } from "./random-split.as";
 import {
   drawSamples,
@@ -28,6 +28,7 @@ let minSplit: i32 = 0;
 let maxFeatures: i32 = 0;
 
 let featureOrder: usize = 0;
+let sides: usize = 0;
 let stack: usize = 0;
 let waiting: i32 = 0;
 
@@ -59,8 +60,9 @@ export function plan(
   randomCuts = random;
   startLayout(scratch);
   planSamples(rows, classes, labels, weights);
-  planCriterion(classes, entropy);
-  if (random) planRandomSplit(table, rows, cols);
+  setCriterion(entropy);
+  sides = reserve(classes, SIDE_BYTES);
+  if (random) planRandomSplit(table, rows, cols, classes);
   else planBestSplit(table, rows, cols, classes);
   featureOrder = reserve(cols, 4);
   stack = reserve(rows, WAITING_BYTES);
@@ -129,7 +131,8 @@ function searchFeatures(): i32 {
     const count = randomCuts ? 1 : max(1, min(LANES, maxFeatures - tried));
     for (let i = 0; i < count; i++) drawFeature(tried + i);
     const drawn = featureOrder + tried * 4;
-    if (randomCuts ? offerRandomCut(load<i32>(drawn)) : offerBestCuts(drawn, count)) varies = true;
+    if (randomCuts ? offerRandomCut(load<i32>(drawn), tried) : offerBestCuts(drawn, count, tried))
+      varies = true;
     tried += count;
   }
   return tried;
@@ -145,9 +148,9 @@ function makeLeaf(node: i32): void {
 }
 
 function makeSplit(node: i32, start: i32, count: i32, depth: i32): void {
-  moveAllRight();
+  moveAllRight(sides);
   const gain = gains + bestFeature * 8;
-  store<f64>(gain, load<f64>(gain) + max(0, totalCost(sideCosts()) - bestCost));
+  store<f64>(gain, load<f64>(gain) + max(0, totalCost(sideCosts(sides)) - bestCost));
 
   store<f64>(cuts + node * 8, bestCut);
   const hasGaps = randomCuts ? markRandomCut() : markBestCut(cuts + node * 8);

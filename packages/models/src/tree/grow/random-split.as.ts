@@ -2,7 +2,7 @@
 import { reserve } from "../layout.as";
 import { randomBelow, randomUnit } from "../random.as";
 import { bestCut, bestFeature, bestGapsRight, consider, leavesEnough, offerCut } from "./choice.as";
-import { moveAllRight, moveLeft, sideCosts, totalCost } from "./criterion.as";
+import { moveAllRight, moveLeft, SIDE_BYTES, sideCosts, totalCost } from "./criterion.as";
 import {
   goesRight,
   nodeCount,
@@ -17,11 +17,13 @@ import {
 let table: usize = 0;
 let rowBytes: i32 = 0;
 let nodeValues: usize = 0;
+let sides: usize = 0;
 
-export function planRandomSplit(values: usize, rows: i32, cols: i32): void {
+export function planRandomSplit(values: usize, rows: i32, cols: i32, classes: i32): void {
   table = values;
   rowBytes = cols * 8;
   nodeValues = reserve(rows, 8);
+  sides = reserve(classes, SIDE_BYTES);
 }
 
 /** A comparison with NaN is false, so a gap is on the right of just one of these. */
@@ -30,7 +32,7 @@ function isRight(value: f64, cut: f64, gapsRight: bool): i32 {
 }
 
 function offerCutAt(cut: f64, gapsRight: bool): void {
-  moveAllRight();
+  moveAllRight(sides);
   let sample = nodeSamples;
   let value = nodeValues;
   let rowsLeft = 0;
@@ -41,13 +43,13 @@ function offerCutAt(cut: f64, gapsRight: bool): void {
       weight += f64(left) * weightOf(sample);
       rowsLeft += left;
     }
-    moveLeft(run, weight);
+    moveLeft(sides, run, weight);
   }
-  if (leavesEnough(rowsLeft)) offerCut(totalCost(sideCosts()), cut);
+  if (leavesEnough(rowsLeft)) offerCut(totalCost(sideCosts(sides)), cut);
 }
 
 /** Offers one cut of a feature, and says whether the feature varies in the node. */
-export function offerRandomCut(feature: i32): bool {
+export function offerRandomCut(feature: i32, place: i32): bool {
   const column = table + feature * 8;
   const first = nodeSamples;
   const values = nodeValues;
@@ -69,7 +71,7 @@ export function offerRandomCut(feature: i32): bool {
   const drawn = low * (1 - share) + high * share;
   const gapsRight = gaps > 0 && (low === high || randomBelow(2) === 1);
   const cut = low === high ? f64.MAX_VALUE : drawn >= low && drawn < high ? drawn : low;
-  consider(feature, gapsRight);
+  consider(feature, place, gapsRight);
   offerCutAt(cut, gapsRight);
   return true;
 }

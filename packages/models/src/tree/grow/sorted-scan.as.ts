@@ -10,7 +10,13 @@ import { nodeCount, runOf, weightOf } from "./samples.as";
  * The cost is concave while rows of one class move, so no cut inside such a stretch beats both its
  * ends (Fayyad and Irani, 1992). Those cuts are passed over.
  */
-export function scanSorted(entries: usize, count: i32, rowsBefore: i32, low: u32): void {
+export function scanSorted(
+  entries: usize,
+  count: i32,
+  sides: usize,
+  rowsBefore: i32,
+  low: u32,
+): void {
   const firstAllowed = minLeaf > 1 ? minLeaf : 0;
   const lastAllowed = nodeCount - firstAllowed;
   const last = entries + (count - 1) * ENTRY_BYTES;
@@ -30,11 +36,10 @@ export function scanSorted(entries: usize, count: i32, rowsBefore: i32, low: u32
     afterTie = tied;
     if ((i32(nextRun !== run) | (endsStretch & i32(!tied))) === 0) continue;
 
-    inline.always(moveLeft(run, moving));
+    inline.always(moveLeft(sides, run, moving));
     moving = 0;
     run = nextRun;
     if (tied || !inline.always(leavesEnough(rowsLeft))) continue;
-    inline.always(offerCut(totalCost(inline.always(sideCosts())), low + keyAt(entry)));
+    inline.always(offerCut(totalCost(inline.always(sideCosts(sides))), low + keyAt(entry)));
   }
-  moveLeft(run, moving + weightOf(payloadAt(last)));
 }
