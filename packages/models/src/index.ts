@@ -15,6 +15,11 @@ export type { ClassWeight } from "./contract/training-set.js";
 export type { FittedTransformer, Transformer } from "./contract/transformer.js";
 export { type AdaBoostDetails, type AdaBoostOptions, adaBoost } from "./ensemble/ada-boost.js";
 export {
+  type GradientBoostingDetails,
+  gradientBoosting,
+} from "./ensemble/boosting/gradient-boosting.js";
+export type { GradientBoostingOptions } from "./ensemble/boosting/options.js";
+export {
   type ExtraTreesOptions,
   extraTrees,
   type ForestDetails,

@@ -18,6 +18,12 @@ export const classifiers: Record<string, models.Classifier> = {
   }),
   decisionTree: models.decisionTree(),
   extraTrees: models.extraTrees({ nEstimators: 10 }),
+  gradientBoosting: models.gradientBoosting({
+    maxIter: 20,
+    minSamplesLeaf: 5,
+    subsample: 0.8,
+    earlyStopping: true,
+  }),
   randomForest: models.randomForest({ nEstimators: 20, criterion: "entropy", oobScore: true }),
 
   // linear and neural

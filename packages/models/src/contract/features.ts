@@ -1,5 +1,6 @@
 import {
   type ColumnHeader,
+  findColumns,
   type MatrixData,
   SepalError,
   selectColumns,
@@ -107,4 +108,21 @@ export function checkAccepted(features: Features, kind: string, accepts: Accepts
       `${kind} cannot use missing values, and there is one at ${describeCell(features, gap)}. Put imputer() or autoPrepare() before it in a pipeline.`,
     );
   }
+}
+
+/** The positions of columns that are given by name or by index. */
+export function findFeatures({ columns }: Features, keys: readonly (string | number)[]): number[] {
+  const names = keys.filter((key) => typeof key === "string");
+  const found = findColumns(
+    columns.map(({ name }) => name),
+    names,
+  ).values();
+  return keys.map((key) => {
+    if (typeof key === "string") return found.next().value as number;
+    if (key < columns.length) return key;
+    throw new SepalError(
+      "missing-column",
+      `There is no column index ${key}: there are ${columns.length} columns.`,
+    );
+  });
 }

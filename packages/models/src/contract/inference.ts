@@ -23,7 +23,10 @@ export function mostProbable({ rows, cols, data }: Matrix): Int32Array {
   const codes = new Int32Array(rows);
   for (let row = 0, start = 0; row < rows; row++, start += cols) {
     let best = 0;
-    for (let col = 1; col < cols; col++) if (data[start + col] > data[start + best]) best = col;
+    // Arithmetic, where a branch would be mispredicted on every other row.
+    for (let col = 1; col < cols; col++) {
+      best += (col - best) * Number(data[start + col] > data[start + best]);
+    }
     codes[row] = best;
   }
   return codes;

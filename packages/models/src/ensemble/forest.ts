@@ -1,6 +1,7 @@
 import { Random, SepalError } from "@sepal/linalg";
 import { defineClassifier } from "../contract/classifier.js";
 import type { ClassifierDefinition } from "../contract/definition.js";
+import { weightedRows } from "../contract/hold-out.js";
 import { countOf } from "../contract/options.js";
 import * as rules from "../contract/rules.js";
 import type { TrainingSet } from "../contract/training-set.js";
@@ -72,10 +73,8 @@ interface State extends AveragedTrees {
   readonly oobScore: number | null;
 }
 
-function drawCountFor({ labels, weights }: TrainingSet, maxSamples: number | null): number {
-  const rows = weights
-    ? weights.reduce((count, weight) => count + Number(weight > 0), 0)
-    : labels.length;
+function drawCountFor(data: TrainingSet, maxSamples: number | null): number {
+  const rows = weightedRows(data).length;
   return maxSamples === null ? rows : Math.min(rows, countOf(maxSamples, rows, Math.round));
 }
 

@@ -1,5 +1,6 @@
 import { checkLimit, Random, SepalError } from "@sepal/linalg";
 import { defineClassifier } from "../contract/classifier.js";
+import { holdOut, weightedRows } from "../contract/hold-out.js";
 import type { Routine } from "../contract/routine.js";
 import * as rules from "../contract/rules.js";
 import { Batches } from "./batches.js";
@@ -10,7 +11,6 @@ import { MLP_OPTIONS, type MLPOptions } from "./mlp-options.js";
 import { type Architecture, Network, parameterCount, softmaxOutput } from "./network.js";
 import { kernel } from "./network.wasm.js";
 import { networkProbabilities } from "./predict.js";
-import { holdOut, weightedRows } from "./rows.js";
 
 export interface MLPDetails {
   /** The weights and biases of each hidden layer, then of the output layer. */
@@ -100,7 +100,7 @@ export const mlp = defineClassifier<MLPOptions, Training, MLPDetails>({
       network.setParameters(start);
       const batches = yield* Batches.of(network, data, options);
       const split = options.earlyStopping
-        ? holdOut(data, rows, options.validationFraction, random)
+        ? holdOut("mlp", data, rows, options.validationFraction, random)
         : undefined;
       const training = yield* options.solver === "lbfgs"
         ? trainByLbfgs(batches, rows, start, options)

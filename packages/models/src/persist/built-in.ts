@@ -2,6 +2,7 @@ import { gaussianNB } from "../bayes/gaussian-nb.js";
 import { chain, classifierPipeline } from "../compose/pipeline.js";
 import { thresholded } from "../compose/thresholded.js";
 import { adaBoost } from "../ensemble/ada-boost.js";
+import { gradientBoosting } from "../ensemble/boosting/gradient-boosting.js";
 import { extraTrees, randomForest } from "../ensemble/forest.js";
 import { mlp } from "../neural/mlp.js";
 import { affine } from "../preprocess/affine.js";
@@ -21,6 +22,7 @@ export const BUILT_IN = [
   adaBoost,
   decisionTree,
   extraTrees,
+  gradientBoosting,
   randomForest,
 
   // linear and neural

@@ -56,7 +56,7 @@ export interface GrowthLimits {
   readonly maxFeatures: number;
 }
 
-function featureCount(maxFeatures: MaxFeatures, cols: number): number {
+export function featureCount(maxFeatures: MaxFeatures, cols: number): number {
   if (maxFeatures === null) return cols;
   if (typeof maxFeatures === "number")
     return Math.min(cols, countOf(maxFeatures, cols, Math.floor));

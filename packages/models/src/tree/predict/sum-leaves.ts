@@ -14,6 +14,7 @@ export function sumLeaves(
   divisor = 1,
 ): Matrix {
   const result = new Matrix(X.rows, outputCount);
+  const { data } = result;
   withPacked(trees, (packed) => {
     const { workspace, roots, slots, withSets } = packed;
     const rowBytes = slots.length * 8;
@@ -23,7 +24,6 @@ export function sumLeaves(
     const rows = workspace.allocate(blockRows * rowBytes);
     const sums = workspace.allocate(blockRows * sumBytes);
     const { f64 } = workspace;
-    const { data } = result;
     for (let start = 0; start < X.rows; start += blockRows) {
       const count = Math.min(blockRows, X.rows - start);
       const cells = count * outputCount;
@@ -39,10 +39,9 @@ export function sumLeaves(
         sums,
         sumBytes,
       );
-      for (let cell = 0, from = sums / 8, to = start * outputCount; cell < cells; cell++) {
-        data[to + cell] = f64[from + cell] / divisor;
-      }
+      data.set(f64.subarray(sums / 8, sums / 8 + cells), start * outputCount);
     }
   });
+  if (divisor !== 1) for (let cell = 0; cell < data.length; cell++) data[cell] /= divisor;
   return result;
 }

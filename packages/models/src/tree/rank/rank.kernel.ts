@@ -63,8 +63,8 @@ function rankEntries(entries: usize, count: i32): void {
 }
 
 /**
- * Numbers a column's distinct values from 1, gives gaps 0, and returns the highest rank. `scratch`
- * has room for two entries a row.
+ * Numbers a column's distinct values from 1, gives gaps 0, and returns how many rows have a value.
+ * `scratch` has room for two entries a row, and is left listing those rows in rising order.
  */
 export function rankColumn(column: usize, rows: i32, result: usize, scratch: usize): i32 {
   values = column;
@@ -78,5 +78,5 @@ export function rankColumn(column: usize, rows: i32, result: usize, scratch: usi
     count += i32(!isNaN(load<f64>(column + row * 8)));
   }
   if (count > 0) rankEntries(scratch, count);
-  return lastRank;
+  return count;
 }

@@ -62,3 +62,18 @@ export function* ranksOf(features: Features): Routine<Int32Array> {
   cache.set(features, ranks);
   return ranks;
 }
+
+/** The values that are not gaps, in rising order. Several times quicker than the built-in sort. */
+export function sortedValues(values: Float64Array): Float64Array {
+  return kernel.run((workspace) => {
+    const column = workspace.put(values);
+    const ranks = workspace.allocate(values.length * 4);
+    const entries = workspace.allocate(2 * values.length * ENTRY_BYTES);
+    const sorted = new Float64Array(
+      workspace.exports.rankColumn(column, values.length, ranks, entries),
+    );
+    const { i32 } = workspace;
+    for (let i = 0; i < sorted.length; i++) sorted[i] = values[i32[entries / 4 + 2 * i]];
+    return sorted;
+  });
+}

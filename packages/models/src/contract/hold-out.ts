@@ -1,9 +1,9 @@
-// Which rows a network trains on.
+// Which rows an estimator trains on, and which it stops early by.
 import { type Random, SepalError } from "@sepal/linalg";
-import { countOf } from "../contract/options.js";
-import type { TrainingSet } from "../contract/training-set.js";
+import { countOf } from "./options.js";
+import type { TrainingSet } from "./training-set.js";
 
-/** The rows whose weight is above 0. A batch of only the others would have no mean loss. */
+/** The rows whose weight is above 0. The others take no part in training. */
 export function weightedRows({ labels, weights }: TrainingSet): Int32Array {
   const rows = new Int32Array(labels.length);
   let count = 0;
@@ -13,6 +13,7 @@ export function weightedRows({ labels, weights }: TrainingSet): Int32Array {
 
 /** Holds out the same share of each class, but never the last row of one. */
 export function holdOut(
+  kind: string,
   { labels, classes }: TrainingSet,
   rows: Int32Array,
   size: number,
@@ -34,7 +35,7 @@ export function holdOut(
   if (given < 2 || wanted >= rows.length) {
     throw new SepalError(
       "invalid-option",
-      `mlp: earlyStopping needs 2 or more rows to validate on and others to train on, which validationFraction ${size} of ${rows.length} rows does not give. Change it, or turn earlyStopping off.`,
+      `${kind}: earlyStopping needs 2 or more rows to validate on and others to train on, which validationFraction ${size} of ${rows.length} rows does not give. Change it, or turn earlyStopping off.`,
     );
   }
   const isHeld = new Uint8Array(labels.length);
