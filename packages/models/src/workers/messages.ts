@@ -24,7 +24,7 @@ export interface Outcome {
   readonly failure?: Failure;
 }
 
-export type Reply = Outcome | { readonly ready: true };
+export type Reply = Outcome | { readonly ready: true; readonly lock?: string };
 
 export interface Packed {
   readonly plain: unknown;

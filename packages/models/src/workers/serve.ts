@@ -55,5 +55,4 @@ export function serve(
       reply(runBatch(request));
     }
   });
-  reply({ ready: true });
 }

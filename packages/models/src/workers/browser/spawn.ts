@@ -13,7 +13,7 @@ export function connect(started: AnyWorker, { onReply, onEnd }: WorkerEvents): C
   const worker = started as Worker;
   worker.addEventListener("message", ({ data }) => {
     if (data.lock) navigator.locks.request(data.lock, () => onEnd("it closed"));
-    else onReply(data);
+    onReply(data);
   });
   worker.addEventListener("messageerror", () => onEnd("its message could not be read"));
   worker.addEventListener("error", (event) => {

@@ -2,6 +2,7 @@ import { parentPort } from "node:worker_threads";
 import { SepalError } from "@sepal/linalg";
 import type { Reply, Request } from "../messages.js";
 
+/** Takes requests from the pool, and tells it that this worker is ready. */
 export function listen(onRequest: (request: Request) => void): void {
   if (!parentPort) {
     throw new SepalError(
@@ -10,6 +11,7 @@ export function listen(onRequest: (request: Request) => void): void {
     );
   }
   parentPort.on("message", onRequest);
+  reply({ ready: true });
 }
 
 export function reply(message: Reply): void {
