@@ -2,7 +2,7 @@
 // because it runs before anything is installed, and it spares each command a second of starting
 // npx, pnpm and Turbo.
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const STAMP = "node_modules/.built";
@@ -23,7 +23,7 @@ function lastChange(path) {
 
 const builtAt = statSync(STAMP, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 if (SOURCES.some((path) => lastChange(path) > builtAt)) {
-  console.error(builtAt > 0 ? "Building…" : "Installing and building…");
+  console.error(existsSync("node_modules") ? "Building…" : "Installing and building…");
   const { packageManager } = JSON.parse(readFileSync("package.json", "utf8"));
   // Standard input and output belong to the command that follows.
   const { status, stdout, stderr } = spawnSync(

@@ -28,6 +28,9 @@ const NOT_SOURCES = new Set([".git", ".peers", ".turbo", "dist", "node_modules"]
 const OUTER_SETTINGS =
   /^npm_config_(global|location|(global_|local_)?prefix|dry_run|omit|install_links|loglevel)$/i;
 
+/** Only a guard against hangs. */
+const TIMEOUT_MS = 600_000;
+
 export function manifestOf(folder: string, root = ROOT): Manifest {
   return JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
 }
@@ -42,7 +45,7 @@ export function run(cwd: string, command: string, ...args: string[]): string {
   const { status, error, stdout, stderr } = spawnSync(
     command,
     shell ? args.map((arg) => `"${arg}"`) : args,
-    { cwd, env, shell, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] },
+    { cwd, env, shell, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"], timeout: TIMEOUT_MS },
   );
   if (status === 0) return stdout;
   throw new Error(`${command} ${args.join(" ")} failed in ${cwd}:\n${error ?? stdout + stderr}`);
@@ -69,6 +72,15 @@ export function copySources(destination: string): void {
     recursive: true,
     filter: (path) => !NOT_SOURCES.has(basename(path)),
   });
+}
+
+/** Makes a repository of the checkout as it is now, uncommitted changes included. */
+export function commitCopy(destination: string): void {
+  copySources(destination);
+  const author = ["-c", "user.name=Sepal", "-c", "user.email=sepal@example.invalid"];
+  run(destination, "git", "init", "--initial-branch=main");
+  run(destination, "git", "add", "--all");
+  run(destination, "git", ...author, "commit", "--message=A copy to check");
 }
 
 /** Packs a built workspace, and returns the tarballs' paths. */

@@ -1,0 +1,4 @@
+import { serve } from "@sepal/models/worker";
+import { undecided } from "./undecided.js";
+
+serve([undecided]);
