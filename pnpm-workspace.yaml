@@ -1,6 +1,7 @@
 packages:
   - packages/*
   - apps/*
+  - bench
 
 # A fresh clone installs on its first `npm start` or `npm test`.
 verifyDepsBeforeRun: install

@@ -1,0 +1,92 @@
+"""Each peer's counterpart of a Sepal estimator, on one thread."""
+
+import re
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
+
+CLASSES = {
+    "adaBoost": "ensemble.AdaBoostClassifier",
+    "baseline": "dummy.DummyClassifier",
+    "decisionTree": "tree.DecisionTreeClassifier",
+    "extraTrees": "ensemble.ExtraTreesClassifier",
+    "gaussianNB": "naive_bayes.GaussianNB",
+    "gradientBoosting": "ensemble.HistGradientBoostingClassifier",
+    "imputer": "impute.SimpleImputer",
+    "kNeighbors": "neighbors.KNeighborsClassifier",
+    "logisticRegression": "linear_model.LogisticRegression",
+    "minMaxScaler": "preprocessing.MinMaxScaler",
+    "mlp": "neural_network.MLPClassifier",
+    "pca": "decomposition.PCA",
+    "randomForest": "ensemble.RandomForestClassifier",
+    "selectKBest": "feature_selection.SelectKBest",
+    "standardScaler": "preprocessing.StandardScaler",
+}
+
+
+class StudyNetwork:
+    """The Iris study's training loop in plain NumPy."""
+
+    def __init__(self, options: dict[str, Any]) -> None:
+        self.hidden = options["hiddenLayerSizes"][0]
+        self.rate = options["learningRateInit"]
+        self.epochs = options["maxIter"]
+
+    def forward(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        hidden = 1 / (1 + np.exp(-(X @ self.w1 + self.b1)))
+        return hidden, 1 / (1 + np.exp(-(hidden @ self.w2 + self.b2)))
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> "StudyNetwork":
+        random = np.random.RandomState(0)
+        targets = np.eye(y.max() + 1)[y] * 0.98 + 0.01
+        self.w1, self.b1 = random.randn(X.shape[1], self.hidden), np.zeros(self.hidden)
+        self.w2, self.b2 = random.randn(self.hidden, targets.shape[1]), np.zeros(targets.shape[1])
+        step = self.rate / len(X)
+        for _ in range(self.epochs):
+            hidden, output = self.forward(X)
+            output_error = output - targets
+            hidden_error = output_error @ self.w2.T * hidden * (1 - hidden)
+            self.w2 -= step * (hidden.T @ output_error)
+            self.b2 -= step * output_error.sum(axis=0)
+            self.w1 -= step * (X.T @ hidden_error)
+            self.b1 -= step * hidden_error.sum(axis=0)
+        return self
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self.forward(X)[1].argmax(axis=1)
+
+
+def booster(peer: str, options: dict[str, Any]) -> Any:
+    """The same number of trees and leaves, grown leaf by leaf, at the same learning rate."""
+    shared = {"n_estimators": options["maxIter"], "learning_rate": 0.1, "n_jobs": 1}
+    leaves = options["maxLeafNodes"]
+    if peer == "LightGBM":
+        return import_module("lightgbm").LGBMClassifier(num_leaves=leaves, verbose=-1, **shared)
+    return import_module("xgboost").XGBClassifier(
+        max_leaves=leaves, max_depth=0, grow_policy="lossguide", tree_method="hist", **shared
+    )
+
+
+def estimator_for(peer: str, spec: dict[str, Any]) -> Any:
+    model, options = spec["model"], spec.get("options", {})
+    if peer == "NumPy":
+        return StudyNetwork(options)
+    if peer in ("LightGBM", "XGBoost"):
+        return booster(peer, options)
+    if model == "signedLog":
+        return FunctionTransformer(lambda X: np.sign(X) * np.log1p(np.abs(X)))
+    if model == "oneHot":
+        return OneHotEncoder(sparse_output=False)
+
+    arguments = {
+        re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name): value
+        for name, value in options.items()
+    }
+    if "estimator" in arguments:
+        arguments["estimator"] = estimator_for(peer, arguments["estimator"])
+    module, name = CLASSES[model].split(".")
+    if peer == "Intel extension":
+        return getattr(import_module(f"sklearnex.{module}"), name)(n_jobs=1, **arguments)
+    return getattr(import_module(f"sklearn.{module}"), name)(**arguments)

@@ -1,0 +1,47 @@
+"""Answers the benchmark's questions: one line of JSON in, one line out."""
+
+import json
+import math
+import sys
+import time
+import warnings
+from pathlib import Path
+from typing import Any
+
+from files import write_file
+from peers import Trial, trial_for
+
+PACKAGES = ["sklearn", "lightgbm", "xgboost", "numpy", "pandas", "pyarrow", "daal4py"]
+
+
+def measure(trial: Trial, repeats: dict[str, float]) -> dict[str, float | None]:
+    """The best run, by the rule that src/measure.ts follows."""
+    best, total, runs = math.inf, 0.0, 0
+    while total < repeats["maxSeconds"] and (runs < repeats["runs"] or total < repeats["seconds"]):
+        output = None
+        began = time.perf_counter()
+        output = trial.run()
+        taken = time.perf_counter() - began
+        best, total, runs = min(best, taken), total + taken, runs + 1
+    return {"seconds": best, "accuracy": trial.accuracy(output) if trial.accuracy else None}
+
+
+def answer(question: dict[str, Any]) -> object:
+    if "measure" in question:
+        request = question["measure"]
+        trial = trial_for(request["contender"], request["work"], Path(request["folder"]))
+        return measure(trial, question["repeats"])
+    if "write" in question:
+        return write_file(Path(question["write"]))
+    loaded = [sys.modules[name] for name in PACKAGES if name in sys.modules]
+    return ", ".join(f"{module.__name__} {module.__version__}" for module in loaded)
+
+
+# Cases stop training early on purpose, which scikit-learn warns of.
+warnings.simplefilter("ignore")
+for line in sys.stdin:
+    try:
+        reply = {"answer": answer(json.loads(line))}
+    except Exception as error:
+        reply = {"error": repr(error)}
+    print(json.dumps(reply), flush=True)

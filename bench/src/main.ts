@@ -1,0 +1,96 @@
+// `npm run bench -- [filter…]`: runs the cases whose name contains a filter, and prints Markdown.
+import { existsSync, mkdirSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
+import { join } from "node:path";
+import { inScratch, ROOT, run } from "../../scripts/workspace.js";
+import { CASES, type Case, ONE_THREAD } from "./cases.js";
+import { installNpmPeers, NPM_PEERS, Python } from "./peers.js";
+import { CASE_HEADER, caseLines, growthTable } from "./report.js";
+import type { Measurement, Request } from "./work.js";
+
+const filters = process.argv.slice(2).map((filter) => filter.toLowerCase());
+let python: Python | undefined;
+
+function isChosen(name: string): boolean {
+  return filters.length === 0 || filters.some((filter) => name.toLowerCase().includes(filter));
+}
+
+function startPython(): Python {
+  python ??= new Python();
+  return python;
+}
+
+function runScript(name: string, ...args: string[]): string {
+  return run(ROOT, process.execPath, "--import=tsx", `bench/src/${name}.ts`, ...args);
+}
+
+/** A failure is reported, and the other cases still run. */
+async function attempt<Result>(
+  subject: string,
+  step: () => Result | Promise<Result>,
+): Promise<Result | undefined> {
+  try {
+    return await step();
+  } catch (error) {
+    console.error(`${subject}: ${(error as Error).message}`);
+    process.exitCode = 1;
+    return undefined;
+  }
+}
+
+async function writeData({ data, work }: Case, folder: string): Promise<boolean> {
+  mkdirSync(folder, { recursive: true });
+  if (data === "files") {
+    await startPython().writeFile(join(folder, work.type === "read" ? work.file : "table.csv"));
+  } else if (data !== "none" && !existsSync(join(folder, "test.i32"))) {
+    runScript("write-table", data, folder);
+  }
+  return true;
+}
+
+async function measure(
+  contender: string,
+  { work, threads }: Case,
+  folder: string,
+): Promise<Measurement> {
+  const isOurs = contender === "Sepal" || contender === ONE_THREAD;
+  const request: Request = isOurs
+    ? { contender: "Sepal", work, folder, threads: contender === "Sepal" ? threads : undefined }
+    : { contender, work, folder };
+  if (contender in NPM_PEERS) installNpmPeers();
+  else if (!isOurs) return startPython().measure(request);
+  return JSON.parse(runScript("measure", JSON.stringify(request)));
+}
+
+async function runCases(cases: readonly Case[], scratch: string): Promise<void> {
+  const ours = new Map<string, Measurement>();
+  console.log(CASE_HEADER);
+  for (const each of cases) {
+    const folder = join(scratch, each.data);
+    if (!(await attempt(each.name, () => writeData(each, folder)))) continue;
+    const results: (Measurement | undefined)[] = [];
+    for (const contender of ["Sepal", ...each.peers]) {
+      results.push(
+        await attempt(`${each.name}, ${contender}`, () => measure(contender, each, folder)),
+      );
+    }
+    const [own, ...theirs] = results;
+    if (own) ours.set(each.name, own);
+    console.log(caseLines(each, own, theirs));
+  }
+  console.log(growthTable(ours));
+}
+
+const cases = CASES.filter(({ name }) => isChosen(name));
+if (cases.length === 0 && !isChosen("memory")) {
+  console.error(
+    ["No case matches. The cases are:", ...CASES.map(({ name }) => name), "memory"].join("\n  "),
+  );
+  process.exitCode = 1;
+} else {
+  console.log(`${cpus()[0].model}, ${availableParallelism()} cores. Node ${process.version}.`);
+  if (cases.length > 0) await inScratch((scratch) => runCases(cases, scratch));
+  if (isChosen("memory")) console.log(runScript("memory"));
+  if (python) console.log(`Peers: ${await python.versions()}.`);
+  python?.close();
+}

@@ -1,0 +1,104 @@
+// The benchmark's data. Every contender reads the same bytes: float64 rows, and int32 labels.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { loadDigits, loadIris, makeClassification, type Table } from "@sepal/datasets";
+import { loadEnron } from "@sepal/datasets/node";
+import { Matrix, Random, selectRows } from "@sepal/linalg";
+
+export interface Rows {
+  readonly X: Matrix;
+  readonly y: Int32Array;
+}
+
+export interface Split {
+  readonly train: Rows;
+  readonly test: Rows;
+}
+
+const ENRON_FEATURES = ["exercised_stock_options", "total_stock_value", "bonus"];
+const ENRON_OUTLIERS = ["TOTAL", "THE TRAVEL AGENCY IN THE PARK", "LOCKHART EUGENE E"];
+
+/** The first `trainRows` rows of `order` train, and the rest test. */
+function divide(X: Matrix, y: ArrayLike<number>, trainRows: number, order?: Int32Array): Split {
+  const shuffled = order ?? new Random(0).permutation(X.rows);
+  const part = (rows: Int32Array): Rows => ({
+    X: new Matrix(rows.length, X.cols, selectRows(X, rows).data),
+    y: rows.map((row) => y[row]),
+  });
+  return { train: part(shuffled.subarray(0, trainRows)), test: part(shuffled.subarray(trainRows)) };
+}
+
+function generated(rows: number, features: number, change = (x: number): number => x): Split {
+  const informative = Math.min(features / 2, 20);
+  const shape = { features, informative, classes: 3, clustersPerClass: features > 4 ? 2 : 1 };
+  const { X, y } = makeClassification({ rows: rows + Math.min(rows, 10_000), ...shape });
+  return divide(new Matrix(X.rows, X.cols, X.data.map(change)), y, rows);
+}
+
+/** A table whose last column is the label. */
+function bundled(table: Table, trainRows: number, change = (x: number): number => x): Split {
+  const columns = table.columns.map(({ values }) => values);
+  const labels = columns.pop() as Float64Array;
+  const rows = Array.from(labels, (_, row) => columns.map((values) => change(values[row])));
+  return divide(Matrix.from(rows), labels, trainRows);
+}
+
+/** The 129 rows and three features of the study's `top3` runs. */
+async function enron(): Promise<Split> {
+  const people = (await loadEnron()).table
+    .sort("name")
+    .toRecords()
+    .filter(({ name }) => !ENRON_OUTLIERS.includes(name))
+    .map((person) => ({
+      cells: ENRON_FEATURES.map((feature) => Number(Reflect.get(person, feature)) || 0),
+      label: Number(person.poi),
+    }))
+    .filter(({ cells }) => cells.some(Boolean));
+  const X = Matrix.from(people.map(({ cells }) => cells));
+  const order = Int32Array.from(people.keys());
+  return divide(
+    X,
+    people.map(({ label }) => label),
+    X.rows,
+    order,
+  );
+}
+
+const gapDraws = new Random(1);
+
+const TABLES = {
+  small: () => generated(150, 4),
+  medium: () => generated(50_000, 20),
+  tall: () => generated(500_000, 20),
+  wide: () => generated(2_000, 500),
+  square: () => generated(512, 512),
+  "few-valued": () => generated(50_000, 20, (x) => Math.max(-2, Math.min(2, Math.round(x))) + 2),
+  skewed: () => generated(50_000, 20, Math.exp),
+  gaps: () => generated(50_000, 20, (x) => (gapDraws.uniform() < 0.1 ? Number.NaN : x)),
+  digits: () => bundled(loadDigits(), 1_347),
+  iris: () => bundled(loadIris(), 112, (x) => (x / 8) * 0.99 + 0.01),
+  enron,
+} satisfies Record<string, () => Split | Promise<Split>>;
+
+/** "files" is a table in every file format, which `python/files.py` writes. */
+export type DataName = keyof typeof TABLES | "files" | "none";
+
+export async function writeTable(name: keyof typeof TABLES, folder: string): Promise<void> {
+  for (const [part, { X, y }] of Object.entries(await TABLES[name]())) {
+    writeFileSync(join(folder, `${part}.f64`), X.data);
+    writeFileSync(join(folder, `${part}.i32`), y);
+  }
+}
+
+export function readRows(folder: string, part: keyof Split): Rows {
+  const [cells, labels] = ["f64", "i32"].map((type) =>
+    readFileSync(join(folder, `${part}.${type}`)),
+  );
+  const y = new Int32Array(labels.buffer, labels.byteOffset, labels.length / 4);
+  const data = new Float64Array(cells.buffer, cells.byteOffset, cells.length / 8);
+  return { X: new Matrix(y.length, data.length / y.length, data), y };
+}
+
+export function accuracyOn({ y }: Rows, predicted: ArrayLike<unknown>): number {
+  return y.filter((label, row) => label === predicted[row]).length / y.length;
+}
