@@ -1,3 +1,5 @@
+export { type AuditOptions, audit, findIdColumns } from "./audit/audit.js";
+export type { Finding, FindingKind } from "./audit/finding.js";
 export { accuracy, balancedAccuracy, matthewsCorrelation } from "./metrics/agreement.js";
 export {
   type ClassificationReport,
@@ -6,6 +8,17 @@ export {
   classificationReport,
   confusionMatrix,
 } from "./metrics/confusion.js";
+export {
+  type CalibrationCurve,
+  type CalibrationOptions,
+  type CurveOptions,
+  calibrationCurve,
+  type PrecisionRecallCurve,
+  precisionRecallCurve,
+  type RocCurve,
+  type RocCurveOptions,
+  rocCurve,
+} from "./metrics/curves.js";
 export { brierScore, logLoss } from "./metrics/losses.js";
 export {
   type CustomMetricOptions,
@@ -26,6 +39,7 @@ export {
   precision,
   recall,
 } from "./metrics/precision-recall.js";
+export { averagePrecision, type RankingOptions, rocAuc } from "./metrics/ranking.js";
 export type { Grid, ParamsOf } from "./search/grid.js";
 export { gridSearch } from "./search/grid-search.js";
 export type { Search, SearchDetails } from "./search/search.js";

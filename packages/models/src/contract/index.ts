@@ -1,5 +1,6 @@
 // `@sepal/models/contract`: what it takes to write an estimator, or a tool that runs estimators.
 
+export { ranksOf } from "../tree/rank/ranks.js";
 export { type FitFailure, type FoldItem, type FoldResult, foldTask } from "../workers/fold-task.js";
 export { defineClassifier, RUN_OPTIONS, train } from "./classifier.js";
 export type {

@@ -1,0 +1,21 @@
+import type { Column } from "@sepal/linalg";
+import { type Levels, levelsOf } from "../stats/levels.js";
+
+/** A column, with what several rules need to know of it. */
+export interface Profile extends Column, Levels {
+  /** The rows that are not gaps. */
+  readonly present: number;
+}
+
+export function profileOf(column: Column): Profile {
+  const { name, kind, categories, values } = column;
+  const { ranks, count } = levelsOf(values);
+  let present = 0;
+  for (let row = 0; row < ranks.length; row++) present += Number(ranks[row] > 0);
+  return { name, kind, categories, values, ranks, count, present };
+}
+
+/** Whether every row has the same value, or every row a gap. */
+export function isConstant({ count, present, ranks }: Profile): boolean {
+  return count === 0 || (count === 1 && present === ranks.length);
+}

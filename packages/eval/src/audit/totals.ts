@@ -1,0 +1,93 @@
+import { type Column, showList } from "@sepal/linalg";
+import type { Finding } from "./finding.js";
+
+/** Totals are rounded, and a few of the rows behind them may be miskeyed. */
+const TOLERANCE = 0.005;
+/** With fewer terms than this, one number is often the sum of the others by chance. */
+const MIN_TERMS = 3;
+/** A single column is evidence only if the sum is all but exact, and of many terms. */
+const LONE_TOLERANCE = 1e-6;
+const MIN_LONE_TERMS = 10;
+
+/** The sum of some of a column's cells. Gaps and zeros are alike, since files use either. */
+interface Sum {
+  total: number;
+  terms: number;
+}
+
+/** The columns in which the row holds the sum given for it, if they are enough to be no accident. */
+function summedColumns(
+  columns: readonly Column[],
+  row: number,
+  sums: readonly Sum[],
+  includesRow: boolean,
+): string[] | undefined {
+  let testable = 0;
+  let filled = 0;
+  let matched: string[] | undefined;
+  let isExact = false;
+  for (let col = 0; col < columns.length; col++) {
+    const value = columns[col].values[row];
+    const terms = sums[col].terms - Number(includesRow);
+    if (terms < MIN_TERMS) continue;
+    testable++;
+    if (!value) continue;
+    filled++;
+    const error = Math.abs(sums[col].total - (includesRow ? 2 * value : value));
+    if (!(error <= TOLERANCE * Math.abs(value))) continue;
+    matched ??= [];
+    matched.push(columns[col].name);
+    isExact = error <= LONE_TOLERANCE * Math.abs(value) && terms >= MIN_LONE_TERMS;
+  }
+  if (!matched) return undefined;
+  // The other cells of a totals row may be blank, or hold means.
+  const isEnough = matched.length > 1 ? 2 * matched.length >= filled : isExact && filled === 1;
+  const isSparseChance = !isExact && 4 * matched.length < testable;
+  return isEnough && !isSparseChance ? matched : undefined;
+}
+
+function addRow(columns: readonly Column[], row: number, sums: Sum[]): void {
+  for (let col = 0; col < columns.length; col++) {
+    const value = columns[col].values[row];
+    if (!value) continue;
+    sums[col].total += value;
+    sums[col].terms++;
+  }
+}
+
+function noSums(columns: readonly Column[]): Sum[] {
+  return columns.map(() => ({ total: 0, terms: 0 }));
+}
+
+/** Rows that each sum up the rows since the one before. It takes two to make a pattern. */
+function findSubtotals(columns: readonly Column[], rows: number): Map<number, string[]> {
+  const found = new Map<number, string[]>();
+  let sums = noSums(columns);
+  for (let row = 0; row < rows; row++) {
+    const summed = summedColumns(columns, row, sums, false);
+    if (summed) {
+      found.set(row, summed);
+      sums = noSums(columns);
+    } else addRow(columns, row, sums);
+  }
+  return found.size > 1 ? found : new Map();
+}
+
+function finding(row: number, columns: string[], what: string): Finding {
+  const message = `Row index ${row} is the sum of ${what} in ${showList(columns)}, so it is a total and not a case. Leave it out.`;
+  return { kind: "totals-row", rows: [row], columns, message };
+}
+
+/** Rows that are the sum of others, wherever they stand and whatever they are called. */
+export function findTotals(features: readonly Column[], rows: number): Finding[] {
+  const columns = features.filter(({ kind }) => kind === "number");
+  const subtotals = findSubtotals(columns, rows);
+  const findings = [...subtotals].map(([row, summed]) => finding(row, summed, "the rows above it"));
+  const sums = noSums(columns);
+  for (let row = 0; row < rows; row++) if (!subtotals.has(row)) addRow(columns, row, sums);
+  for (let row = 0; row < rows; row++) {
+    const summed = !subtotals.has(row) && summedColumns(columns, row, sums, true);
+    if (summed) findings.push(finding(row, summed, "the other rows"));
+  }
+  return findings;
+}

@@ -1,0 +1,126 @@
+// Metrics of the order in which scores put the rows. No threshold is chosen.
+import { show } from "@sepal/linalg";
+import { type OptionRules, resolveOptions, rules, type Warn } from "@sepal/models/contract";
+import { type Levels, levelsOf } from "../stats/levels.js";
+import { type Metric, POSITIVE_RULE, type PositiveOption, probabilityMetric } from "./metric.js";
+import { type Outcome, positiveCode, type Scores } from "./outcome.js";
+import { averageOver } from "./precision-recall.js";
+
+export interface RankingOptions extends PositiveOption {
+  /**
+   * With more than two classes and no `positive`, each is scored against the rest. "macro" is the
+   * mean of those scores, and "weighted" weighs it by the classes' rows.
+   * @default "macro"
+   */
+  readonly average?: "macro" | "weighted";
+}
+
+/** The weight of positive and of negative rows at each distinct score. */
+export interface Ranking {
+  readonly levels: Levels;
+  /** For each rank, the negative weight and then the positive weight. */
+  readonly weights: Float64Array;
+  readonly positives: number;
+  readonly negatives: number;
+}
+
+/** A bootstrap changes only the weights, so its thousand samples share one sort for each class. */
+const sortedOnce = new WeakMap<Outcome, Levels[]>();
+
+function levelsFor({ probabilities, resampled }: Outcome, code: number): Levels {
+  if (!resampled) return levelsOf(probabilities.column(code));
+  const known = sortedOnce.get(resampled.from) ?? [];
+  sortedOnce.set(resampled.from, known);
+  known[code] ??= levelsFor(resampled.from, code);
+  return known[code];
+}
+
+export function rankingOf(outcome: Outcome, code: number): Ranking {
+  const { truth, weights: rowWeights } = outcome;
+  const levels = levelsFor(outcome, code);
+  const { ranks, count } = levels;
+  const weights = new Float64Array(2 * (count + 1));
+  for (let row = 0; row < truth.length; row++) {
+    weights[2 * ranks[row] + Number(truth[row] === code)] += rowWeights ? rowWeights[row] : 1;
+  }
+  let negatives = 0;
+  let positives = 0;
+  for (let rank = count; rank > 0; rank--) {
+    negatives += weights[2 * rank];
+    positives += weights[2 * rank + 1];
+  }
+  return { levels, weights, positives, negatives };
+}
+
+/** The share of pairs of a positive and a negative row that are in order, with ties as half. */
+function areaUnderRoc({ levels, weights, positives, negatives }: Ranking): number {
+  let ordered = 0;
+  for (let rank = levels.count, above = 0; rank > 0; rank--) {
+    ordered += weights[2 * rank] * (above + weights[2 * rank + 1] / 2);
+    above += weights[2 * rank + 1];
+  }
+  return ordered / (positives * negatives);
+}
+
+/** The mean, over the positive rows, of the precision at each one's score. */
+function meanPrecision({ levels, weights, positives }: Ranking): number {
+  let total = 0;
+  for (let rank = levels.count, found = 0, flagged = 0; rank > 0; rank--) {
+    const positive = weights[2 * rank + 1];
+    found += positive;
+    flagged += positive + weights[2 * rank];
+    if (positive > 0) total += (positive * found) / flagged;
+  }
+  return total / positives;
+}
+
+const RULES: OptionRules<RankingOptions> = {
+  positive: POSITIVE_RULE,
+  average: [rules.oneOf("macro", "weighted"), "macro"],
+};
+
+function rankingMetric(
+  name: string,
+  area: (ranking: Ranking) => number,
+  given: RankingOptions | undefined,
+): Metric<Scores> {
+  const { positive, average } = resolveOptions(name, RULES, given);
+
+  function classesToScore(outcome: Outcome): number[] {
+    const { classes } = outcome;
+    if (positive === null && classes.length !== 2) return [...classes.keys()];
+    // The two classes have the same ROC area, so it needs neither to be named.
+    const isEither = positive === null && area === areaUnderRoc;
+    return [isEither ? 1 : positiveCode(name, outcome, positive)];
+  }
+
+  return probabilityMetric({ name, positive }, (outcome: Outcome, warn: Warn) => {
+    const scores: number[] = [];
+    const supports: number[] = [];
+    for (const code of classesToScore(outcome)) {
+      const ranking = code < 0 ? undefined : rankingOf(outcome, code);
+      const score = ranking ? area(ranking) : Number.NaN;
+      if (!ranking || Number.isNaN(score)) {
+        const isLone = !ranking?.negatives || outcome.classes.length === 2;
+        const reason = isLone
+          ? "only one class is among the rows"
+          : `no row is of class ${show(outcome.classes[code])}`;
+        warn(`${name} is undefined (NaN), as ${reason}.`);
+        return Number.NaN;
+      }
+      scores.push(score);
+      supports.push(ranking.positives);
+    }
+    return averageOver(scores, supports, scores.length > 1 ? average : "macro");
+  });
+}
+
+/** The chance that a positive row scores above a negative one. NaN unless both kinds are present. */
+export function rocAuc(options?: RankingOptions): Metric<Scores> {
+  return rankingMetric("rocAuc", areaUnderRoc, options);
+}
+
+/** The area under the precision-recall curve, step by step. NaN where no row is positive. */
+export function averagePrecision(options?: RankingOptions): Metric<Scores> {
+  return rankingMetric("averagePrecision", meanPrecision, options);
+}

@@ -1,0 +1,39 @@
+import { ranksOf, runSync } from "@sepal/models/contract";
+
+/** Numbers as places among their distinct values. */
+export interface Levels {
+  /** For each number its place, from 1 for the lowest. NaN has 0. */
+  readonly ranks: Int32Array;
+  /** The highest rank. */
+  readonly count: number;
+}
+
+const ONE_COLUMN = [{ name: "value", kind: "number" }] as const;
+
+/** Ranks in linear time, with the kernel that the trees use. */
+export function levelsOf(data: Float64Array): Levels {
+  const rows = data.length;
+  const features = { rows, cols: 1, data, columns: ONE_COLUMN, named: false, mayHaveGaps: true };
+  const ranks = runSync(ranksOf(features));
+  let count = 0;
+  for (let row = 0; row < rows; row++) if (ranks[row] > count) count = ranks[row];
+  return { ranks, count };
+}
+
+/** The number that has each rank. Index 0 is unused. */
+export function valuesByRank(data: Float64Array, { ranks, count }: Levels): Float64Array {
+  const values = new Float64Array(count + 1);
+  for (let row = 0; row < ranks.length; row++) values[ranks[row]] = data[row];
+  return values;
+}
+
+/** The numbers in rising order. On many of them this is several times as fast as `toSorted`. */
+export function sortedCopy(data: Float64Array): Float64Array {
+  const { ranks, count } = levelsOf(data);
+  const next = new Int32Array(count + 2);
+  for (let row = 0; row < ranks.length; row++) next[ranks[row] + 1]++;
+  for (let rank = 0; rank < count; rank++) next[rank + 1] += next[rank];
+  const sorted = new Float64Array(data.length);
+  for (let row = 0; row < ranks.length; row++) sorted[next[ranks[row]]++] = data[row];
+  return sorted;
+}
