@@ -55,6 +55,13 @@ export class Workspace<Exports> {
     return address;
   }
 
+  /** Reserves memory that holds zeros. */
+  allocateZeros(bytes: number): number {
+    const address = this.allocate(bytes);
+    this.u8.fill(0, address, address + bytes);
+    return address;
+  }
+
   /** Copies an array in, and returns its address. */
   put(values: NumberArray): number {
     const address = this.allocate(values.byteLength);

@@ -68,8 +68,8 @@ function addToNext(cell: usize, first: v128, second: v128, third: v128): void {
 }
 
 /**
- * Adds a·bᵀ to the `rows` by `cols` matrix `out`, for every pair of vectors in the same lane of
- * `a` and `b`. With `lowerOnly`, cells above the diagonal are left in no particular state.
+ * Adds a bᵀ, for each pair of vectors in the same lane of `a` and `b`, to the matrix `out`, whose
+ * rows are `down` apart. With `lowerOnly`, cells above the diagonal are left in no particular state.
  */
 export function addOuterProducts(
   a: usize,
@@ -80,9 +80,9 @@ export function addOuterProducts(
   bStep: usize,
   panels: i32,
   out: usize,
+  down: usize,
   lowerOnly: bool,
 ): void {
-  const down: usize = cols * 8;
   for (let row = 0; row < rows; row += 2, a += 2 * SLOT) {
     const tall = row + 1 < rows;
     const end = lowerOnly ? min(cols, row + 2) : cols;
