@@ -26,6 +26,11 @@ export {
   type RandomForestOptions,
   randomForest,
 } from "./ensemble/forest.js";
+export {
+  type LogisticRegressionDetails,
+  type LogisticRegressionOptions,
+  logisticRegression,
+} from "./linear/logistic-regression.js";
 export type { FittedLayer } from "./neural/layers.js";
 export { type MLPDetails, mlp } from "./neural/mlp.js";
 export type { LayerWeights, MLPOptions } from "./neural/mlp-options.js";

@@ -27,6 +27,7 @@ export const classifiers: Record<string, models.Classifier> = {
   randomForest: models.randomForest({ nEstimators: 20, criterion: "entropy", oobScore: true }),
 
   // linear and neural
+  logisticRegression: models.logisticRegression(),
   mlp: models.mlp({ hiddenLayerSizes: [9], learningRateInit: 0.03, maxIter: 60, batchSize: 50 }),
   "mlp by lbfgs": models.mlp({
     hiddenLayerSizes: [6, 5],

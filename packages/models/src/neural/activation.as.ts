@@ -1,27 +1,11 @@
 // Hidden activations, in place, on panels that have a slot for each unit and then one for the bias.
 import { SLOT } from "@sepal/linalg/src/product/panels.as";
-import { expOfNegative, ones } from "./exp-log.as";
+import { logisticFrom, ones, tanhOfHalf } from "./exp-log.as";
 
 // The codes in network.ts. Any other is the identity.
 const RELU = 1;
 const LOGISTIC = 2;
 const TANH = 3;
-
-/** exp(-|z|), from which the logistic function follows without overflow. */
-export function decayOf(z: v128): v128 {
-  return inline.always(expOfNegative(f64x2.neg(f64x2.abs(z))));
-}
-
-export function logisticOf(z: v128, decay: v128): v128 {
-  const numerator = v128.bitselect(decay, ones(), f64x2.lt(z, f64x2.splat(0)));
-  return f64x2.div(numerator, f64x2.add(ones(), decay));
-}
-
-function tanhOf(z: v128): v128 {
-  const decay = inline.always(decayOf(f64x2.add(z, z)));
-  const size = f64x2.div(f64x2.sub(ones(), decay), f64x2.add(ones(), decay));
-  return v128.or(size, v128.xor(z, f64x2.abs(z)));
-}
 
 export function activate(kind: i32, values: usize, units: i32, panels: i32): void {
   const zero = f64x2.splat(0);
@@ -34,11 +18,13 @@ export function activate(kind: i32, values: usize, units: i32, panels: i32): voi
       }
     } else if (kind === LOGISTIC) {
       for (let at = values; at < end; at += 16) {
-        const z = v128.load(at);
-        v128.store(at, inline.always(logisticOf(z, inline.always(decayOf(z)))));
+        v128.store(at, logisticFrom(inline.always(tanhOfHalf(v128.load(at)))));
       }
     } else if (kind === TANH) {
-      for (let at = values; at < end; at += 16) v128.store(at, tanhOf(v128.load(at)));
+      for (let at = values; at < end; at += 16) {
+        const z = v128.load(at);
+        v128.store(at, inline.always(tanhOfHalf(f64x2.add(z, z))));
+      }
     }
   }
 }

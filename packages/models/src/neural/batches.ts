@@ -3,7 +3,7 @@ import { mostProbable } from "../contract/inference.js";
 import type { Routine } from "../contract/routine.js";
 import type { TrainingSet } from "../contract/training-set.js";
 import type { MLPOptions } from "./mlp-options.js";
-import { type Network, panelsFor, SLOT_BYTES } from "./network.js";
+import { type Network, panelsFor, TARGET_BYTES } from "./network.js";
 
 const CELLS_BETWEEN_PAUSES = 2 ** 20;
 
@@ -30,7 +30,7 @@ export class Batches {
     this.#weights = data.weights ? workspace.put(data.weights) : 0;
     this.#order = workspace.allocate(4 * blockRows);
     this.#input = network.allocateValues(data.features.cols);
-    this.#targets = workspace.allocate(panelsFor(blockRows) * 2 * SLOT_BYTES);
+    this.#targets = workspace.allocate(panelsFor(blockRows) * TARGET_BYTES);
   }
 
   static *of(network: Network, data: TrainingSet, options: Required<MLPOptions>): Routine<Batches> {
@@ -49,14 +49,14 @@ export class Batches {
     const { network } = this;
     const { packTargets } = network.workspace.exports;
     const { alpha, targetSmoothing } = this.#options;
-    network.clear(network.gradient);
+    network.clearGradient();
     let loss = 0;
     let weight = 0;
     for (let at = start; at < end; at += network.blockRows) {
       const count = this.#packBlock(rows, at, end);
       weight += packTargets(this.#targets, this.#labels, this.#weights, this.#order, count);
       loss += network.addLoss(this.#input, this.#targets, panelsFor(count), targetSmoothing);
-      if (network.isDuePause()) yield;
+      if (network.isDuePause(count)) yield;
     }
     return network.finishLoss(loss, weight, alpha);
   }
@@ -78,7 +78,7 @@ export class Batches {
         if (predicted[i] === labels[rows[at + i]]) right += weight;
         total += weight;
       }
-      if (network.isDuePause()) yield;
+      if (network.isDuePause(count)) yield;
     }
     return right / total;
   }

@@ -24,11 +24,7 @@ function optimiserFor(network: Network, options: Required<MLPOptions>): (rate: n
   const { workspace, parameters, gradient, size } = network;
   const { adamStep, momentumStep } = workspace.exports;
   const { momentum, nesterovsMomentum, beta1, beta2, epsilon } = options;
-  const zeros = (): number => {
-    const address = workspace.allocate(8 * size);
-    network.clear(address);
-    return address;
-  };
+  const zeros = (): number => workspace.allocateZeros(8 * size);
   if (options.solver === "sgd") {
     const velocities = zeros();
     return (rate) =>

@@ -1,4 +1,4 @@
-// The exponential and the logarithm of two numbers at once, to within a few units in the last place.
+// The exponential, its relatives and the logarithm of two numbers at once, to within about 1e-16.
 import { addProduct } from "@sepal/linalg/src/product/panels.as";
 
 // V8 rebuilds a vector constant from integers at each use, so a load from memory is quicker.
@@ -13,6 +13,8 @@ const NUMBERS = memory.data<f64>([
   0.693359375,
   -2.1219444005469057e-4,
   Math.SQRT1_2,
+  0.5,
+  -0.0,
 ]);
 const ONE = 0;
 const LOWEST_POWER = 1;
@@ -21,6 +23,8 @@ const ROUNDER = 3;
 const LN2_HEAD = 4;
 const LN2_TAIL = 5;
 const ROOT_HALF = 6;
+const HALF = 7;
+const SIGN_BIT = 8;
 
 /** The numerator of the [6/6] Padé approximant of exp. The denominator is the same at -x. */
 const PADE = memory.data<f64>([1, 0.5, 5.0 / 44, 1.0 / 66, 1.0 / 792, 1.0 / 15840, 1.0 / 665280]);
@@ -55,8 +59,11 @@ function quadratic(table: usize, at: i32, step: i32, x: v128): v128 {
   return addProduct(entry(table, at), x, inner);
 }
 
-/** exp(x) for x up to 0, as 2^k exp(r) with r near 0. NaN stays NaN. */
-export function expOfNegative(power: v128): v128 {
+/**
+ * e = exp(x) for x up to 0, as 2^k exp(r) with r near 0; or, with `asTanh`, (1 - e) / (1 + e).
+ * The approximant is a fraction, so either takes one division. NaN stays NaN.
+ */
+function exponential(power: v128, asTanh: bool): v128 {
   const x = f64x2.pmax(power, entry(NUMBERS, LOWEST_POWER));
   const rounded = addProduct(entry(NUMBERS, ROUNDER), x, entry(NUMBERS, LOG2_E));
   const minusK = f64x2.sub(entry(NUMBERS, ROUNDER), rounded);
@@ -66,7 +73,24 @@ export function expOfNegative(power: v128): v128 {
   const even = addProduct(ones(), square, inline.always(quadratic(PADE, 2, 2, square)));
   const odd = f64x2.mul(r, inline.always(quadratic(PADE, 1, 2, square)));
   const twoToK = i64x2.add(i64x2.shl(rounded, MANTISSA_BITS), ones());
-  return f64x2.div(f64x2.mul(twoToK, f64x2.add(even, odd)), f64x2.sub(even, odd));
+  const above = f64x2.mul(twoToK, f64x2.add(even, odd));
+  const below = f64x2.sub(even, odd);
+  if (asTanh) return f64x2.div(f64x2.sub(below, above), f64x2.add(below, above));
+  return f64x2.div(above, below);
+}
+
+export function expOfNegative(x: v128): v128 {
+  return inline.always(exponential(x, false));
+}
+
+/** tanh(z / 2), which is twice the logistic function of z, less 1. */
+export function tanhOfHalf(z: v128): v128 {
+  const sign = v128.and(z, entry(NUMBERS, SIGN_BIT));
+  return v128.or(sign, inline.always(exponential(v128.or(z, entry(NUMBERS, SIGN_BIT)), true)));
+}
+
+export function logisticFrom(tanhOfHalf: v128): v128 {
+  return addProduct(entry(NUMBERS, HALF), entry(NUMBERS, HALF), tanhOfHalf);
 }
 
 /** ln x for finite x of at least 1, as k ln 2 + ln m with m between √½ and √2. */

@@ -20,7 +20,7 @@ export interface Objective {
   /** Multiplies a vector, in place, by an estimate of the inverse Hessian. */
   precondition?(vector: Float64Array): void;
   /** May improve that estimate at the point last evaluated. If so, earlier steps are forgotten. */
-  adapt?(iteration: number): Routine<boolean>;
+  adapt?(losses: readonly number[], maxIter: number): Routine<boolean>;
 }
 
 export interface Minimum {
@@ -45,7 +45,7 @@ interface Pair {
   share: number;
 }
 
-function dot(a: Float64Array, b: Float64Array): number {
+export function dot(a: Float64Array, b: Float64Array): number {
   let sum = 0;
   for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
   return sum;
@@ -92,7 +92,7 @@ function* searchLine(
     const gain = from.loss - to.loss;
     const left = dot(to.gradient, ascent) / slope;
     // Near the minimum a gain is lost in rounding, and only the slope tells a good step.
-    const isLevel = Math.abs(gain) <= ROUNDING * from.loss && left > -SLOPE_LEFT;
+    const isLevel = Math.abs(gain) <= ROUNDING * Math.max(1, from.loss) && left > -SLOPE_LEFT;
     if (gain >= SUFFICIENT_DECREASE * length * slope || isLevel) {
       if (left <= SLOPE_LEFT) return true;
       short = length;
@@ -126,7 +126,7 @@ export function* minimise(
 
   for (let iteration = 0; !objective.isFlat(current.gradient); iteration++) {
     if (iteration === maxIter) return { point: current.point, losses, outcome: "unfinished" };
-    if (objective.adapt && (yield* objective.adapt(iteration))) {
+    if (objective.adapt && (yield* objective.adapt(losses, maxIter))) {
       spare.push(...pairs.splice(0));
       scale = 1;
     }

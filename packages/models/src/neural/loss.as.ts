@@ -5,8 +5,7 @@
 // a slot of labels and a slot of weights. An output's target is `hit` for its class, else `miss`.
 import { sumOfLanes } from "@sepal/linalg/src/product/outer.as";
 import { addProduct, SLOT } from "@sepal/linalg/src/product/panels.as";
-import { decayOf, logisticOf } from "./activation.as";
-import { expOfNegative, logOfLarge, ones } from "./exp-log.as";
+import { expOfNegative, logisticFrom, logOfLarge, ones, tanhOfHalf } from "./exp-log.as";
 
 /** Where a pair of rows starts, among panels of `slots` slots. */
 function pairOffset(pair: i32, slots: i32): usize {
@@ -68,29 +67,37 @@ export function sigmoidLoss(
   hit: f64,
   miss: f64,
 ): f64 {
+  // A pass of its own keeps the chains of dependent operations short, so that more of them overlap.
+  for (let pair = 0; pair < 2 * panels; pair++) {
+    const start = pairOffset(pair, outputs + 1);
+    for (let at = start; at < start + outputs * SLOT; at += SLOT) {
+      v128.store(errors + at, inline.always(tanhOfHalf(v128.load(logits + at))));
+    }
+  }
   const zero = f64x2.splat(0);
+  const logsOfTwo = f64x2.splat(outputs * Math.LN2);
   let sum = zero;
   for (let pair = 0; pair < 2 * panels; pair++) {
-    const start = logits + pairOffset(pair, outputs + 1);
-    const end = start + outputs * SLOT;
+    const start = pairOffset(pair, outputs + 1);
     const labels = v128.load(targets + pairOffset(pair, 2));
     const weights = v128.load(targets + pairOffset(pair, 2), 32);
-    // An output's loss is max(z, 0) - target z + ln(1 + exp(-|z|)). One logarithm serves them all:
-    // each factor is at most 2, and there are at most 1,000.
-    let linear = zero;
+    // An output's loss is max(z, 0) - target z + ln 2 - ln(1 + |tanh(z / 2)|). One logarithm serves
+    // them all: each factor is at most 2, and there are at most 1,000.
+    let linear = logsOfTwo;
     let product = ones();
     let code = outputs === 1 ? ones() : zero;
-    for (let at = start; at < end; at += SLOT, code = f64x2.add(code, ones())) {
-      const z = v128.load(at);
-      const decay = inline.always(decayOf(z));
-      const probability = inline.always(logisticOf(z, decay));
-      const target = targetOf(labels, code, hit, miss);
-      v128.store(at, probability);
-      v128.store(at - logits + errors, f64x2.mul(weights, f64x2.sub(probability, target)));
+    for (let at = start; at < start + outputs * SLOT; at += SLOT, code = f64x2.add(code, ones())) {
+      const z = v128.load(logits + at);
+      const tanh = v128.load(errors + at);
+      const probability = logisticFrom(tanh);
+      const target = inline.always(targetOf(labels, code, hit, miss));
+      v128.store(logits + at, probability);
+      v128.store(errors + at, f64x2.mul(weights, f64x2.sub(probability, target)));
       linear = f64x2.add(linear, f64x2.sub(f64x2.pmax(z, zero), f64x2.mul(target, z)));
-      product = addProduct(product, product, decay);
+      product = addProduct(product, product, f64x2.abs(tanh));
     }
-    sum = addProduct(sum, weights, f64x2.add(linear, inline.always(logOfLarge(product))));
+    const loss = f64x2.sub(linear, inline.always(logOfLarge(product)));
+    sum = addProduct(sum, weights, f64x2.pmax(loss, zero));
   }
   return sumOfLanes(sum);
 }

@@ -12,6 +12,7 @@ import {
 
 export { activate, applySlopes } from "./activation.as";
 export { sigmoidLoss, softmaxLoss } from "./loss.as";
+export { addHessians, centreColumns } from "./moments.as";
 export { adamStep, momentumStep } from "./update.as";
 
 /** The row at a position in `order`, or without one the position. Past the end, the last row. */
@@ -123,9 +124,31 @@ export function addGradient(
   units: i32,
   panels: i32,
 ): void {
-  const errorStep = (units + 1) * SLOT;
-  const belowStep = (inputs + 1) * SLOT;
-  addOuterProducts(errors, units, errorStep, below, inputs + 1, belowStep, panels, gradient, false);
+  const cols = inputs + 1;
+  const step = (units + 1) * SLOT;
+  addOuterProducts(
+    errors,
+    units,
+    step,
+    below,
+    cols,
+    cols * SLOT,
+    panels,
+    gradient,
+    cols * 8,
+    false,
+  );
+}
+
+/** Adds up each column, weighted: the gradient of one unit whose errors are the weights. */
+export function addColumnSums(
+  sums: usize,
+  values: usize,
+  cols: i32,
+  targets: usize,
+  panels: i32,
+): void {
+  addGradient(sums, values, cols, targets + SLOT, 1, panels);
 }
 
 /**

@@ -7,7 +7,9 @@ export const ACTIVATIONS = { relu: 1, logistic: 2, sigmoid: 2, tanh: 3, identity
 /** The kernel works on panels: four rows, interleaved. */
 export const PANEL_ROWS = 4;
 /** The bytes that one value of a panel's four rows takes. */
-export const SLOT_BYTES = 32;
+const SLOT_BYTES = 32;
+/** A panel of targets has a slot of labels and a slot of weights. */
+export const TARGET_BYTES = 2 * SLOT_BYTES;
 
 const MAX_BLOCK_ROWS = 256;
 /** Rows times parameters that take some milliseconds, and so may run between two pauses. */
@@ -106,13 +108,13 @@ export class Network {
     for (let i = 0, from = this.gradient / 8; i < target.length; i++) target[i] = f64[from + i];
   }
 
-  /** Sets an array with a value for each parameter to 0. */
-  clear(address: number): void {
-    this.workspace.f64.fill(0, address / 8, address / 8 + this.size);
+  clearGradient(): void {
+    this.workspace.f64.fill(0, this.gradient / 8, this.gradient / 8 + this.size);
   }
 
-  /** Whether enough work was done, since this last said so, for a routine to pause. */
-  isDuePause(): boolean {
+  /** Counts the work of some rows, and says whether enough was done for a routine to pause. */
+  isDuePause(rows: number): boolean {
+    this.#work += rows * (this.size + ROW_OVERHEAD);
     if (this.#work < BLOCK_WORK / 4) return false;
     this.#work = 0;
     return true;
@@ -126,7 +128,6 @@ export class Network {
       if (values !== this.outputs) exports.activate(this.#activation, values, units, panels);
       below = values;
     }
-    this.#work += panels * PANEL_ROWS * (this.size + ROW_OVERHEAD);
   }
 
   /** Back-propagation: adds the rows' gradients to `gradient`, and returns their summed loss. */

@@ -4,6 +4,7 @@ import { thresholded } from "../compose/thresholded.js";
 import { adaBoost } from "../ensemble/ada-boost.js";
 import { gradientBoosting } from "../ensemble/boosting/gradient-boosting.js";
 import { extraTrees, randomForest } from "../ensemble/forest.js";
+import { logisticRegression } from "../linear/logistic-regression.js";
 import { mlp } from "../neural/mlp.js";
 import { affine } from "../preprocess/affine.js";
 import { decisionTree } from "../tree/decision-tree.js";
@@ -26,6 +27,7 @@ export const BUILT_IN = [
   randomForest,
 
   // linear and neural
+  logisticRegression,
   mlp,
 
   // neighbors
