@@ -2,6 +2,7 @@ import { Random } from "@sepal/linalg";
 import { decisionTree, extraTrees, loadModel, saveModel } from "@sepal/models";
 import { expect, test } from "vitest";
 import { edgeCase, expectClose, fc, fixture, type Json } from "../../../testing/index.js";
+import { blobs } from "./sample.js";
 
 const sklearn = fixture(import.meta.url, "trees");
 
@@ -155,3 +156,11 @@ edgeCase("tree-very-deep", ({ input, expect: expected }) => {
   const { base, contributions } = model.explain([[6001]]);
   expectClose(base[1] + contributions[1].get(0, 0), 1);
 });
+
+test.each([decisionTree(), extraTrees({ nEstimators: 2 })])(
+  "an unpruned $kind fits a table that outgrows the cache",
+  (spec) => {
+    const { X, y } = blobs(60_000, 15, 3, 0, 3);
+    expect(spec.fit(X, y).predict(X)).toEqual(y);
+  },
+);

@@ -1,5 +1,6 @@
-import { Matrix, selectRows } from "@sepal/linalg";
+import { Matrix } from "@sepal/linalg";
 import type { Warn } from "../contract/definition.js";
+import { takeRows } from "../contract/features.js";
 import { mostProbable } from "../contract/inference.js";
 import type { Routine } from "../contract/routine.js";
 import type { TrainingSet } from "../contract/training-set.js";
@@ -15,8 +16,8 @@ export function* outOfBagScore(
   const width = classes.length;
   const votes = new Matrix(features.rows, width);
   const hasVote = new Uint8Array(features.rows);
-  for (const { tree, outOfBag = [] } of grown) {
-    const { data } = sumLeaves([tree], selectRows(features, outOfBag), width);
+  for (const { tree, outOfBag = new Int32Array(0) } of grown) {
+    const { data } = sumLeaves([tree], takeRows(features, outOfBag), width);
     for (let i = 0; i < outOfBag.length; i++) {
       hasVote[outOfBag[i]] = 1;
       for (let code = 0; code < width; code++)

@@ -1,6 +1,7 @@
 // Turns categorical columns into the bins that trees split on: a category's place from 1, or a gap.
-import { cellOf, compareText, type MatrixData } from "@sepal/linalg";
+import { cellOf, compareText } from "@sepal/linalg";
 import type { Features } from "../../contract/features.js";
+import type { Rows } from "../../tree/predict/pack-trees.js";
 
 /** Rarer categories count as gaps. They are too few to split on, and may be names that a model must not keep. */
 const MIN_CATEGORY_ROWS = 5;
@@ -33,7 +34,7 @@ export function learnCategories(
     .sort(compareText);
 }
 
-export function encodeCategories(features: Features, categories: Categories): MatrixData {
+export function encodeCategories(features: Features, categories: Categories): Rows {
   if (!categories.some(Boolean)) return features;
   const { rows, cols } = features;
   const data = features.data.slice();
@@ -49,5 +50,5 @@ export function encodeCategories(features: Features, categories: Categories): Ma
       data[cell] = bin;
     }
   });
-  return { rows, cols, data };
+  return { rows, cols, data, mayHaveGaps: true };
 }

@@ -12,6 +12,7 @@ const MIN_HESSIAN: f64 = 1e-3;
 /** A category needs about this many rows to be placed, and its ratio is smoothed by as much. */
 const CATEGORY_SUPPORT: f64 = 10;
 
+const cutGains = memory.data(MAX_BINS * 8, 16);
 const sortedBins = memory.data(MAX_BINS * 4, 16);
 const sortedRatios = memory.data(MAX_BINS * 8, 16);
 
@@ -72,42 +73,27 @@ function firstWhere(first: usize, count: i32, base: v128, fromTop: bool): usize 
   return first;
 }
 
-/** Ties go to the first column, then to gaps on the right, then to the cut farthest from the gaps. */
-function offerCut(leaf: Leaf, gain: f64, col: i32, cut: i32, gapsRight: bool, left: v128): void {
-  if (
-    !(
-      gain > leaf.gain ||
-      (gain === leaf.gain && !gapsRight && !leaf.gapsRight && col === leaf.feature)
-    )
-  )
-    return;
+function takeSplit(leaf: Leaf, gain: f64, col: i32, gapsRight: bool, left: v128): void {
   leaf.gain = gain;
   leaf.feature = col;
-  leaf.cut = cut;
   leaf.gapsRight = gapsRight;
   leaf.left = left;
 }
 
-/** Tries the cuts of an ordered column, two at a time. */
-function scanOrdered(leaf: Leaf, col: i32, gapsRight: bool): void {
-  const cells = cellsOf(leaf.histogram, col);
-  const cutCount = binCountOf(col) - 1;
-  const skipped = gapsRight ? v128.load(cells) : i64x2.splat(0);
-  const top = i64x2.add(leaf.total, skipped);
-  const first = inline.always(firstWhere(cells + CELL_BYTES, cutCount, skipped, false));
-  const end = inline.always(firstWhere(cells + CELL_BYTES, cutCount, top, true));
-
+/** Writes the gain of the cut after each cell to `cutGains`, two at a time, and returns the largest. */
+function scoreCuts(first: usize, count: i32, skipped: v128, total: v128): f64 {
   const shift = countBits;
   const rounder = f64x2.splat(ROUNDER);
-  const gradientBias = i64x2.sub(rounder, i64x2.splat(i64(gradientOf(skipped))));
+  const gradientBias = i64x2.sub(rounder, i64x2.splat(i64x2.extract_lane(skipped, 0)));
   const hessianBias = i64x2.sub(rounder, i64x2.splat(i64(hessianOf(skipped))));
-  const gradient = f64x2.splat(gradientOf(leaf.total));
-  const hessian = f64x2.splat(hessianOf(leaf.total) + l2);
+  const gradient = f64x2.splat(gradientOf(total));
+  const hessian = f64x2.splat(hessianOf(total) + l2);
   const penalty = f64x2.splat(l2);
-  let best = f64x2.splat(leaf.gain);
-  for (let cell = first; cell < end; cell += 2 * CELL_BYTES) {
+  const last = first + (count - 1) * CELL_BYTES;
+  let largest = f64x2.splat(0);
+  for (let cell = first, to = cutGains; cell <= last; cell += 2 * CELL_BYTES, to += 16) {
     const a = v128.load(cell);
-    const b = v128.load(cell, CELL_BYTES);
+    const b = v128.load(cell + u32(cell < last) * CELL_BYTES);
     const leftG = f64x2.sub(i64x2.add(v128.shuffle<i64>(a, b, 0, 2), gradientBias), rounder);
     const bareH = f64x2.sub(
       i64x2.add(i64x2.shr_u(v128.shuffle<i64>(a, b, 1, 3), shift), hessianBias),
@@ -123,23 +109,30 @@ function scanOrdered(leaf: Leaf, col: i32, gapsRight: bool): void {
       ),
       f64x2.mul(leftH, rightH),
     );
-    if (!v128.any_true(f64x2.ge(gains, best))) continue;
-    const cut = i32((cell - cells) / CELL_BYTES);
-    offerCut(leaf, f64x2.extract_lane(gains, 0), col, cut, gapsRight, i64x2.sub(a, skipped));
-    if (cell + CELL_BYTES < end) {
-      inline.always(
-        offerCut(
-          leaf,
-          f64x2.extract_lane(gains, 1),
-          col,
-          cut + 1,
-          gapsRight,
-          i64x2.sub(b, skipped),
-        ),
-      );
-    }
-    best = f64x2.splat(leaf.gain);
+    v128.store(to, gains);
+    largest = f64x2.pmax(largest, gains);
   }
+  return max(f64x2.extract_lane(largest, 0), f64x2.extract_lane(largest, 1));
+}
+
+/** Ties go to the first column, then to gaps on the right, then to the cut farthest from the gaps. */
+function scanOrdered(leaf: Leaf, col: i32, gapsRight: bool): void {
+  const cells = cellsOf(leaf.histogram, col);
+  const cutCount = binCountOf(col) - 1;
+  const skipped = gapsRight ? v128.load(cells) : i64x2.splat(0);
+  const top = i64x2.add(leaf.total, skipped);
+  const first = inline.always(firstWhere(cells + CELL_BYTES, cutCount, skipped, false));
+  const count =
+    i32(inline.always(firstWhere(cells + CELL_BYTES, cutCount, top, true)) - first) / CELL_BYTES;
+  if (count <= 0) return;
+  const gain = scoreCuts(first, count, skipped, leaf.total);
+  if (gain <= leaf.gain) return;
+
+  let best = gapsRight ? 0 : count - 1;
+  while (load<f64>(cutGains + best * 8) !== gain) best += gapsRight ? 1 : -1;
+  const cell = first + best * CELL_BYTES;
+  takeSplit(leaf, gain, col, gapsRight, i64x2.sub(v128.load(cell), skipped));
+  leaf.cut = i32((cell - cells) / CELL_BYTES);
 }
 
 function cellOfBin(cells: usize, bin: i32): v128 {
@@ -176,7 +169,7 @@ function scanCategories(leaf: Leaf, col: i32, first: usize, direction: i32, most
     const right = i64x2.sub(leaf.total, left);
     const gain = scoreOf(left) + scoreOf(right);
     if (!isEnough(left) || !isEnough(right) || gain <= leaf.gain) continue;
-    offerCut(leaf, gain, col, 0, true, left);
+    takeSplit(leaf, gain, col, true, left);
     bestCount = count;
   }
   if (bestCount === 0) return;

@@ -24,6 +24,7 @@ import {
   SAMPLE_BYTES,
   weightOf,
 } from "./samples.as";
+import { columnAt, originOf, rowBytes } from "./table.as";
 
 export const LANES = 4;
 
@@ -42,8 +43,6 @@ const multipliers = memory.data(16, 16);
 const laneBuckets = memory.data(LANES * offsetof<Buckets>(), 16);
 const suspects = memory.data(LANES * (MAX_BUCKETS + 1) * SUSPECT_BYTES, 16);
 
-let table: usize = 0;
-let rowBytes: i32 = 0;
 /** A vector of ranks for each sample of the open node, so as far apart as the samples are. */
 let nodeRanks: usize = 0;
 /** The vectors that held the best feature, its ranks among them, and the rank that they give a gap. */
@@ -53,9 +52,7 @@ let bestGapRank: u32 = 0;
 let histograms: usize = 0;
 let sidesBefore: usize = 0;
 
-export function planBestSplit(ranks: usize, rows: i32, cols: i32, classes: i32): void {
-  table = ranks;
-  rowBytes = cols * 4;
+export function planBestSplit(rows: i32, classes: i32): void {
   nodeRanks = reserve(rows, SAMPLE_BYTES);
   keptRanks = reserve(rows, SAMPLE_BYTES);
   histograms = reserve(LANES * (MAX_BUCKETS + 1) * classes, CELL_BYTES);
@@ -69,10 +66,10 @@ function laneOf(vector: usize, lane: i32): u32 {
 
 /** Spare lanes repeat the last feature. */
 function gatherRanks(features: usize, count: i32): void {
-  const first = table + laneOf(features, 0) * 4;
-  const second = table + laneOf(features, min(1, count - 1)) * 4;
-  const third = table + laneOf(features, min(2, count - 1)) * 4;
-  const fourth = table + laneOf(features, count - 1) * 4;
+  const first = columnAt(laneOf(features, 0));
+  const second = columnAt(laneOf(features, min(1, count - 1)));
+  const third = columnAt(laneOf(features, min(2, count - 1)));
+  const fourth = columnAt(laneOf(features, count - 1));
   const stride = rowBytes;
   const end = nodeSamples + nodeCount * SAMPLE_BYTES;
   let low = i32x4.splat(i32.MAX_VALUE);
@@ -233,10 +230,10 @@ export function markBestCut(neighbors: usize): bool {
       hasGaps = true;
     } else if (cut - rank < nearestBelow) {
       nearestBelow = cut - rank;
-      store<u32>(neighbors, rowOf(nodeSamples + i * SAMPLE_BYTES));
+      store<u32>(neighbors, originOf(nodeSamples + i * SAMPLE_BYTES));
     } else if (rank - cut - 1 < nearestAbove) {
       nearestAbove = rank - cut - 1;
-      store<u32>(neighbors, rowOf(nodeSamples + i * SAMPLE_BYTES), 4);
+      store<u32>(neighbors, originOf(nodeSamples + i * SAMPLE_BYTES), 4);
     }
   }
   return hasGaps;

@@ -1,13 +1,19 @@
+import type { Workspace } from "@sepal/linalg/kernel";
 import type { Routine, Task, TaskRunner } from "../../contract/routine.js";
 import { NO_SETS, type Tree } from "../tree.js";
 import type { GrowthLimits } from "../tree-options.js";
-import { kernel } from "./grow.wasm.js";
+import { type Exports, kernel } from "./grow.wasm.js";
 
 /** About 10 ms of growing. */
 const CELLS_BETWEEN_PAUSES = 4e6;
+const SHALLOW_DEPTH = 4;
+const FEW_ROWS = 4_000;
+/** Columns for each one that is drawn, past which a row is mostly fetched in vain. */
+const SPARSE_USE = 10;
+const COLUMNS_AT_ONCE = 8;
 
 export interface GrowthPlan extends GrowthLimits {
-  /** Ranks, to try every cut, or values, to draw cuts at random. Row after row. */
+  /** Ranks, column after column, to try every cut; or values, row after row, to draw cuts at random. */
   readonly table: Int32Array | Float64Array;
   readonly labels: Int32Array;
   readonly weights?: Float64Array;
@@ -25,6 +31,34 @@ export interface GrownTree {
   readonly outOfBag?: Int32Array;
 }
 
+/**
+ * Large nodes read a column quickest when it lies in one piece. Small ones, of which deep trees
+ * consist, fetch less from whole rows, unless they use few of a row's cells.
+ */
+function placeTable(
+  workspace: Workspace<Exports>,
+  { table, maxDepth, maxFeatures }: GrowthPlan,
+  rows: number,
+  cols: number,
+): { cells: number; rowBytes: number; colBytes: number; copiesRows: boolean } {
+  const copiesRows =
+    maxDepth > SHALLOW_DEPTH && rows > FEW_ROWS && cols <= SPARSE_USE * maxFeatures;
+  if (table instanceof Float64Array)
+    return { cells: workspace.put(table), rowBytes: cols * 8, colBytes: 8, copiesRows };
+  if (!copiesRows)
+    return { cells: workspace.put(table), rowBytes: 4, colBytes: rows * 4, copiesRows };
+
+  const cells = workspace.allocate(table.byteLength);
+  const { top } = workspace;
+  for (let first = 0; first < cols; first += COLUMNS_AT_ONCE) {
+    const count = Math.min(COLUMNS_AT_ONCE, cols - first);
+    const columns = workspace.put(table.subarray(first * rows, (first + count) * rows));
+    workspace.exports.interleave(columns, count, rows, cells + first * 4, cols * 4);
+    workspace.top = top;
+  }
+  return { cells, rowBytes: cols * 4, colBytes: 4, copiesRows };
+}
+
 function openGrower(plan: GrowthPlan): TaskRunner<number, GrownTree> {
   const { table, labels, weights } = plan;
   const rows = labels.length;
@@ -39,23 +73,22 @@ function openGrower(plan: GrowthPlan): TaskRunner<number, GrownTree> {
   const outputs = workspace.allocate(rows * 4);
   const values = workspace.allocate(rows * 8);
   const gains = workspace.allocate(cols * 8);
-  const tableAt = workspace.put(table);
   const labelsAt = workspace.put(labels);
   const weightsAt = weights ? workspace.put(weights) : 0;
+  const layout = placeTable(workspace, plan, rows, cols);
   const randomCuts = table instanceof Float64Array;
-  workspace.allocate(
-    grower.plan(
-      workspace.top,
-      tableAt,
-      labelsAt,
-      weightsAt,
-      rows,
-      cols,
-      plan.classCount,
-      plan.entropy,
-      randomCuts,
-    ),
+  grower.plan(
+    workspace.top,
+    labelsAt,
+    weightsAt,
+    rows,
+    cols,
+    plan.classCount,
+    plan.entropy,
+    randomCuts,
   );
+  grower.planTable(layout.cells, rows, layout.rowBytes, layout.colBytes, layout.copiesRows);
+  workspace.allocate(grower.reservedBytes());
   grower.writeTo(nodes, thresholds, covers, outputs, values, gains);
   grower.setLimits(plan.maxDepth, plan.minSamplesSplit, plan.minSamplesLeaf, plan.maxFeatures);
 

@@ -1,11 +1,11 @@
 // Grows a classification tree depth first, from a stack of nodes that wait to be split.
-import { reserve, reservedBytes, startLayout } from "../layout.as";
+import { reserve, startLayout } from "../layout.as";
 import { writeLeaf, writeSplit } from "../node.as";
 import { randomBelow, seedRandom } from "../random.as";
 import { LANES, markBestCut, offerBestCuts, planBestSplit } from "./best-split.as";
 import { bestCost, bestCut, bestFeature, bestGapsRight, forgetBest, setMinLeaf } from "./choice.as";
 import { moveAllRight, SIDE_BYTES, setCriterion, sideCosts, totalCost } from "./criterion.as";
-import { markRandomCut, offerRandomCut, planRandomSplit } from "./random-split.as";
+import { markRandomCut, offerRandomCuts, planRandomSplit } from "./random-split.as";
 import {
   drawSamples,
   draws,
@@ -17,6 +17,10 @@ import {
   runLabel,
   runWeight,
 } from "./samples.as";
+import { chooseTable, useWholeTable } from "./table.as";
+
+export { reservedBytes } from "../layout.as";
+export { interleave, planTable } from "./table.as";
 
 /** A waiting node is its index, its first sample, its count of samples and its depth. */
 const WAITING_BYTES = 16;
@@ -41,13 +45,9 @@ let gains: usize = 0;
 let nodeTotal: i32 = 0;
 let entryTotal: i32 = 0;
 
-/**
- * Places the buffers from `scratch` on, and returns their size. `table` holds ranks or, for random
- * cuts, values. `weights` may be 0.
- */
+/** Places the buffers from `scratch` on. `planTable` follows, and `reservedBytes`. `weights` may be 0. */
 export function plan(
   scratch: usize,
-  table: usize,
   labels: usize,
   weights: usize,
   rows: i32,
@@ -55,18 +55,17 @@ export function plan(
   classes: i32,
   entropy: bool,
   random: bool,
-): f64 {
+): void {
   cols = colCount;
   randomCuts = random;
+  setCriterion(entropy);
   startLayout(scratch);
   planSamples(rows, classes, labels, weights);
-  setCriterion(entropy);
+  if (random) planRandomSplit(rows, classes);
+  else planBestSplit(rows, classes);
   sides = reserve(classes, SIDE_BYTES);
-  if (random) planRandomSplit(table, rows, cols, classes);
-  else planBestSplit(table, rows, cols, classes);
   featureOrder = reserve(cols, 4);
   stack = reserve(rows, WAITING_BYTES);
-  return reservedBytes();
 }
 
 /** Says where to write the tree. `cuts` gets a threshold or, from ranks, the two rows around it. */
@@ -112,6 +111,7 @@ export function begin(seed: u32, drawCount: i32): void {
   nodeTotal = 1;
   entryTotal = 0;
   waiting = 0;
+  useWholeTable();
   wait(0, 0, drawSamples(drawCount), 0);
 }
 
@@ -128,11 +128,13 @@ function drawFeature(place: i32): void {
 function searchFeatures(): i32 {
   let tried = 0;
   for (let varies = false; tried < cols && (tried < maxFeatures || !varies); ) {
-    const count = randomCuts ? 1 : max(1, min(LANES, maxFeatures - tried));
+    const count = max(1, min(LANES, maxFeatures - tried));
     for (let i = 0; i < count; i++) drawFeature(tried + i);
     const drawn = featureOrder + tried * 4;
-    if (randomCuts ? offerRandomCut(load<i32>(drawn), tried) : offerBestCuts(drawn, count, tried))
-      varies = true;
+    const varied = randomCuts
+      ? offerRandomCuts(drawn, count, tried)
+      : offerBestCuts(drawn, count, tried);
+    varies = varies || varied;
     tried += count;
   }
   return tried;
@@ -174,8 +176,10 @@ export function grow(cellBudget: f64): bool {
     openNode(start, count);
     store<f64>(covers + node * 8, nodeWeight);
     forgetBest();
-    if (runCount > 1 && count >= minSplit && depth < maxDepth)
+    if (runCount > 1 && count >= minSplit && depth < maxDepth) {
+      chooseTable(waiting);
       cells += f64(count) * f64(searchFeatures());
+    }
     if (bestFeature < 0) makeLeaf(node);
     else makeSplit(node, start, count, depth);
   }

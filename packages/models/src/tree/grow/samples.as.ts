@@ -47,6 +47,10 @@ export function rowOf(sample: usize): u32 {
   return load<u32>(sample);
 }
 
+export function setRow(sample: usize, row: u32): void {
+  store<u32>(sample, row);
+}
+
 export function runOf(sample: usize): i32 {
   return load<u16>(sample, 6);
 }

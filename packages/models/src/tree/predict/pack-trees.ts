@@ -1,6 +1,6 @@
 // Copies trees and rows into a kernel's memory, in the layout that `packed.as.ts` describes.
-import type { MatrixData } from "@sepal/linalg";
 import type { Workspace } from "@sepal/linalg/kernel";
+import type { Features } from "../../contract/features.js";
 import {
   entryCount,
   featureOf,
@@ -17,6 +17,7 @@ import { type Exports, kernel } from "./predict.wasm.js";
 
 const NODE_BYTES = 16;
 const ENTRY_BYTES = 16;
+const GROUP_ROWS = 8;
 const NAN_HIGH_WORD = 0x7ff80000;
 
 /** Larger models stay packed between calls. Smaller ones repack in less time than a workspace takes to make. */
@@ -31,7 +32,11 @@ export interface PackedTrees {
   readonly slots: readonly number[];
 }
 
-const resident = new WeakMap<readonly Tree[], PackedTrees>();
+/** Rows to walk trees with. Without gaps, one slot serves a column whichever way they would go. */
+export type Rows = Pick<Features, "rows" | "cols" | "data" | "mayHaveGaps">;
+
+const residentWithGaps = new WeakMap<readonly Tree[], PackedTrees>();
+const residentWithout = new WeakMap<readonly Tree[], PackedTrees>();
 
 function totalOf(trees: readonly Tree[], count: (tree: Tree) => number): number {
   return trees.reduce((total, tree) => total + count(tree), 0);
@@ -49,7 +54,7 @@ function packEntries(
   }
 }
 
-function pack(trees: readonly Tree[], workspace: Workspace<Exports>): PackedTrees {
+function pack(trees: readonly Tree[], gaps: boolean, workspace: Workspace<Exports>): PackedTrees {
   const roots = workspace.allocate(trees.length * 4);
   const nodes = workspace.allocate(totalOf(trees, nodeCount) * NODE_BYTES);
   let entries = workspace.allocate(totalOf(trees, ({ values }) => values.length) * ENTRY_BYTES);
@@ -71,12 +76,12 @@ function pack(trees: readonly Tree[], workspace: Workspace<Exports>): PackedTree
         i32[(first + entryCount(tree, node) * ENTRY_BYTES) / 4 - 1] = 0;
         continue;
       }
-      const key = (featureOf(tree, node) << 1) | Number(sendsGapsRight(tree, node));
+      const key = (featureOf(tree, node) << 1) | Number(gaps && sendsGapsRight(tree, node));
       slotOf[key] ??= slots.push(key) - 1;
       const categorical = isCategorical(tree, node);
       if (categorical) i32[word] = sets + tree.thresholds[node] * SET_WORDS * 4;
       else f64[word / 2] = tree.thresholds[node];
-      i32[word + 2] = slotOf[key] * 8 + Number(categorical);
+      i32[word + 2] = slotOf[key] * GROUP_ROWS * 8 + Number(categorical);
       i32[word + 3] = root + leftChild(tree, node) * NODE_BYTES;
     }
     root += nodeCount(tree) * NODE_BYTES;
@@ -88,14 +93,16 @@ function pack(trees: readonly Tree[], workspace: Workspace<Exports>): PackedTree
 /** Runs a job on the packed trees. What it allocates in their workspace is freed afterwards. */
 export function withPacked<Result>(
   trees: readonly Tree[],
+  { mayHaveGaps }: Rows,
   job: (packed: PackedTrees) => Result,
 ): Result {
+  const resident = mayHaveGaps ? residentWithGaps : residentWithout;
   let packed = resident.get(trees);
   if (!packed && totalOf(trees, nodeCount) < RESIDENT_NODES) {
-    return kernel.run((workspace) => job(pack(trees, workspace)));
+    return kernel.run((workspace) => job(pack(trees, mayHaveGaps, workspace)));
   }
   if (!packed) {
-    packed = pack(trees, kernel.acquire());
+    packed = pack(trees, mayHaveGaps, kernel.acquire());
     resident.set(trees, packed);
   }
   const { top } = packed.workspace;
@@ -106,18 +113,30 @@ export function withPacked<Result>(
   }
 }
 
+/** Reserves room for the slots of this many rows. */
+export function allocateRows({ workspace, slots }: PackedTrees, count: number): number {
+  return workspace.allocate((count + GROUP_ROWS) * slots.length * 8);
+}
+
 /** Writes the slots of rows `start` to `end` at an address. */
 export function packRows(
   { workspace: { f64 }, slots }: PackedTrees,
-  { cols, data }: MatrixData,
+  { cols, data }: Rows,
   start: number,
   end: number,
   address: number,
 ): void {
-  for (let row = start, at = address / 8; row < end; row++) {
-    for (let slot = 0; slot < slots.length; slot++) {
-      const value = data[row * cols + (slots[slot] >> 1)];
-      f64[at++] = Number.isNaN(value) && slots[slot] & 1 ? Number.POSITIVE_INFINITY : value;
+  for (let first = start, at = address / 8; first < end; first += GROUP_ROWS) {
+    const members = Math.min(GROUP_ROWS, end - first);
+    for (let slot = 0; slot < slots.length; slot++, at += GROUP_ROWS) {
+      const gap = slots[slot] & 1 ? Number.POSITIVE_INFINITY : Number.NaN;
+      for (
+        let member = 0, cell = first * cols + (slots[slot] >> 1);
+        member < members;
+        member++, cell += cols
+      ) {
+        f64[at + member] = Number.isNaN(data[cell]) ? gap : data[cell];
+      }
     }
   }
 }

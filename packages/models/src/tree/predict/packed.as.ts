@@ -1,16 +1,18 @@
 // Trees as `pack-trees.ts` lays them out. A node is 16 bytes:
-//   split: its threshold (f64) or its set's address; its slot's offset in a row; its left child
+//   split: its threshold (f64) or its set's address; its slot's offset; its left child
 //   leaf:  its entries' address, in a NaN; 0; its own address
 // No value exceeds NaN, so a walk that has reached its leaf stays there with no test.
+// Rows come in groups of eight, and a slot holds one column's value for each row of the group.
 export const NODE_BYTES = 16;
+const SLOT_BYTES = 64;
 /** An entry is its value (f64), its output's offset (u32), and whether another follows (u32). */
 export const ENTRY_BYTES = 16;
 
 const CATEGORICAL = 1;
 const SET_SIZE = 256;
 
-export function slotOffset(split: usize): u32 {
-  return load<u32>(split, 8) & ~CATEGORICAL;
+export function slotOf(split: usize): u32 {
+  return load<u32>(split, 8) / SLOT_BYTES;
 }
 
 export function leftChild(node: usize): usize {
@@ -34,14 +36,14 @@ export function hasNextEntry(entry: usize): bool {
 }
 
 /** The child that a row goes to. A slot holds a gap as NaN to send it left, or as infinity. */
-export function step(node: usize, row: usize, withSets: bool): usize {
+export function step(node: usize, group: usize, member: i32, withSets: bool): usize {
   const slot = load<u32>(node, 8);
   if (withSets && slot & CATEGORICAL) {
-    const value = load<f64>(row + slot - CATEGORICAL);
+    const value = load<f64>(group + slot - CATEGORICAL + member * 8);
     if (!(value >= 0 && value < SET_SIZE)) return leftChild(node) + u32(value > 0) * NODE_BYTES;
     const category = i32(value);
     const word = load<u32>(load<usize>(node) + (category >> 5) * 4);
     return leftChild(node) + ((word >> category) & 1) * NODE_BYTES;
   }
-  return leftChild(node) + u32(load<f64>(row + slot) > load<f64>(node)) * NODE_BYTES;
+  return leftChild(node) + u32(load<f64>(group + slot + member * 8) > load<f64>(node)) * NODE_BYTES;
 }

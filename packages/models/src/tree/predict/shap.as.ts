@@ -14,7 +14,7 @@ import {
   leftChild,
   NODE_BYTES,
   outputOffset,
-  slotOffset,
+  slotOf,
   step,
 } from "./packed.as";
 
@@ -75,7 +75,7 @@ function coverOf(node: usize): f64 {
 }
 
 function featureOf(split: usize): i32 {
-  return load<i32>(slotFeatures + slotOffset(split) / 2);
+  return load<i32>(slotFeatures + slotOf(split) * 4);
 }
 
 /** Once the row has left the path, a feature's share cancels from every ratio, so 1 stands in. */
@@ -171,7 +171,7 @@ function explainTree(root: usize, row: usize, contributions: usize): void {
     const left = leftChild(node);
     const child = left + visited * NODE_BYTES;
     const passed = coverOf(child) / (coverOf(left) + coverOf(left + NODE_BYTES));
-    const follows = f64x2.extract_lane(before, 1) * f64(i32(step(node, row, true) === child));
+    const follows = f64x2.extract_lane(before, 1) * f64(i32(step(node, row, 0, true) === child));
     v128.store(state, f64x2(f64x2.extract_lane(before, 0) * passed, follows));
     descend(depth + 1, child, before, passed, follows);
     store<u32>(frame, visited + 1, 4);

@@ -1,27 +1,28 @@
-import { Matrix, type MatrixData } from "@sepal/linalg";
+import { Matrix } from "@sepal/linalg";
 import type { Tree } from "../tree.js";
-import { packRows, withPacked } from "./pack-trees.js";
+import { allocateRows, packRows, type Rows, withPacked } from "./pack-trees.js";
 
 /** A block of rows this size stays in the processor's cache while every tree passes over it. */
 const BLOCK_BYTES = 256 * 1024;
-const MIN_BLOCK_ROWS = 24;
+/** Blocks hold whole groups of rows. */
+const BLOCK_STEP = 32;
 
 /** For each row, the sum over the trees of the leaf that it reaches, divided by `divisor`. */
 export function sumLeaves(
   trees: readonly Tree[],
-  X: MatrixData,
+  X: Rows,
   outputCount: number,
   divisor = 1,
 ): Matrix {
   const result = new Matrix(X.rows, outputCount);
   const { data } = result;
-  withPacked(trees, (packed) => {
+  withPacked(trees, X, (packed) => {
     const { workspace, roots, slots, withSets } = packed;
     const rowBytes = slots.length * 8;
     const sumBytes = outputCount * 8;
-    const fitting = Math.floor(BLOCK_BYTES / (rowBytes + sumBytes));
-    const blockRows = Math.min(X.rows, Math.max(MIN_BLOCK_ROWS, fitting));
-    const rows = workspace.allocate(blockRows * rowBytes);
+    const fitting = Math.ceil(BLOCK_BYTES / (rowBytes + sumBytes) / BLOCK_STEP) * BLOCK_STEP;
+    const blockRows = Math.min(X.rows, fitting);
+    const rows = allocateRows(packed, blockRows);
     const sums = workspace.allocate(blockRows * sumBytes);
     const { f64 } = workspace;
     for (let start = 0; start < X.rows; start += blockRows) {

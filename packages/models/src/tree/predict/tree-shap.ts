@@ -1,8 +1,8 @@
-import { Matrix, type MatrixData } from "@sepal/linalg";
+import { Matrix } from "@sepal/linalg";
 import type { Contributions } from "../../contract/definition.js";
 import { depthOf, entryCount, firstEntry, isLeaf, nodeCount, type Tree } from "../tree.js";
 import { gaussLegendre } from "./gauss-legendre.js";
-import { packRows, withPacked } from "./pack-trees.js";
+import { allocateRows, packRows, type Rows, withPacked } from "./pack-trees.js";
 
 /** The sum of the trees' outputs, averaged over the rows that they were trained on. */
 function expectedOutput(trees: readonly Tree[], outputCount: number): Float64Array {
@@ -23,7 +23,7 @@ function expectedOutput(trees: readonly Tree[], outputCount: number): Float64Arr
 /** Shapley values of each column for what `sumLeaves` gives with the same arguments. */
 export function treeShap(
   trees: readonly Tree[],
-  X: MatrixData,
+  X: Rows,
   outputCount: number,
   divisor = 1,
 ): Pick<Contributions, "base" | "values"> {
@@ -33,7 +33,7 @@ export function treeShap(
   // The degree is below the number of features on a path. Points go in pairs, to fill a vector.
   const { points, weights } = gaussLegendre(2 * Math.ceil(Math.min(depth, cols) / 4));
 
-  withPacked(trees, (packed) => {
+  withPacked(trees, X, (packed) => {
     const { workspace, roots, nodes, slots } = packed;
     const covers = workspace.allocate(
       trees.reduce((total, tree) => total + tree.covers.byteLength, 0),
@@ -46,7 +46,7 @@ export function treeShap(
     const features = workspace.put(Int32Array.from(slots, (slot) => slot >> 1));
     const pointsAt = workspace.put(points);
     const weightsAt = workspace.put(weights);
-    const rowAt = workspace.allocate(slots.length * 8);
+    const rowAt = allocateRows(packed, 1);
     const result = workspace.allocate(outputCount * cols * 8);
     const { planShap, explainRow } = workspace.exports;
     workspace.allocate(

@@ -1,7 +1,7 @@
 import { ENTRY_BYTES, firstEntry, hasNextEntry, isLeaf, outputOffset, step } from "./packed.as";
 
 /** Rows that walk a tree together, so that one's wait for memory hides behind the others. */
-const ABREAST = 6;
+const ABREAST = 8;
 
 function addLeaf(leaf: usize, sums: usize): void {
   let entry = firstEntry(leaf);
@@ -12,37 +12,36 @@ function addLeaf(leaf: usize, sums: usize): void {
   }
 }
 
-function walkAbreast(
-  root: usize,
-  row: usize,
-  rowBytes: u32,
-  sums: usize,
-  sumBytes: u32,
-  withSets: bool,
-): void {
+function walkAbreast(root: usize, group: usize, sums: usize, sumBytes: u32, withSets: bool): void {
   let a = root;
   let b = root;
   let c = root;
   let d = root;
   let e = root;
   let f = root;
-  // Nodes only move forward, so their sum stands still when all have reached a leaf.
-  let before: usize;
-  do {
-    before = a + b + c + d + e + f;
-    a = inline.always(step(a, row, withSets));
-    b = inline.always(step(b, row + rowBytes, withSets));
-    c = inline.always(step(c, row + 2 * rowBytes, withSets));
-    d = inline.always(step(d, row + 3 * rowBytes, withSets));
-    e = inline.always(step(e, row + 4 * rowBytes, withSets));
-    f = inline.always(step(f, row + 5 * rowBytes, withSets));
-  } while (a + b + c + d + e + f !== before);
+  let g = root;
+  let h = root;
+  // Walks only move forward, so their total stands still once all have reached a leaf.
+  let total = root * ABREAST;
+  for (let before: usize = 0; total !== before; total = a + b + c + d + e + f + g + h) {
+    before = total;
+    a = inline.always(step(a, group, 0, withSets));
+    b = inline.always(step(b, group, 1, withSets));
+    c = inline.always(step(c, group, 2, withSets));
+    d = inline.always(step(d, group, 3, withSets));
+    e = inline.always(step(e, group, 4, withSets));
+    f = inline.always(step(f, group, 5, withSets));
+    g = inline.always(step(g, group, 6, withSets));
+    h = inline.always(step(h, group, 7, withSets));
+  }
   inline.always(addLeaf(a, sums));
   inline.always(addLeaf(b, sums + sumBytes));
   inline.always(addLeaf(c, sums + 2 * sumBytes));
   inline.always(addLeaf(d, sums + 3 * sumBytes));
   inline.always(addLeaf(e, sums + 4 * sumBytes));
   inline.always(addLeaf(f, sums + 5 * sumBytes));
+  inline.always(addLeaf(g, sums + 6 * sumBytes));
+  inline.always(addLeaf(h, sums + 7 * sumBytes));
 }
 
 /** Adds to each row's sums the leaf that it reaches in each tree, in the trees' order. */
@@ -58,17 +57,18 @@ export function addLeaves(
 ): void {
   for (let tree = 0; tree < treeCount; tree++) {
     const root = load<usize>(roots + tree * 4);
-    let i = 0;
-    for (; i + ABREAST <= rowCount; i += ABREAST) {
-      const row = rows + i * rowBytes;
-      const rowSums = sums + i * sumBytes;
-      if (withSets) inline.always(walkAbreast(root, row, rowBytes, rowSums, sumBytes, true));
-      else inline.always(walkAbreast(root, row, rowBytes, rowSums, sumBytes, false));
+    let first = 0;
+    for (; first + ABREAST <= rowCount; first += ABREAST) {
+      const group = rows + first * rowBytes;
+      const groupSums = sums + first * sumBytes;
+      if (withSets) inline.always(walkAbreast(root, group, groupSums, sumBytes, true));
+      else inline.always(walkAbreast(root, group, groupSums, sumBytes, false));
     }
-    for (; i < rowCount; i++) {
+    for (let member = 0; first + member < rowCount; member++) {
       let node = root;
-      while (!isLeaf(node)) node = inline.always(step(node, rows + i * rowBytes, withSets));
-      inline.always(addLeaf(node, sums + i * sumBytes));
+      while (!isLeaf(node))
+        node = inline.always(step(node, rows + first * rowBytes, member, withSets));
+      inline.always(addLeaf(node, sums + (first + member) * sumBytes));
     }
   }
 }

@@ -22,20 +22,7 @@ function gather(
   }
 }
 
-function scatter(
-  source: Int32Array,
-  at: number,
-  { rows, cols }: Features,
-  first: number,
-  count: number,
-  ranks: Int32Array,
-): void {
-  for (let row = 0; row < rows; row++) {
-    for (let i = 0; i < count; i++) ranks[row * cols + first + i] = source[at + i * rows + row];
-  }
-}
-
-/** Each value's place among its column's distinct values, from 1, with 0 for a gap. Row after row. */
+/** Each value's place among its column's distinct values, from 1, with 0 for a gap. Column after column. */
 export function* ranksOf(features: Features): Routine<Int32Array> {
   const cached = cache.get(features);
   if (cached) return cached;
@@ -45,16 +32,16 @@ export function* ranksOf(features: Features): Routine<Int32Array> {
   try {
     const width = Math.min(cols, COLUMNS_AT_ONCE);
     const columns = workspace.allocate(width * rows * 8);
-    const results = workspace.allocate(width * rows * 4);
+    const result = workspace.allocate(rows * 4);
     const scratch = workspace.allocate(2 * rows * ENTRY_BYTES);
     for (let first = 0; first < cols; first += width) {
       const count = Math.min(width, cols - first);
       gather(features, first, count, workspace.f64, columns / 8);
       for (let i = 0; i < count; i++) {
-        workspace.exports.rankColumn(columns + i * rows * 8, rows, results + i * rows * 4, scratch);
+        workspace.exports.rankColumn(columns + i * rows * 8, rows, result, scratch);
+        ranks.set(workspace.i32.subarray(result / 4, result / 4 + rows), (first + i) * rows);
         yield;
       }
-      scatter(workspace.i32, results / 4, features, first, count, ranks);
     }
   } finally {
     workspace.release();
