@@ -6,5 +6,5 @@ export { positiveNumber, repeated, wholeNumber } from "./parsers.js";
 export { type Problem, type ProblemOptions, toProblem } from "./problem.js";
 export { createProgram, runProgram } from "./program.js";
 export { withProgress } from "./progress.js";
-export { addReadFlags, type ReadFlags, readOptionsOf } from "./read-flags.js";
+export { addReadFlags, type ReadFlags, readOptionsOf, withFlagNames } from "./read-flags.js";
 export { threadsOption, withPool } from "./threads.js";

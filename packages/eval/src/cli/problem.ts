@@ -1,5 +1,6 @@
 import { type Column, type Frame, findColumns, SepalError, show, showList } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
+import { findIdColumns } from "../audit/audit.js";
 import { labelsIn } from "./labels.js";
 import { count } from "./output.js";
 
@@ -86,18 +87,23 @@ export function toProblem(table: Frame, { target, drop = [] }: ProblemOptions = 
   const { rows, y, notes } = labelsIn(labelled);
   checkClasses(labelled, y, target !== undefined);
 
-  const features = kept.filter((column) => column !== labelled);
-  const leftOut = { dropped: [...dropped].map(({ name }) => name), ids: [] };
+  const others = kept
+    .filter((column) => column !== labelled)
+    .map((column) => keepRows(column, rows));
+  const ids = findIdColumns({ rowCount: rows.length, columns: others });
+  const features = others.filter(({ name }) => !ids.includes(name));
+  const leftOut = { dropped: [...dropped].map(({ name }) => name), ids };
   if (features.length === 0) {
     throw new SepalError(
       "invalid-input",
-      `No column is left to learn from, apart from the target ${show(labelled.name)}.`,
+      `No column is left to learn from, apart from the target ${show(labelled.name)}${ids.length > 0 ? ` and the ids in ${showList(ids)}` : ""}.`,
     );
   }
   if (target === undefined) {
     notes.unshift(`The target is the last column, ${show(labelled.name)}. --target names another.`);
   }
   if (dropped.size > 0) notes.push(`Left out by --drop: ${showList(leftOut.dropped)}.`);
-  const X = { rowCount: rows.length, columns: features.map((column) => keepRows(column, rows)) };
+  if (ids.length > 0) notes.push(`Left out as row numbers, names or ids: ${showList(ids)}.`);
+  const X = { rowCount: rows.length, columns: features };
   return { target: labelled.name, X, y, rows, leftOut, notes };
 }
