@@ -63,6 +63,12 @@ export interface ReadOptions {
    * @default by the cells of each column
    */
   readonly kinds?: Readonly<Record<string, ColumnKind>>;
+  /**
+   * The only columns to read, named as for `kinds`. What the others hold cannot cause an error. If
+   * the file has none of them, as when it has no header, all are read.
+   * @default all
+   */
+  readonly columns?: readonly string[];
 }
 
 const [, isPosition] = wholeNumber(1);
@@ -88,6 +94,7 @@ export const READ_RULES: Rules<ReadOptions> = {
   decimal: oneOf(".", ","),
   dateOrder: oneOf("dmy", "mdy"),
   missing: listOf("texts", isText),
+  columns: listOf("names", isText),
   kinds: [
     `an object that gives each column ${KINDS}`,
     (value) =>

@@ -39,6 +39,8 @@ export class ColumnReader {
   readonly name: string;
   /** Whether every cell so far is empty, without even a word for a gap. */
   isBlank = true;
+  /** Whether its cells are passed over unread. */
+  isIgnored = false;
   kind: ValueKind | undefined;
   notation: Notation | undefined;
   readonly #context: Context;
@@ -69,6 +71,7 @@ export class ColumnReader {
 
   /** Adds the cell that is `text` from `start` to `end`. */
   addText(text: string, start: number, end: number, line: number): void {
+    if (this.isIgnored) return;
     if (this.#text) {
       this.#text.addText(text, start, end, line);
       return;
@@ -79,6 +82,7 @@ export class ColumnReader {
   }
 
   add(cell: RawCell, line: number): void {
+    if (this.isIgnored) return;
     if (this.#text) this.#text.add(cell, line);
     else if (typeof cell === "string") this.addText(cell, 0, cell.length, line);
     else if (typeof cell === "number" && !Number.isNaN(cell)) this.#addValue("number", cell, line);

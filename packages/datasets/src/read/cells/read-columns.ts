@@ -34,6 +34,7 @@ export async function readColumns(
     context,
   );
   for (const [j, column] of table.columns.entries()) {
+    if (column.isIgnored) continue;
     const cells = await columns[j].cells();
     if (cells.length !== rowCount) {
       throw invalidFile(
@@ -46,7 +47,7 @@ export async function readColumns(
       context.warnings.push(
         `Column ${show(column.name)} is left out: in ${context.place} ${lines?.[nested] ?? nested + 1} it holds a list, an object or bytes.`,
       );
-      table.leaveOut(column);
+      column.isIgnored = true;
       continue;
     }
     feed(column, cells, lines);

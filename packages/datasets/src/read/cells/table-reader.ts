@@ -18,21 +18,28 @@ export function declaredKinds({
   return (name) => (Object.hasOwn(kinds, name) ? kinds[name] : loose.get(looseName(name)));
 }
 
+/** For each name, whether the `columns` option lets it through. */
+function wantedAmong(names: readonly string[], { columns = [] }: ReadOptions): boolean[] {
+  const listed = new Set(columns.map(looseName));
+  const isListed = names.map((name) => listed.has(looseName(name)));
+  return isListed.includes(true) ? isListed : isListed.fill(true);
+}
+
 /** What every format ends in: it names the columns, has their cells read, and makes the table. */
 export class TableReader {
   readonly columns: readonly ColumnReader[];
   readonly #context: Context;
   readonly #isUnnamed: readonly boolean[];
-  readonly #leftOut = new Set<ColumnReader>();
 
   /** An empty name stands for a column that the file does not name. */
   constructor(header: readonly string[], context: Context, headerPlace = "The file") {
     checkLimit("columns", header.length, "The file");
     const given = header.map((name) => unguard(name.trim()).replace(PLACEHOLDER, ""));
+    const isWanted = wantedAmong(given, context.options);
     const positions = new Map<string, number>();
     for (const [j, name] of given.entries()) {
       const earlier = positions.get(name);
-      if (name !== "" && earlier !== undefined) {
+      if (name !== "" && isWanted[j] && earlier !== undefined) {
         const otherwise =
           headerPlace === "The file"
             ? ""
@@ -50,11 +57,8 @@ export class TableReader {
       while (!givenName && positions.has(name)) name += "_";
       return new ColumnReader(name, kindOf(name), context);
     });
+    for (const [j, column] of this.columns.entries()) column.isIgnored = !isWanted[j];
     this.#isUnnamed = given.map((name, j) => name === "" && !kindOf(this.columns[j].name));
-  }
-
-  leaveOut(column: ColumnReader): void {
-    this.#leftOut.add(column);
   }
 
   finish(rowCount: number, hasHeader = true): Table {
@@ -70,7 +74,7 @@ export class TableReader {
     const isUnused = this.columns.map(({ isBlank }, j) => isBlank && this.#isUnnamed[j]);
     const lastUsed = isUnused.lastIndexOf(false);
     const columns = this.columns.flatMap((reader, j) => {
-      if (this.#leftOut.has(reader)) return [];
+      if (reader.isIgnored) return [];
       // Without a header, columns are known by position, so an empty one in the middle stays.
       if (isUnused[j] && (hasHeader || j > lastUsed)) return [];
       const column = reader.finish(proven);
