@@ -31,6 +31,7 @@ export {
   type LogisticRegressionOptions,
   logisticRegression,
 } from "./linear/logistic-regression.js";
+export { type PCADetails, type PCAOptions, pca } from "./linear/pca.js";
 export type { FittedLayer } from "./neural/layers.js";
 export { type MLPDetails, mlp } from "./neural/mlp.js";
 export type { LayerWeights, MLPOptions } from "./neural/mlp-options.js";

@@ -45,6 +45,7 @@ export const transformers: Record<string, models.Transformer> = {
   chain: models.pipeline(models.affine({ scale: 2 }), models.affine({ offset: 1 })),
 
   // linear
+  pca: models.pca({ nComponents: 3, whiten: true }),
 
   // preprocess
   affine: models.affine({ scale: 3, offset: -1 }),

@@ -114,7 +114,7 @@ test("says so when it runs out of iterations", () => {
 test("refuses a C of 0, and values that overflow", () => {
   expect(() => logisticRegression({ C: 0 })).toThrow(/C must be a number above 0, or Infinity/);
   expect(() => logisticRegression().fit([[1e200], [0]], [0, 1])).toThrow(
-    /squares of column index 0 overflow/,
+    /column index 0 are too large to square/,
   );
   const model = logisticRegression({ C: 1e4 }).fit(
     X.map((row) => row.map((value) => value / 100)),

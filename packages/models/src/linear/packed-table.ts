@@ -71,7 +71,7 @@ export function* packTable(
     if (Number.isFinite(variances[col])) continue;
     throw new SepalError(
       "invalid-input",
-      `The squares of ${describeColumn(features, col)} overflow. Scale the column, or the weights, down.`,
+      `The values in ${describeColumn(features, col)} are too large to square. Shrink them, as signedLog() does.`,
     );
   }
   return { cols, panels, values, targets, totalWeight, means, variances };

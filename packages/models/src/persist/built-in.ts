@@ -5,6 +5,7 @@ import { adaBoost } from "../ensemble/ada-boost.js";
 import { gradientBoosting } from "../ensemble/boosting/gradient-boosting.js";
 import { extraTrees, randomForest } from "../ensemble/forest.js";
 import { logisticRegression } from "../linear/logistic-regression.js";
+import { pca } from "../linear/pca.js";
 import { mlp } from "../neural/mlp.js";
 import { affine } from "../preprocess/affine.js";
 import { decisionTree } from "../tree/decision-tree.js";
@@ -29,6 +30,7 @@ export const BUILT_IN = [
   // linear and neural
   logisticRegression,
   mlp,
+  pca,
 
   // neighbors
 
