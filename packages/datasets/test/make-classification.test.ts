@@ -34,5 +34,5 @@ test.each([
   [{ classes: 3, weights: [1, 2] }, "`weights` has 2 values, but there are 3 classes."],
   [{ rows: 1e9 }, "the limit is 50,000,000"],
 ])("%o is refused", (options, message) => {
-  expect(() => makeClassification(options)).toThrow(message);
+  expect(() => makeClassification(options as never)).toThrow(message);
 });

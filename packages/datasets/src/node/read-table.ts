@@ -52,7 +52,7 @@ async function readPath(path: string, options: ReadOptions): Promise<Table> {
         yield bytes.subarray(0, bytesRead);
       }
     }
-    return await read({ name: path, chunks }, options);
+    return await read({ name: path, size: stats.size, chunks }, options);
   } finally {
     await file.close();
   }

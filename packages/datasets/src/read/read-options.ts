@@ -23,7 +23,7 @@ export interface ReadOptions {
   readonly delimiter?: string;
   /**
    * The character around quoted cells of a CSV file, or false if no cell is quoted.
-   * @default '"'
+   * @default '"', or "'" if every name in the header is in those
    */
   readonly quote?: string | false;
   /**
@@ -39,7 +39,7 @@ export interface ReadOptions {
   readonly skipLines?: readonly number[];
   /**
    * The sheet of a workbook, by name or by position from 1.
-   * @default the first that is not empty
+   * @default the first that holds a table, passing over a cover sheet
    */
   readonly sheet?: string | number;
   /**
@@ -53,10 +53,15 @@ export interface ReadOptions {
    */
   readonly dateOrder?: "dmy" | "mdy";
   /**
-   * The texts that mean a gap, in place of the usual ones. An empty cell is always a gap.
-   * @default NA, N/A, NaN, null, ? and the like
+   * Further texts that mean a gap, such as "unknown" or "-999".
+   * @default []
    */
   readonly missing?: readonly string[];
+  /**
+   * Whether NA, N/A, NaN, null, ? and the like mean a gap. An empty cell always does.
+   * @default true
+   */
+  readonly usualMissing?: boolean;
   /**
    * What columns hold, by name, whatever its case and outer spaces. A name that the file lacks is
    * ignored.
@@ -95,6 +100,7 @@ export const READ_RULES: Rules<ReadOptions> = {
   dateOrder: oneOf("dmy", "mdy"),
   missing: listOf("texts", isText),
   columns: listOf("names", isText),
+  usualMissing: oneOf(true, false),
   kinds: [
     `an object that gives each column ${KINDS}`,
     (value) =>

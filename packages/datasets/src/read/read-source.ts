@@ -20,7 +20,7 @@ const READERS: Record<Format, () => Promise<Reader>> = {
   parquet: async () => (await import("./formats/parquet.js")).readParquet,
   arrow: async () => (await import("./formats/arrow.js")).readArrow,
   json: async () => (await import("./formats/json.js")).readJson,
-  jsonl: async () => (await import("./formats/json.js")).readJsonLines,
+  jsonl: async () => (await import("./formats/json.js")).readJson,
   arff: async () => (await import("./formats/arff.js")).readArff,
   pickle: async () => (await import("./pickle/read-pickle.js")).readPickle,
 };

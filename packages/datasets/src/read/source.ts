@@ -7,6 +7,8 @@ export const CHUNK_BYTES = 1 << 16;
 export interface Source {
   /** For its extension. */
   readonly name: string;
+  /** In bytes, where it is known beforehand. */
+  readonly size?: number;
   chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
   /** Set once a stream has gone too far to start again. */
   readonly isSpent?: () => boolean;
@@ -32,12 +34,17 @@ export async function decoding<T>(format: string, decode: () => T | Promise<T>):
 export function sourceOf(input: Bytes): Source {
   if (input instanceof Blob) {
     checkLimit("unpackedBytes", input.size, "The file");
-    return { name: (input as Partial<File>).name ?? "", chunks: () => drain(input.stream()) };
+    return {
+      name: (input as Partial<File>).name ?? "",
+      size: input.size,
+      chunks: () => drain(input.stream()),
+    };
   }
   if (input instanceof ArrayBuffer) return sourceOf(new Uint8Array(input));
   if (ArrayBuffer.isView(input)) {
     return {
       name: "",
+      size: input.byteLength,
       chunks: () => [new Uint8Array(input.buffer, input.byteOffset, input.byteLength)],
     };
   }
@@ -114,5 +121,5 @@ export function gunzipped(source: Source): Source {
       await unpacked.return(undefined);
     }
   }
-  return { ...source, name: source.name.replace(/\.gz$/i, ""), chunks };
+  return { name: source.name.replace(/\.gz$/i, ""), chunks, isSpent: source.isSpent };
 }

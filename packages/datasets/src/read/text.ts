@@ -18,18 +18,21 @@ function decoderFor(encoding = "utf-8"): TextDecoder {
 /** Decodes strictly. `stream` means that more of the same text follows. */
 export function decodingText(encoding?: string): (bytes?: Uint8Array, stream?: boolean) => string {
   const decoder = decoderFor(encoding);
+  const refusal = (fault: string, cause?: unknown): SepalError =>
+    invalidFile(
+      `The file ${fault} ${decoder.encoding.toUpperCase()} text. Set the \`encoding\` option to the one that it was saved in, such as 'windows-1252' or 'utf-16le'.`,
+      cause,
+    );
   return (bytes, stream = false) => {
+    let text: string;
     try {
-      const text = decoder.decode(bytes, { stream });
-      // No table holds this character, and binary data that happens to decode is full of it.
-      if (text.includes("\0")) throw new RangeError("The text holds a null character.");
-      return text;
+      text = decoder.decode(bytes, { stream });
     } catch (error) {
-      throw invalidFile(
-        `The file is not ${decoder.encoding.toUpperCase()} text. Set the \`encoding\` option to the one that it was saved in, such as 'windows-1252' or 'utf-16le'.`,
-        error,
-      );
+      throw refusal("is not", error);
     }
+    // Binary data and UTF-16 can pass as UTF-8, but are full of this character.
+    if (text.includes("\0")) throw refusal("holds a null character, so it is damaged or not");
+    return text;
   };
 }
 

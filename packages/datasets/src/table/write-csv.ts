@@ -20,8 +20,7 @@ function csvText(text: string): string {
 export function spell(kind: Column["kind"], value: number): string {
   if (kind === "boolean") return String(value === 1);
   if (kind === "date") return new Date(value).toISOString().replace("T00:00:00.000Z", "");
-  // Written out in full, a larger number would be read back as a code.
-  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
+  return String(value);
 }
 
 export function writeCsv({ rowCount, columns }: Frame): string {

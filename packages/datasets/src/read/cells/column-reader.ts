@@ -10,13 +10,14 @@ import {
 } from "./context.js";
 import { Notation } from "./notation.js";
 import { NumberList } from "./number-list.js";
-import { plainNumber } from "./parse-number.js";
+import { plainNumber } from "./plain-number.js";
 import {
   type Convention,
   isGap,
   isGapAmongValues,
   type RawCell,
   type Reading,
+  readDate,
   readText,
   spellCell,
   type ValueKind,
@@ -30,6 +31,17 @@ const NO_MARK = -1;
 /** Other spellings, which count only in a column that is declared to hold booleans. */
 const TRUE = /^(?:1(?:\.0)?|t|y|yes)$/i;
 const FALSE = /^(?:0(?:\.0)?|f|n|no)$/i;
+
+const DAY = 86_400_000;
+/** The year 2200. */
+const LATEST_TIME = 84_006 * DAY;
+
+/** Several amounts are all multiples of a day in milliseconds only if they are dates. */
+function areMidnights(values: Float64Array): boolean {
+  const isMidnight = (value: number): boolean => value % DAY === 0 && Math.abs(value) < LATEST_TIME;
+  if (!values.every((value) => Number.isNaN(value) || isMidnight(value))) return false;
+  return new Set(values.filter(Boolean)).size > 1;
+}
 
 /**
  * Turns one column's cells into a column, in one pass and without keeping their text. The first
@@ -46,7 +58,7 @@ export class ColumnReader {
   readonly #context: Context;
   readonly #declared: ColumnKind | undefined;
   #text: TextColumn | undefined;
-  readonly #values = new NumberList();
+  readonly #values: NumberList;
   /** Plain numbers with this decimal mark take the fast path. 0 closes that path. */
   #mark = 0;
   #gaps = 0;
@@ -62,6 +74,7 @@ export class ColumnReader {
     this.name = name;
     this.#declared = declared;
     this.#context = context;
+    this.#values = new NumberList(context.expectedRows);
     this.#numericGaps = (context.options.missing ?? [])
       .map((marker) => (marker.trim() === "" ? Number.NaN : Number(marker)))
       .filter(Number.isFinite);
@@ -122,13 +135,13 @@ export class ColumnReader {
     const { name, kind = "number" } = this;
     const context = this.#context;
     if (this.#text) {
-      if (this.#firstCode && this.#words === 0) {
+      const code = this.#words === 0 ? this.#firstCode : undefined;
+      if (code) {
         context.warnings.push(
-          `${pointTo(name, this.#firstCode, context)}, which would lose digits as a number, so it is read as text. Set the \`kinds\` option to 'number' for ${show(name)} if it holds amounts.`,
+          `${pointTo(name, code, context)}, which would lose digits as a number, so it is read as text. Set the \`kinds\` option to 'number' for ${show(name)} if it holds amounts.`,
         );
       }
-      const isOfCodes = this.#firstCode !== undefined;
-      return this.#text.finish(name, this.#declared === "string" || isOfCodes);
+      return this.#text.finish(name, this.#declared === "string" || code !== undefined);
     }
     if (this.#firstWord) throw strayError(name, kind, this.#firstWord, context);
     const values = this.#values.take();
@@ -137,6 +150,9 @@ export class ColumnReader {
       throw invalidFile(
         `${pointTo(name, this.#firstUnit, context)}, but not all of its numbers are percentages. Write them alike. ${keepAsText(name)}`,
       );
+    }
+    if (context.countsTime && !this.#declared && kind === "number" && areMidnights(values)) {
+      return { name, kind: "date", values };
     }
     if (kind !== "number" || this.#numericGaps.length === 0) return { name, kind, values };
     const isMarker = (value: number): boolean => this.#numericGaps.includes(value);
@@ -163,7 +179,8 @@ export class ColumnReader {
 
   #addValue(kind: "number" | "boolean", value: number, line: number): void {
     if (!this.kind) this.#begin(kind);
-    if (kind === this.kind) this.#values.push(value);
+    const isTime = kind === "number" && this.kind === "date" && this.#context.countsTime;
+    if (kind === this.kind || isTime) this.#values.push(value);
     else this.#addWritten(spellCell(kind === "number" ? value : value === 1), line);
   }
 
@@ -199,7 +216,7 @@ export class ColumnReader {
     if (this.#declared === "date" && /^(?:19|20)\d{6}$/.test(text)) {
       return readText(text.replace(/(\d\d)(\d\d)$/, "-$1-$2"));
     }
-    return readText(text);
+    return (this.kind === "date" ? readDate(text) : undefined) ?? readText(text);
   }
 
   /** The value of a cell that is like the others of the column. */

@@ -9,8 +9,14 @@ export interface Context {
   /** What messages call a position in the file. */
   readonly place: "line" | "row" | "record";
   readonly warnings: string[];
+  /** How many rows to make room for. */
+  readonly expectedRows?: number;
   /** Where 1.234 could well be a thousand, as between semicolons. */
   readonly expectsCommas?: boolean;
+  /** Where dates may be written as milliseconds since 1970, as pandas does in JSON. */
+  readonly countsTime?: boolean;
+  /** Where the `skipLines` option applies although places are rows, as in a sheet. */
+  readonly isGrid?: boolean;
 }
 
 /** A cell that a message may have to point to. */
@@ -36,7 +42,11 @@ export function strayError(
   stray: Sighting,
   context: Context,
 ): SepalError {
+  const skip =
+    context.isGrid || context.place === "line"
+      ? ` Set the \`skipLines\` option to ${stray.line} to leave the ${context.place} out.`
+      : "";
   return invalidFile(
-    `${pointTo(column, stray, context)}, where a ${kind} is expected. Correct the cell. Set the \`missing\` option to ${show(stray.text)} if it marks a gap. ${keepAsText(column)}`,
+    `${pointTo(column, stray, context)}, where a ${kind} is expected. Correct the cell. Set the \`missing\` option to ${show(stray.text)} if it marks a gap. ${keepAsText(column)}${skip}`,
   );
 }

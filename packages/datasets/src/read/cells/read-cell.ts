@@ -35,19 +35,26 @@ const GAPS = new Set([
   "\\N",
 ]);
 
+const LONGEST_GAP = Math.max(...[...GAPS].map(({ length }) => length));
+
 /** Among numbers these are gaps. Among words they may be values: None, sodium, the name Nan. */
 const GAPS_AMONG_VALUES = /^(?:-+|[–—.]|none|nil|null|-?nan|n[./]?a\.?)$/i;
 
-export function isGap(text: string, { missing }: ReadOptions): boolean {
-  return text === "" || (missing ? missing.includes(text) : GAPS.has(text));
+/** Digits and signs as East Asian keyboards type them. */
+const FULL_WIDTH = /^[０-９．，－＋／：％]+$/;
+
+export function isGap(text: string, { missing, usualMissing = true }: ReadOptions): boolean {
+  if (text === "" || missing?.includes(text)) return true;
+  return usualMissing && text.length <= LONGEST_GAP && GAPS.has(text);
 }
 
-export function isGapAmongValues(text: string, { missing }: ReadOptions): boolean {
-  return !missing && GAPS_AMONG_VALUES.test(text);
+export function isGapAmongValues(text: string, { usualMissing = true }: ReadOptions): boolean {
+  return usualMissing && GAPS_AMONG_VALUES.test(text);
 }
 
 /** What a trimmed text stands for, or undefined if it is a word. */
 export function readText(text: string): Reading | undefined {
+  if (FULL_WIDTH.test(text)) return readText(text.normalize("NFKC"));
   if (/^(?:true|false)$/i.test(text)) {
     const value = Number(text.length === "true".length);
     return { kind: "boolean", values: [value, value] };
@@ -57,6 +64,10 @@ export function readText(text: string): Reading | undefined {
     const { withPoint, withComma, unit, isCode } = number;
     return { kind: "number", values: [withPoint, withComma], unit, isCode };
   }
+  return readDate(text);
+}
+
+export function readDate(text: string): Reading | undefined {
   const date = parseDate(text);
   return date && { kind: "date", values: [date.monthFirst, date.dayFirst] };
 }

@@ -31,7 +31,7 @@ export async function readColumns(
   checkTableSize(rowCount, columns.length, "The file");
   const table = new TableReader(
     columns.map(({ name }) => name),
-    context,
+    { ...context, expectedRows: rowCount },
   );
   for (const [j, column] of table.columns.entries()) {
     if (column.isIgnored) continue;

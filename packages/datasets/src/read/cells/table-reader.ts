@@ -1,4 +1,4 @@
-import { type Column, type ColumnKind, checkLimit, looseName, show } from "@sepal/linalg";
+import { type Column, type ColumnKind, cellOf, checkLimit, looseName, show } from "@sepal/linalg";
 import { Table } from "../../table/table.js";
 import { unguard } from "../../table/write-csv.js";
 import type { ReadOptions } from "../read-options.js";
@@ -73,18 +73,24 @@ export class TableReader {
     }
     const isUnused = this.columns.map(({ isBlank }, j) => isBlank && this.#isUnnamed[j]);
     const lastUsed = isUnused.lastIndexOf(false);
-    const columns = this.columns.flatMap((reader, j) => {
-      if (reader.isIgnored) return [];
+    const columns: Column[] = [];
+    for (const [j, reader] of this.columns.entries()) {
       // Without a header, columns are known by position, so an empty one in the middle stays.
-      if (isUnused[j] && (hasHeader || j > lastUsed)) return [];
+      if (reader.isIgnored || (isUnused[j] && (hasHeader || j > lastUsed))) continue;
       const column = reader.finish(proven);
-      if (j > 0 || lastUsed === 0 || !hasHeader || !this.#isUnnamed[0] || !isRowNumbers(column))
-        return [column];
-      warnings.push("The first column has no name and holds row numbers, so it is left out.");
-      return [];
-    });
+      const mayBeIndex = hasHeader && this.#isUnnamed[j] && columns.length === 0 && j < lastUsed;
+      if (mayBeIndex && isRowNumbers(column)) {
+        warnings.push(`Column ${j + 1} has no name and holds row numbers, so it is left out.`);
+      } else columns.push(column);
+    }
     if (columns.length === 0) {
       throw invalidFile("The file has no column of numbers, text, booleans or dates.");
+    }
+    const last = cellOf(columns[0], columns[0].values.at(-1) ?? Number.NaN);
+    if (/^(?:grand )?totals?:?$/i.test(String(last))) {
+      warnings.push(
+        `The last row is named ${show(last)}. It is kept, but may be a sum of the others.`,
+      );
     }
     return new Table({ rowCount, columns }, { warnings, hasHeader });
   }

@@ -12,11 +12,12 @@ const SUSPECT_SHARE = 0.2;
 export class TextColumn {
   readonly #context: Context;
   readonly #spellings = new Dictionary();
-  readonly #codes = new NumberList();
+  readonly #codes: NumberList;
   readonly #firstLines = new NumberList();
 
   constructor(context: Context) {
     this.#context = context;
+    this.#codes = new NumberList(context.expectedRows);
   }
 
   addText(text: string, start: number, end: number, line: number): void {

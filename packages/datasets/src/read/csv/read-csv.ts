@@ -13,11 +13,16 @@ import { type Dialect, Tokenizer } from "./tokenizer.js";
 const DELIMITERS = ["\t", ";", "|", ",", " "];
 /** Excel's way to name the delimiter, on a line of its own. */
 const SEP_LINE = /^"?sep=([^\r\n])"?[,;\t]*[\r\n]/i;
+/** A first line of several cells, each in single quotes. */
+const SINGLE_QUOTED = /^'[^'\r\n]*'(?:[,;\t|] ?'[^'\r\n]*')+[\r\n]/;
 /** A sample of a very wide file stops at this many cells, once it has a few rows. */
 const SAMPLE_CELLS = 20_000;
 const FEWEST_SAMPLE_ROWS = 5;
 /** Text is sampled in steps of this many characters, so that little is split and not needed. */
 const SAMPLE_STEP = 4096;
+
+/** Later lines may be shorter than the first ones, and so more. */
+const SPARE_ROOM = 1.25;
 
 interface Sample {
   readonly dialect: Dialect;
@@ -35,8 +40,9 @@ export async function readCsv(source: Source, given: ReadOptions): Promise<Table
   const named = SEP_LINE.exec(head)?.[1];
   const options = named ? { ...given, skipLines: [1, ...(given.skipLines ?? [])] } : given;
   const context: Context = { options, place: "line", warnings: [] };
+  const quote = options.quote ?? (SINGLE_QUOTED.test(head) ? "'" : '"');
   const sampleWith = (delimiter: string): Promise<Sample> =>
-    takeSample(source, { delimiter, quote: options.quote ?? '"' }, context);
+    takeSample(source, { delimiter, quote }, context);
 
   const known = options.delimiter ?? named;
   const samples: Sample[] = [];
@@ -53,7 +59,12 @@ export async function readCsv(source: Source, given: ReadOptions): Promise<Table
     tokenizer.end();
   };
   const expectsCommas = dialect.delimiter === ";";
-  return readGrid({ sample: rows, scan, isSpent: source.isSpent }, { ...context, expectsCommas });
+  const lines = head.split(/\r\n?|\n/).length - 1;
+  const expectedRows = Math.ceil((SPARE_ROOM * lines * (source.size ?? 0)) / head.length) || 0;
+  return readGrid(
+    { sample: rows, expectedRows, scan, isSpent: source.isSpent },
+    { ...context, expectsCommas },
+  );
 }
 
 async function takeSample(source: Source, dialect: Dialect, context: Context): Promise<Sample> {

@@ -41,13 +41,19 @@ export async function readArff(source: Source, given: ReadOptions): Promise<Tabl
 
   const kindOf = declaredKinds(given);
   const options: ReadOptions = {
-    missing: given.missing ?? [],
+    missing: given.missing,
+    usualMissing: false,
     decimal: ".",
     dateOrder: given.dateOrder ?? attributes.find(({ dateOrder }) => dateOrder)?.dateOrder,
     kinds: Object.fromEntries(attributes.map(({ name, kind }) => [name, kindOf(name) ?? kind])),
   };
   const names = attributes.map(({ name }) => name);
-  const table = new TableReader(names, { options, place: "line", warnings: [] });
+  const table = new TableReader(names, {
+    options,
+    place: "line",
+    warnings: [],
+    expectedRows: rowCount,
+  });
   for (let i = dataAt + 1; i < lines.length; i++) {
     if (lines[i] !== "") addRow(lines[i], i + 1, attributes, table.columns);
   }

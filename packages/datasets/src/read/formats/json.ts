@@ -14,18 +14,17 @@ const STRING_OR_FRAGILE =
 /** A whole record on the first line, and the start of another below it. */
 const RECORD_A_LINE = /^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/;
 
+/** Reads JSON or JSON Lines, whichever the text is: people save each under the other's name. */
 export async function readJson(source: Source, options: ReadOptions): Promise<Table> {
   const text = await textOf(source, options.encoding);
-  if (RECORD_A_LINE.test(text)) return readLines(text, options);
-  return readValue(parse(text), { options, place: "record", warnings: [] });
-}
-
-export async function readJsonLines(source: Source, options: ReadOptions): Promise<Table> {
-  return readLines(await textOf(source, options.encoding), options);
+  const isNamedLines = options.format === "jsonl" || /\.(?:jsonl|ndjson)$/i.test(source.name);
+  if (isNamedLines ? !/^\s*\[/.test(text) : RECORD_A_LINE.test(text))
+    return readLines(text, options);
+  return readValue(parse(text), { options, place: "record", warnings: [], countsTime: true });
 }
 
 function readLines(text: string, options: ReadOptions): Promise<Table> {
-  const context: Context = { options, place: "line", warnings: [] };
+  const context: Context = { options, place: "line", warnings: [], countsTime: true };
   const skipped = new Set(options.skipLines);
   const records: unknown[] = [];
   const lines: number[] = [];

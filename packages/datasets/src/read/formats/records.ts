@@ -39,11 +39,18 @@ function allKeys(dicts: readonly Dict[], limit: "rows" | "columns"): string[] {
   return [...keys];
 }
 
-/** Records, with their keys as a first column that has no name, if they have keys. */
+interface RecordDetails {
+  /** What the records are filed under, which becomes a first column with no name. */
+  readonly keys?: readonly unknown[];
+  readonly lines?: readonly number[];
+  /** A key that stands for no name. */
+  readonly unnamed?: string;
+}
+
 export function readRecords(
   items: readonly unknown[],
   context: Context,
-  { keys, lines }: { keys?: readonly unknown[]; lines?: readonly number[] } = {},
+  { keys, lines, unnamed }: RecordDetails = {},
 ): Promise<Table> {
   const stray = items.findIndex((item) => !isDict(item));
   if (stray >= 0) {
@@ -53,7 +60,10 @@ export function readRecords(
   }
   const records = items as readonly Dict[];
   const columns = allKeys(records, "columns").map(
-    (name): RawColumn => ({ name, cells: () => records.map((record) => get(record, name)) }),
+    (name): RawColumn => ({
+      name: name === unnamed ? "" : name,
+      cells: () => records.map((record) => get(record, name)),
+    }),
   );
   if (keys) columns.unshift({ name: "", cells: () => keys });
   return readColumns({ columns, rowCount: records.length, lines }, context);
@@ -73,6 +83,11 @@ export function readValue(value: unknown, context: Context): Promise<Table> {
   const [names, data, index] = ["columns", "data", "index"].map((key) => get(value, key));
   if (isRow(names) && Array.isArray(data) && data.every(Array.isArray)) {
     return readSplit(names, data, index, context);
+  }
+  const schema = get(value, "schema");
+  if (isDict(schema) && get(schema, "pandas_version") && Array.isArray(data)) {
+    // In this layout pandas gives the name "index" to an index that has none.
+    return readRecords(data, context, { unnamed: "index" });
   }
   const lists = keys.filter((_, i) => Array.isArray(values[i]) && values[i].some(isDict));
   if (lists.length === 1) {

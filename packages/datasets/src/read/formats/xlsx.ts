@@ -1,11 +1,13 @@
 import { checkLimit, checkTableSize, looseName, SepalError, show, showList } from "@sepal/linalg";
 import { unzipSync } from "fflate";
-import readWorkbook from "read-excel-file/universal";
+import readWorkbook, { type Sheet } from "read-excel-file/universal";
 import type { Table } from "../../table/table.js";
 import type { RawCell } from "../cells/read-cell.js";
 import { readRows } from "../grid/read-grid.js";
 import type { ReadOptions } from "../read-options.js";
 import { bytesOf, decoding, invalidFile, type Source } from "../source.js";
+
+const COVER_SHARE = 0.1;
 
 /** The address of a cell that holds something. */
 const FILLED_CELL = /<(?:\w+:)?c\s[^<>]*?\br="([A-Z]+)(\d+)"[^<>/]*>/g;
@@ -20,7 +22,8 @@ export async function readXlsx(source: Source, options: ReadOptions): Promise<Ta
   const used = sheets.filter(({ data }) => data.length > 0);
   const named = sheets.find(({ sheet }) => looseName(sheet) === looseName(String(wanted)));
   const byPosition = sheets[Number(wanted) - 1];
-  const chosen = typeof wanted === "number" ? byPosition : wanted ? (named ?? byPosition) : used[0];
+  const chosen =
+    typeof wanted === "number" ? byPosition : wanted ? (named ?? byPosition) : firstTable(used);
   const names = showList(sheets.map(({ sheet }) => sheet));
   if (!chosen && !wanted) throw invalidFile("The file is empty: no sheet has any cells.");
   if (!chosen) {
@@ -38,6 +41,13 @@ export async function readXlsx(source: Source, options: ReadOptions): Promise<Ta
   const rows = chosen.data as unknown as RawCell[][];
   for (const row of rows) row.forEach(mendTime);
   return readRows(rows, { options, place: "row", warnings });
+}
+
+/** Passes over a cover sheet: one with a single column, or far fewer cells than another. */
+function firstTable(sheets: readonly Sheet[]): Sheet | undefined {
+  const sizeOf = ({ data }: Sheet): number => (data.length - 1) * (data[0].length - 1);
+  const largest = Math.max(...sheets.map(sizeOf));
+  return sheets.find((sheet) => sizeOf(sheet) >= COVER_SHARE * largest);
 }
 
 /** A sheet stores days as fractions and the library rounds down, so 10:30 can be 10:29:59.999. */

@@ -13,6 +13,8 @@ const COMPARED_ROWS = 30;
 
 export interface Layout {
   readonly header?: Row;
+  /** A row of dashes under the header. */
+  readonly rule?: Row;
   /** The sampled rows of data. */
   readonly body: readonly Row[];
 }
@@ -49,17 +51,23 @@ export function findHeader(sample: readonly Row[], context: Context): Layout {
     const [title] = uncommented;
     const rest = titles > 1 ? ` and ${titles - 1} more` : "";
     warnings.push(
-      `The header is in ${place} ${first.line}. The title above it is left out: ${show(title.texts().find(Boolean))} in ${place} ${title.line}${rest}.`,
+      `The table starts in ${place} ${first.line}. The title above it is left out: ${show(title.texts().find(Boolean))} in ${place} ${title.line}${rest}.`,
     );
   }
-  if (options.header || isHeader(first, body, context)) return { header: first, body };
+  if (options.header || isHeader(first, body, context)) {
+    // Reports rule a line under the header, or put a dash for each column that has no unit.
+    const isRuled = body[0]?.texts().every((text) => /^[-=–—]*$/.test(text)) && first.filled > 1;
+    if (!isRuled) return { header: first, body };
+    warnings.push(`There are only dashes in ${place} ${body[0].line}, so it is left out.`);
+    return { header: first, body: body.slice(1), rule: body[0] };
+  }
   warnings.push(
     `The file seems to have no header, so its columns are named column1, column2 and so on. Set the \`header\` option to ${first.line} if that ${place} names them.`,
   );
   return { body: [first, ...body] };
 }
 
-/** Titles are rows at the top that are much narrower than the table, with a header below them. */
+/** Titles are rows at the top that are much narrower than the table, and cannot be its data. */
 function countTitles(rows: readonly Row[], width: number, context: Context): number {
   const widest = Math.max(...rows.filter((row) => row.length >= width).map((row) => row.filled));
   const isNarrow = (row: Row): boolean =>
@@ -75,7 +83,11 @@ function countTitles(rows: readonly Row[], width: number, context: Context): num
   // One word above two columns of text may as well be the header of one column with commas in it.
   const isSetApart = width > 2 || next.line > count + 1 || /\s/.test(titles[0].texts()[0]);
   if (isSetApart && ((values === 0 && repeats === 0) || isCounting(next, below))) return count;
-  if (titles[0].length >= width) return 0;
+  const areWords = titles.every((row) => kindOfText(row.texts()[0], context.options) === "string");
+  const isPadded = titles[0].length >= width;
+  const isUnlikeData = holdsValues([next, ...below], 0, context.options) || next.line > count + 1;
+  if (areWords && isUnlikeData && (width > 2 || isPadded)) return count;
+  if (isPadded) return 0;
   const { place } = context;
   throw invalidFile(
     `There is 1 cell in ${place} ${titles[0].line}, but there are ${width} in ${place} ${next.line}, which does not look like a header. Set the \`skipLines\` option to ${titles[0].line} if it is a title. Set the \`delimiter\` option to a character that the file lacks if it has one column.`,
@@ -89,17 +101,21 @@ function isHeader(row: Row, below: readonly Row[], context: Context): boolean {
   const doubt = (reason: string, choice: string): Error =>
     invalidFile(`${reason}. Set the \`header\` option to ${choice}.`);
   if (below.length > 2) {
-    const second = weigh(below[0], below.slice(1), options);
-    if (values === 0 && second.names > 1 && second.values === 0) {
+    const [first, second] = [row, below[0]].map((top) => weigh(top, below.slice(1), options));
+    if (values === 0 && first.names > 1 && second.names > 0 && second.values === 0) {
       const [upper, lower] = [row.line, below[0].line];
       throw doubt(
-        `Both ${place} ${upper} and ${place} ${lower} look like a header`,
+        `Neither ${place} ${upper} nor ${place} ${lower} looks like data`,
         `the one that names the columns. Set the \`skipLines\` option to ${lower} if that holds units or notes`,
       );
     }
   }
   if ((names > 0 && names >= values) || isCounting(row, below)) return true;
   if (values > 0 ? names === 0 || repeats > 0 : repeats * 2 >= words) return false;
+  // The caller expects names, and has none of these: a lone row is then a row to predict.
+  const expected = Object.keys(options.kinds ?? {});
+  const isByPosition = expected.every((name) => /^column\d+$/.test(name));
+  if (expected.length > 0 && (below.length === 0 || isByPosition)) return false;
   if (values > 0 || repeats > 0) {
     throw doubt(
       `It is unclear whether ${place} ${row.line} names the columns or is data`,

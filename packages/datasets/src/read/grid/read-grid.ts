@@ -17,6 +17,8 @@ const MOST_NOTES = 20;
 export interface Grid {
   /** The first rows for which `isSampled` holds. */
   readonly sample: readonly Row[];
+  /** A guess, which is better too high than too low, or 0. */
+  readonly expectedRows: number;
   /** Visits every row, from the top. */
   scan(visit: (row: Row) => void): Promise<void> | void;
   readonly isSpent?: () => boolean;
@@ -41,7 +43,7 @@ export function readRows(rows: readonly (readonly RawCell[])[], context: Context
     const row = new CellRow(rows[i], i + 1);
     if (isSampled(row, context)) sample.push(row);
   }
-  return readGrid({ sample, scan }, context);
+  return readGrid({ sample, expectedRows: rows.length, scan }, { ...context, isGrid: true });
 }
 
 export async function readGrid(grid: Grid, context: Context): Promise<Table> {
@@ -49,16 +51,17 @@ export async function readGrid(grid: Grid, context: Context): Promise<Table> {
   const { header, body } = layout;
   // NumPy writes its header as a comment.
   const names = header?.texts().map((name, j) => (j === 0 ? name.replace(/^# (?!of )/, "") : name));
-  const begin = (): TableReader =>
+  const width = names?.length ?? usualLength(body);
+  const begin = (expectedRows: number): TableReader =>
     new TableReader(
-      names ?? new Array(usualLength(body)).fill(""),
-      context,
+      names ?? new Array(width).fill(""),
+      { ...context, expectedRows },
       header && `The header in ${context.place} ${header.line}`,
     );
-  const table = begin();
+  const table = begin(Math.min(grid.expectedRows, mostRows(width)));
 
   // A rehearsal on the sample finds nearly every column of text, which saves a second pass.
-  const rehearsal = begin().columns;
+  const rehearsal = begin(body.length).columns;
   const rehearsed = new Body(layout, rehearsal, context);
   for (const row of body) rehearsed.add(row);
   for (const [j, column] of table.columns.entries()) column.learnFrom(rehearsal[j]);
@@ -87,6 +90,10 @@ export async function readGrid(grid: Grid, context: Context): Promise<Table> {
   return table.finish(rows.count, header !== undefined);
 }
 
+function mostRows(width: number): number {
+  return Math.min(limits.rows, Math.floor(limits.cells / width));
+}
+
 /** One pass over the rows below the header, which gives the columns those that are data. */
 class Body {
   count = 0;
@@ -109,10 +116,10 @@ class Body {
     this.#layout = layout;
     this.#columns = columns;
     this.#context = context;
-    this.#firstLine = header ? header.line + 1 : body[0].line;
+    this.#firstLine = header ? (layout.rule ?? header).line + 1 : body[0].line;
     const regular = body.filter(({ length }) => length === columns.length);
     this.#usedWidth = Math.max(header?.span ?? 0, ...regular.map(({ span }) => span));
-    this.#mostRows = Math.min(limits.rows, limits.cells / columns.length);
+    this.#mostRows = mostRows(columns.length);
     this.#skipped = new Set(context.options.skipLines);
     this.#startsWithValues = holdsValues(
       body.filter((row) => row.filled > 1),

@@ -54,9 +54,10 @@ export function usualLength(rows: readonly Row[]): number {
   return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
 }
 
-/** A line such as `# note`. A row of the table's width that starts with #ff0000 or #3 is data. */
+/** A line such as `# note`, or a Markdown fence. A row of the table's width that starts with #ff0000 or #3 is data. */
 export function isComment(row: Row, width: number): boolean {
   const [first] = row.texts();
+  if (row.filled === 1 && first.startsWith("```")) return true;
   if (width === 1) return /^#\s/.test(first);
   if (row.filled === 1) return /^#(?:\s|$)/.test(first) || (first[0] === "#" && row.length === 1);
   return row.length !== width && /^#[\s#]/.test(first);
