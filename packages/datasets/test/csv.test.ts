@@ -128,6 +128,14 @@ test("the options that the messages name settle them", async () => {
   expect((await read("a,b\ncm,kg\n1,2\n3,4\n", { skipLines: [2] })).column("a")).toEqual([1, 3]);
 });
 
+test("only the listed columns are read, so that faults in the others do not matter", async () => {
+  const text = ",a,d,d\nx,1,01/02/2024,01/02/2024\n";
+  expect(grid(await read(text, { columns: ["A", "column1"] }))).toEqual([
+    ["column1", "a"],
+    ["x", 1],
+  ]);
+});
+
 test("text is UTF-8 unless the encoding is given", async () => {
   for (const encoding of ["latin1", "utf-16le"] as const) {
     const bytes = Buffer.from("a,b\n1,é\n", encoding);

@@ -179,8 +179,9 @@ export class ColumnReader {
 
   #addValue(kind: "number" | "boolean", value: number, line: number): void {
     if (!this.kind) this.#begin(kind);
-    const isTime = kind === "number" && this.kind === "date" && this.#context.countsTime;
-    if (kind === this.kind || isTime) this.#values.push(value);
+    const mayBeTime = kind === "number" && this.kind === "date" && this.#context.countsTime;
+    if (kind === this.kind || (mayBeTime && Math.abs(value) < LATEST_TIME))
+      this.#values.push(value);
     else this.#addWritten(spellCell(kind === "number" ? value : value === 1), line);
   }
 

@@ -25,6 +25,26 @@ function wantedAmong(names: readonly string[], { columns = [] }: ReadOptions): b
   return isListed.includes(true) ? isListed : isListed.fill(true);
 }
 
+function refuseDuplicates(
+  names: readonly string[],
+  isWanted: readonly boolean[],
+  headerPlace: string | undefined,
+): void {
+  const positions = new Map<string, number>();
+  for (const [j, name] of names.entries()) {
+    const earlier = positions.get(name);
+    if (isWanted[j] && earlier !== undefined) {
+      const fault = `has the duplicate name ${show(name)}, for columns ${earlier + 1} and ${j + 1}. Rename one.`;
+      throw invalidFile(
+        headerPlace
+          ? `The header in ${headerPlace} ${fault} Set the \`header\` option to the line that names the columns, or to false, if this is not it.`
+          : `The file ${fault}`,
+      );
+    }
+    positions.set(name, j);
+  }
+}
+
 /** What every format ends in: it names the columns, has their cells read, and makes the table. */
 export class TableReader {
   readonly columns: readonly ColumnReader[];
@@ -32,33 +52,22 @@ export class TableReader {
   readonly #isUnnamed: readonly boolean[];
 
   /** An empty name stands for a column that the file does not name. */
-  constructor(header: readonly string[], context: Context, headerPlace = "The file") {
+  constructor(header: readonly string[], context: Context, headerLine?: number) {
     checkLimit("columns", header.length, "The file");
     const given = header.map((name) => unguard(name.trim()).replace(PLACEHOLDER, ""));
-    const isWanted = wantedAmong(given, context.options);
-    const positions = new Map<string, number>();
-    for (const [j, name] of given.entries()) {
-      const earlier = positions.get(name);
-      if (name !== "" && isWanted[j] && earlier !== undefined) {
-        const otherwise =
-          headerPlace === "The file"
-            ? ""
-            : " Set the `header` option to the line that names the columns, or to false, if this is not it.";
-        throw invalidFile(
-          `${headerPlace} has the duplicate name ${show(name)}, for columns ${earlier + 1} and ${j + 1}. Rename one.${otherwise}`,
-        );
-      }
-      positions.set(name, j);
-    }
+    const taken = new Set(given);
+    const names = given.map((givenName, j) => {
+      let name = givenName || `column${j + 1}`;
+      while (!givenName && taken.has(name)) name += "_";
+      return name;
+    });
+    const isWanted = wantedAmong(names, context.options);
+    refuseDuplicates(names, isWanted, headerLine ? `${context.place} ${headerLine}` : undefined);
     const kindOf = declaredKinds(context.options);
     this.#context = context;
-    this.columns = given.map((givenName, j) => {
-      let name = givenName || `column${j + 1}`;
-      while (!givenName && positions.has(name)) name += "_";
-      return new ColumnReader(name, kindOf(name), context);
-    });
+    this.columns = names.map((name) => new ColumnReader(name, kindOf(name), context));
     for (const [j, column] of this.columns.entries()) column.isIgnored = !isWanted[j];
-    this.#isUnnamed = given.map((name, j) => name === "" && !kindOf(this.columns[j].name));
+    this.#isUnnamed = given.map((name, j) => name === "" && !kindOf(names[j]));
   }
 
   finish(rowCount: number, hasHeader = true): Table {

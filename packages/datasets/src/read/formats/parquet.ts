@@ -24,9 +24,11 @@ function describe(file: ArrayBuffer): RawTable {
     const onChunk = (chunk: ColumnData): void => void chunks.push(chunk);
     await parquetRead({ file, metadata, compressors, columns: [name], onChunk });
     if (chunks.length === 1) return chunks[0].columnData;
-    const cells: unknown[] = [];
-    for (const { columnData } of chunks.sort((a, b) => a.rowStart - b.rowStart)) {
-      for (let i = 0; i < columnData.length; i++) cells.push(columnData[i]);
+    const cells = new Array<unknown>(
+      chunks.reduce((sum, chunk) => sum + chunk.columnData.length, 0),
+    );
+    for (const { columnData, rowStart } of chunks) {
+      for (let i = 0; i < columnData.length; i++) cells[rowStart + i] = columnData[i];
     }
     return cells;
   };

@@ -53,11 +53,7 @@ export async function readGrid(grid: Grid, context: Context): Promise<Table> {
   const names = header?.texts().map((name, j) => (j === 0 ? name.replace(/^# (?!of )/, "") : name));
   const width = names?.length ?? usualLength(body);
   const begin = (expectedRows: number): TableReader =>
-    new TableReader(
-      names ?? new Array(width).fill(""),
-      { ...context, expectedRows },
-      header && `The header in ${context.place} ${header.line}`,
-    );
+    new TableReader(names ?? new Array(width).fill(""), { ...context, expectedRows }, header?.line);
   const table = begin(Math.min(grid.expectedRows, mostRows(width)));
 
   // A rehearsal on the sample finds nearly every column of text, which saves a second pass.

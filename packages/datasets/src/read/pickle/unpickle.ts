@@ -17,7 +17,7 @@ const STOP = ".".charCodeAt(0);
 class Machine {
   stack: unknown[] = [];
   readonly outer: unknown[][] = [];
-  readonly memo = new Map<number, unknown>();
+  readonly memo: unknown[] = [];
   /** For Python 2 strings, which are bytes in no stated encoding. */
   readonly decode: (bytes: Uint8Array) => string;
   readonly #utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -92,9 +92,13 @@ class Machine {
     return items;
   }
 
+  remember(index: number): void {
+    this.memo[index] = this.top();
+  }
+
   recall(index: number): void {
-    if (!this.memo.has(index)) throw new Error("a reference leads nowhere");
-    this.push(this.memo.get(index));
+    if (this.memo[index] === undefined) throw new Error("a reference leads nowhere");
+    this.push(this.memo[index]);
   }
 
   append(items: readonly unknown[]): void {
@@ -135,10 +139,10 @@ const OPERATIONS: Record<string, readonly [opcode: string, run: (machine: Machin
   POP: ["0", (m) => m.pop(1)],
   POP_MARK: ["1", (m) => m.popToMark()],
 
-  PUT: ["p", (m) => m.memo.set(Number(m.line()), m.top())],
-  BINPUT: ["q", (m) => m.memo.set(m.unsigned(1), m.top())],
-  LONG_BINPUT: ["r", (m) => m.memo.set(m.unsigned(4), m.top())],
-  MEMOIZE: ["\x94", (m) => m.memo.set(m.memo.size, m.top())],
+  PUT: ["p", (m) => m.remember(Number(m.line()))],
+  BINPUT: ["q", (m) => m.remember(m.unsigned(1))],
+  LONG_BINPUT: ["r", (m) => m.remember(m.unsigned(4))],
+  MEMOIZE: ["\x94", (m) => m.remember(m.memo.length)],
   GET: ["g", (m) => m.recall(Number(m.line()))],
   BINGET: ["h", (m) => m.recall(m.unsigned(1))],
   LONG_BINGET: ["j", (m) => m.recall(m.unsigned(4))],
