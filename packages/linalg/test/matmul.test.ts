@@ -43,6 +43,20 @@ test.each([
   [1, 1030, 2],
 ])("and so it does across the blocks of %ix%i by %i columns", expectTextbook);
 
+test.each([
+  [1, 1],
+  [6, 19],
+  [3, 530],
+  [261, 9],
+])("a %ix%i matrix and its own transpose give the whole product from half", (rows, cols) => {
+  const a = randomMatrix(rows, cols);
+  for (const sides of [{ transposeLeft: true }, { transposeRight: true }]) {
+    const fromHalf = matmul(a, a, sides).data;
+    const whole = matmul(a, randomMatrix(rows, cols), sides).data;
+    expect(fromHalf.findIndex((value, cell) => value !== whole[cell])).toBe(-1);
+  }
+});
+
 test("a row of the product does not depend on the rows that come with it", () => {
   const [a, b] = [randomMatrix(11, 300), randomMatrix(300, 6, 1)];
   const whole = matmul(a, b);

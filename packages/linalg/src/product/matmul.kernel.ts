@@ -3,6 +3,7 @@ import { LANES, multiplyPanels, packPanel, SLOT } from "./panels.as";
 /**
  * One block of a product. Each side is stored row after row, or column after column if transposed.
  * `packed` is scratch for the right side, and it and `out` have room for whole panels of columns.
+ * The first row needs only its first `reach` columns, and each row after it one more.
  */
 export function multiplyBlock(
   left: usize,
@@ -12,6 +13,7 @@ export function multiplyBlock(
   rows: i32,
   depth: i32,
   cols: i32,
+  reach: i32,
   packed: usize,
   out: usize,
   accumulate: bool,
@@ -23,18 +25,25 @@ export function multiplyBlock(
   for (let col = 0, panel = packed; col < cols; col += LANES, panel += panelStep) {
     packPanel(panel, right + col * colStep, cols - col, colStep, depth, step);
   }
-  multiplyPanels(
-    left,
-    rows,
-    transposeLeft ? 8 : depth * 8,
-    depth,
-    transposeLeft ? rows * 8 : 8,
-    packed,
-    panelStep,
-    panels,
-    out,
-    panels * SLOT,
-    SLOT,
-    accumulate,
-  );
+  const rowStep: usize = transposeLeft ? 8 : depth * 8;
+  const down = panels * SLOT;
+  for (let row = 0; row < rows; ) {
+    const needed = min(panels, (reach + row + 2 * (LANES - 1)) / LANES);
+    const height = needed < panels ? min(LANES, rows - row) : rows - row;
+    multiplyPanels(
+      left + row * rowStep,
+      needed > 0 ? height : 0,
+      rowStep,
+      depth,
+      transposeLeft ? rows * 8 : 8,
+      packed,
+      panelStep,
+      needed,
+      out + row * down,
+      down,
+      SLOT,
+      accumulate,
+    );
+    row += height;
+  }
 }

@@ -57,6 +57,12 @@ function copyBlock(
   else copyRuns(data, row * cols + col, cols, target, to, width, height, width);
 }
 
+function mirrorLowerTriangle({ rows: size, data }: Matrix): void {
+  for (let row = 1; row < size; row++) {
+    for (let col = 0; col < row; col++) data[col * size + row] = data[row * size + col];
+  }
+}
+
 function padded(cols: number): number {
   return Math.ceil(cols / PANEL_COLS) * PANEL_COLS;
 }
@@ -80,6 +86,8 @@ export function matmul(
   }
   const product = new Matrix(rows, cols);
   if (depth === 0) return product;
+  // A matrix times its own transpose is symmetric, so half of it is enough.
+  const isSymmetric = a === b && transposeLeft !== transposeRight;
 
   return kernel.run((workspace) => {
     const maxRows = Math.min(rows, BLOCK_ROWS);
@@ -106,6 +114,7 @@ export function matmul(
             height,
             part,
             width,
+            isSymmetric ? row - col + 1 : width,
             packed,
             out,
             done > 0,
@@ -114,6 +123,7 @@ export function matmul(
         copyRuns(f64, out / 8, padded(width), product.data, row * cols + col, cols, height, width);
       }
     }
+    if (isSymmetric) mirrorLowerTriangle(product);
     return product;
   });
 }
