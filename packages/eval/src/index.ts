@@ -1,5 +1,11 @@
 export { type AuditOptions, audit, findIdColumns } from "./audit/audit.js";
 export type { Finding, FindingKind } from "./audit/finding.js";
+export {
+  type ColumnImportance,
+  type ImportanceOptions,
+  type PermutationImportance,
+  permutationImportance,
+} from "./inspect/permutation-importance.js";
 export { accuracy, balancedAccuracy, matthewsCorrelation } from "./metrics/agreement.js";
 export {
   type ClassificationReport,
@@ -42,8 +48,18 @@ export {
 export { averagePrecision, type RankingOptions, rocAuc } from "./metrics/ranking.js";
 export type { Grid, ParamsOf } from "./search/grid.js";
 export { gridSearch } from "./search/grid-search.js";
+export {
+  type Distribution,
+  logUniform,
+  type RandomGrid,
+  type RandomSearchOptions,
+  randomInteger,
+  randomSearch,
+  uniform,
+} from "./search/random-search.js";
 export type { Search, SearchDetails } from "./search/search.js";
 export type { SearchOptions } from "./search/select.js";
+export { type TuneThresholdOptions, tuneThreshold } from "./search/tune-threshold.js";
 export {
   groupKFold,
   type KFoldOptions,
@@ -67,6 +83,18 @@ export {
 } from "./split/train-test-split.js";
 export { formatClassificationReport, formatConfusionMatrix } from "./text/results.js";
 export { formatTable, type TableCell, type TableOptions } from "./text/table.js";
+export {
+  type Comparison,
+  compareModels,
+  confidenceIntervals,
+  type Interval,
+  type IntervalOptions,
+} from "./uncertainty/intervals.js";
+export {
+  type PermutationTest,
+  type PermutationTestOptions,
+  permutationTest,
+} from "./uncertainty/permutation-test.js";
 export {
   type CrossValidateOptions,
   type CrossValidation,

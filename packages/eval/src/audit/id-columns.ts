@@ -11,16 +11,21 @@ const MIN_ROWS_UNNAMED = 10;
 const THING =
   "row|record|entry|obs|observation|case|sample|subject|participant|respondent|patient|passenger|" +
   "person|user|member|customer|client|employee|student|account|order|invoice|transaction|loan|" +
-  "policy|claim|ticket|item|product|serial|sr|sl|s";
-const NUMBER = "number|num|no|nr|key|index|code number";
+  "policy|claim|ticket|item|product|serial";
+const NUMBER = "number|num|no|nr|key|index|idx";
 
-/** These are matched against a name's words, in lower case and joined by spaces. */
+// These are matched against a name's words, in lower case and joined by spaces.
 const SAYS_ID = new RegExp(
-  `(?:^| )(?:id|uid|uuid|guid|identifier)$|^id |^(?:${THING}) ?(?:id|${NUMBER})$|^row ?names?$`,
+  [
+    "(?:^| )(?:id|uid|uuid|guid|identifier)$|^id ",
+    `^(?:${THING}) ?(?:id|code number|${NUMBER})$`,
+    "^(?:row ?names?|s[lr]? no|unnamed 0)$",
+  ].join("|"),
 );
-/** Such as a stock index might have too, or what programs call a column that has no name. */
-const MAY_BE_ID = new RegExp(`^(?:${THING}|${NUMBER}|idx|unnamed(?: \\d+)?|)$`);
-const SAYS_NOTHING = /^(?:(?:column|col|field|v|x) ?[01]|[01]|x)$/;
+/** Names that a stock index or an amount could have too, and names with no letter, such as "#". */
+const MAY_BE_ID = new RegExp(`^(?:${THING}|${NUMBER}|)$`);
+/** What programs call a first column that has no name. */
+const PLACEHOLDER = /^(?:column|col|field|v)? ?[01]$/;
 
 function wordsOf(name: string): string {
   return name
@@ -34,43 +39,35 @@ function isWhole({ values }: Column): boolean {
   return values.every((value) => Number.isInteger(value) || Number.isNaN(value));
 }
 
-/** Whether the values are about as dense as row numbers are, in any order and after some filtering. */
-function numbersRows({ values, present }: Profile): boolean {
+/** Whether the values start by `latest` and are as dense as row numbers, shuffled or filtered. */
+function numbersRows({ values, present }: Profile, latest: number): boolean {
   let low = Number.POSITIVE_INFINITY;
   let high = Number.NEGATIVE_INFINITY;
   for (const value of values) {
     if (value < low) low = value;
     if (value > high) high = value;
   }
-  return low >= 0 && high - low < 2 * present && low <= present;
+  return low >= 0 && low <= latest && high - low < 2 * present;
 }
 
-function countsFromStart({ values }: Column): boolean {
-  return (
-    (values[0] === 0 || values[0] === 1) && values.every((value, row) => value === values[0] + row)
-  );
+type Hint = "id" | "maybe" | "placeholder" | "none";
+
+function hintOf(name: string): Hint {
+  const words = wordsOf(name);
+  if (SAYS_ID.test(words)) return "id";
+  if (MAY_BE_ID.test(words)) return "maybe";
+  // R calls row numbers that it has read back X. In lower case, that is a measurement.
+  return PLACEHOLDER.test(words) || name === "X" ? "placeholder" : "none";
 }
 
 export function isIdColumn(column: Column | Profile): boolean {
-  const words = wordsOf(column.name);
-  const saysId = SAYS_ID.test(words);
-  const isNamedSo = saysId || MAY_BE_ID.test(words);
-  if (column.kind !== "string") {
-    if (column.kind !== "number") return false;
-    // In lower case, x is a measurement. R gives the capital to row numbers that it has read back.
-    if (SAYS_NOTHING.test(words) && column.name !== "x") {
-      return column.values.length >= MIN_ROWS_UNNAMED && countsFromStart(column);
-    }
-    if (!isNamedSo || !isWhole(column)) return false;
-  }
+  const hint = hintOf(column.name);
+  const isText = column.kind === "string";
+  if (!isText && (hint === "none" || column.kind !== "number" || !isWhole(column))) return false;
   const profile = "ranks" in column ? column : profileOf(column);
   const { count, present } = profile;
   if (count < 2 || count < MIN_DISTINCT_SHARE * present) return false;
-  if (column.kind === "string") return isNamedSo || present >= MIN_ROWS_UNNAMED;
-  return saysId || (count === present && (numbersRows(profile) || isUnnamed(words)));
-}
-
-/** pandas and R write their row labels under no name, however the rows were sampled or sorted. */
-function isUnnamed(words: string): boolean {
-  return words === "" || words === "unnamed 0";
+  if (hint === "id") return true;
+  if (hint === "maybe") return isText || (count === present && numbersRows(profile, present));
+  return present >= MIN_ROWS_UNNAMED && (isText || (count === present && numbersRows(profile, 1)));
 }

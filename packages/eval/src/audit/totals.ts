@@ -1,13 +1,15 @@
 import { type Column, showList } from "@sepal/linalg";
 import type { Finding } from "./finding.js";
 
-/** Totals are rounded, and a few of the rows behind them may be miskeyed. */
+/** Totals are rounded. */
 const TOLERANCE = 0.005;
+/** Among many terms a few may be miskeyed, so a near sum supports what a close one shows. */
+const NEAR_TOLERANCE = 0.1;
 /** With fewer terms than this, one number is often the sum of the others by chance. */
 const MIN_TERMS = 3;
+const MANY_TERMS = 10;
 /** A single column is evidence only if the sum is all but exact, and of many terms. */
 const LONE_TOLERANCE = 1e-6;
-const MIN_LONE_TERMS = 10;
 
 /** The sum of some of a column's cells. Gaps and zeros are alike, since files use either. */
 interface Sum {
@@ -25,6 +27,7 @@ function summedColumns(
   let testable = 0;
   let filled = 0;
   let matched: string[] | undefined;
+  let isClose = false;
   let isExact = false;
   for (let col = 0; col < columns.length; col++) {
     const value = columns[col].values[row];
@@ -33,13 +36,14 @@ function summedColumns(
     testable++;
     if (!value) continue;
     filled++;
-    const error = Math.abs(sums[col].total - (includesRow ? 2 * value : value));
-    if (!(error <= TOLERANCE * Math.abs(value))) continue;
+    const error = Math.abs(sums[col].total / value - (includesRow ? 2 : 1));
+    if (!(error <= (terms < MANY_TERMS ? TOLERANCE : NEAR_TOLERANCE))) continue;
     matched ??= [];
     matched.push(columns[col].name);
-    isExact = error <= LONE_TOLERANCE * Math.abs(value) && terms >= MIN_LONE_TERMS;
+    isClose ||= error <= TOLERANCE;
+    isExact ||= error <= LONE_TOLERANCE && terms >= MANY_TERMS;
   }
-  if (!matched) return undefined;
+  if (!matched || !isClose) return undefined;
   // The other cells of a totals row may be blank, or hold means.
   const isEnough = matched.length > 1 ? 2 * matched.length >= filled : isExact && filled === 1;
   const isSparseChance = !isExact && 4 * matched.length < testable;

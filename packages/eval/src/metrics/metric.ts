@@ -1,7 +1,8 @@
-import { type Matrix, SepalError, show } from "@sepal/linalg";
+import { type Matrix, SepalError, selectRows, show } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
 import { resolveOptions, rules, type Warn } from "@sepal/models/contract";
-import { pick } from "../split/splitter.js";
+import { gather, pick } from "../split/splitter.js";
+import { sum } from "../stats/summary.js";
 import {
   type Outcome,
   outcomeOfLabels,
@@ -92,6 +93,23 @@ export function probabilityMetric(traits: Traits, score: Scorer["score"]): Metri
   );
 }
 
+/** A bootstrap sample as real rows, since a user's function may well ignore weights. */
+function withRowsRepeated(outcome: Outcome): Outcome {
+  if (!outcome.resampled) return outcome;
+  const { counts, from } = outcome.resampled;
+  const rows = new Int32Array(sum(counts));
+  for (let row = 0, at = 0; row < counts.length; row++) {
+    for (let copy = 0; copy < counts[row]; copy++) rows[at++] = row;
+  }
+  return {
+    classes: from.classes,
+    truth: gather(from.truth, rows),
+    predicted: gather(from.predicted, rows),
+    probabilities: selectRows(from.probabilities, rows),
+    weights: from.weights && gather(from.weights, rows),
+  };
+}
+
 /** A metric from a function. Only one for which lower is better needs this: others pass as they are. */
 export function customMetric<L extends Label>(
   compute: MetricFunction<L>,
@@ -106,7 +124,8 @@ export function customMetric<L extends Label>(
     );
   }
   const name = compute.name || "metric";
-  const score = ({ classes, truth, predicted, probabilities, weights }: Outcome): number => {
+  const score = (outcome: Outcome): number => {
+    const { classes, truth, predicted, probabilities, weights } = withRowsRepeated(outcome);
     const labels = classes as readonly L[];
     const context = { classes: labels, probabilities, sampleWeight: weights };
     const value = compute(pick(labels, truth), pick(labels, predicted), context);

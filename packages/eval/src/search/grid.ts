@@ -2,7 +2,7 @@ import { compareText, SepalError, show } from "@sepal/linalg";
 import type { Classifier } from "@sepal/models";
 import { checkEstimator, type Estimator, isEstimator } from "../validate/plan.js";
 import type { Search } from "./search.js";
-import { type Candidate, showParams } from "./select.js";
+import { type Candidate, showParams } from "./standing.js";
 
 /** For each option, the values to try. */
 export type Grid = Readonly<Record<string, readonly unknown[]>>;
