@@ -185,6 +185,12 @@ test.each(["adam", "lbfgs"] as const)("%s warns when it runs out of iterations",
   expect(model.warnings).toEqual([expect.stringMatching(/did not converge within maxIter \(2\)/)]);
 });
 
+test("warns when columns of dollars leave it stalled at a loss worse than guessing", () => {
+  const dollars = blobs(90, 4, 3, 0, 10).X.map((row) => row.map((value) => value * 1e6));
+  const model = mlp({ maxIter: 2000 }).fit(dollars, y);
+  expect(model.warnings).toEqual([expect.stringMatching(/worse than guessing.*standardScaler/)]);
+});
+
 test.each<[MLPOptions, RegExp]>([
   [{ solver: "sgd", learningRateInit: 1e200 }, /diverged: by epoch 2.*lower learningRateInit/],
   [{ solver: "sgd", learningRateInit: 1e3 }, /diverged.*standardScaler/],

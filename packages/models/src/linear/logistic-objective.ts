@@ -1,6 +1,7 @@
 import type { Routine } from "../contract/routine.js";
-import { dot, type Objective } from "../neural/lbfgs.js";
+import type { Objective } from "../neural/lbfgs.js";
 import { type Network, PANEL_ROWS, panelBytes, TARGET_BYTES } from "../neural/network.js";
+import { dot } from "../neural/vectors.js";
 import { HessianSchedule } from "./hessian-schedule.js";
 import type { PackedTable } from "./packed-table.js";
 import { Preconditioner } from "./preconditioner.js";

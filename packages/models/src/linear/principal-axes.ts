@@ -1,7 +1,7 @@
 import { type Matrix, Random, SepalError, symmetricEigenSteps } from "@sepal/linalg";
 import type { Features } from "../contract/features.js";
 import type { Routine } from "../contract/routine.js";
-import { dot } from "../neural/lbfgs.js";
+import { combine, dot } from "../neural/vectors.js";
 import { CentredTable } from "./centred-table.js";
 
 /** An axis with less than this share of the first one's variance is no longer quite orthogonal. */
@@ -28,8 +28,7 @@ function* orthonormalise({ rows, cols, data }: Matrix, squares: Float64Array): R
     // Gram-Schmidt, twice, since once leaves what its own rounding adds.
     for (let i = 0; i < 2 * row && squares[row] <= FAINT * squares[0]; i++) {
       const earlier = axisAt(i % row);
-      const overlap = dot(axis, earlier);
-      for (let col = 0; col < cols; col++) axis[col] -= overlap * earlier[col];
+      combine(axis, axis, -dot(axis, earlier), earlier);
       yield;
     }
     const length = Math.sqrt(dot(axis, axis));

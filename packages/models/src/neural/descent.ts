@@ -5,8 +5,11 @@ import type { Routine } from "../contract/routine.js";
 import type { Batches } from "./batches.js";
 import type { MLPOptions } from "./mlp-options.js";
 import type { Network } from "./network.js";
+import { dot } from "./vectors.js";
 
 const AUTO_BATCH_ROWS = 200;
+/** An optimiser's step takes about as long as this many rows do. */
+const STEP_ROWS = 8;
 const ADAPTIVE_DIVISOR = 5;
 const LOWEST_ADAPTIVE_RATE = 1e-6;
 /** A loss that ends this many times higher than it began has diverged, even if it is finite. */
@@ -64,6 +67,7 @@ export function* descend(
   const schedule = options.solver === "sgd" ? options.learningRate : "constant";
   const batchRows = batchRowsOf(options, rows.length);
   const step = optimiserFor(network, options);
+  yield;
   const snapshot = (): Float64Array =>
     network.workspace.takeFloats(network.parameters, network.size);
   const losses: number[] = [];
@@ -85,6 +89,7 @@ export function* descend(
       startLoss ??= loss;
       total += loss * (end - start);
       step(rate);
+      if (network.isDuePause(STEP_ROWS)) yield;
     }
     losses.push(total / rows.length);
 
@@ -107,7 +112,10 @@ export function* descend(
 
   const parameters = bestParameters ?? snapshot();
   const lastLoss = losses[losses.length - 1];
-  if (lastLoss > BLOW_UP * Math.max(1, startLoss ?? 0) || !parameters.every(Number.isFinite)) {
+  if (
+    lastLoss > BLOW_UP * Math.max(1, startLoss ?? 0) ||
+    !Number.isFinite(dot(parameters, parameters))
+  ) {
     throw divergence(losses.length, lastLoss, learningRateInit);
   }
   return {

@@ -1,5 +1,6 @@
 // Limited-memory BFGS (Nocedal and Wright, Numerical Optimization, chapter 7).
 import type { Routine } from "../contract/routine.js";
+import { combine, dot } from "./vectors.js";
 
 /** How many past steps shape the next. */
 const MEMORY = 10;
@@ -43,17 +44,6 @@ interface Pair {
   readonly change: Float64Array;
   curvature: number;
   share: number;
-}
-
-export function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
-
-/** `target = a + factor * b` */
-function combine(target: Float64Array, a: Float64Array, factor: number, b: Float64Array): void {
-  for (let i = 0; i < target.length; i++) target[i] = a[i] + factor * b[i];
 }
 
 /** The two-loop recursion: writes the gradient times the estimated inverse Hessian to `ascent`. */

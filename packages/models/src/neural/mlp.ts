@@ -1,5 +1,6 @@
 import { checkLimit, Random, SepalError } from "@sepal/linalg";
 import { defineClassifier } from "../contract/classifier.js";
+import type { Warn } from "../contract/definition.js";
 import { holdOut, weightedRows } from "../contract/hold-out.js";
 import type { Routine } from "../contract/routine.js";
 import * as rules from "../contract/rules.js";
@@ -24,6 +25,9 @@ export interface MLPDetails {
   /** Whether training stopped by itself, and not at `maxIter`. */
   readonly converged: boolean;
 }
+
+/** A loss that is higher by this much gives the right class a third of the probability. */
+const CLEARLY_WORSE = Math.log(3);
 
 function architectureOf(
   options: Required<MLPOptions>,
@@ -70,6 +74,26 @@ function* trainByLbfgs(
   };
 }
 
+function warnIfUnfinished(
+  { converged, lossCurve }: Training,
+  { nIterNoChange, solver, maxIter }: Required<MLPOptions>,
+  { sizes, output }: Architecture,
+  warn: Warn,
+): void {
+  const outputs = sizes[sizes.length - 1];
+  const lossOfGuessing = output === "softmax" ? Math.log(outputs) : outputs * Math.LN2;
+  const loss = lossCurve.at(-1) ?? 0;
+  if (!converged && (nIterNoChange !== null || solver === "lbfgs")) {
+    warn(
+      `mlp did not converge within maxIter (${maxIter}). Raise it, or put standardScaler() before mlp in a pipeline.`,
+    );
+  } else if (loss > lossOfGuessing + CLEARLY_WORSE) {
+    warn(
+      `mlp ended with a loss of ${loss.toPrecision(3)}, which is worse than guessing. Put standardScaler() before it in a pipeline, or lower learningRateInit.`,
+    );
+  }
+}
+
 /** A multi-layer perceptron: a neural network of dense layers, trained on cross-entropy. */
 export const mlp = defineClassifier<MLPOptions, Training, MLPDetails>({
   kind: "mlp",
@@ -105,11 +129,7 @@ export const mlp = defineClassifier<MLPOptions, Training, MLPDetails>({
       const training = yield* options.solver === "lbfgs"
         ? trainByLbfgs(batches, rows, start, options)
         : descend(batches, split?.kept ?? rows, split?.heldOut, options, random);
-      if (!training.converged && (options.nIterNoChange !== null || options.solver === "lbfgs")) {
-        warn(
-          `mlp did not converge within maxIter (${options.maxIter}). Raise it, or put standardScaler() before mlp in a pipeline.`,
-        );
-      }
+      warnIfUnfinished(training, options, architecture, warn);
       return training;
     } finally {
       workspace.release();
