@@ -53,6 +53,10 @@ describe("numbers", () => {
       [0.123, 0, 0.07],
     ],
     [
+      ["39.1 mm", "40 mm"],
+      [39.1, 40],
+    ],
+    [
       ["01", "12"],
       [1, 12],
     ],
@@ -77,6 +81,8 @@ describe("numbers", () => {
     [["9007199254740993", "1"]],
     [["0x1F", "1_000", "1.2.3", "1e999", "1-2"]],
     [["$5", "€5"]],
+    [["5 kg", "5 g"]],
+    [["4g", "5g"]],
     [["None", "-", "Na"]],
     [["None", "1", "high"]],
   ])("%j stay text", async (cells) => {
@@ -119,7 +125,8 @@ describe("numbers", () => {
       "Column 'v' has '2,5' in line 3 and '1.5' in line 2, which differ in their decimal mark.",
     ],
     [[...repeat("1.500", 3000), "2,5"], "which differ in their decimal mark"],
-    [["5%", "7"], "not all of its numbers are percentages"],
+    [["5%", "7"], "not all of its numbers have that unit"],
+    [["5 kg", "7"], "not all of its numbers have that unit"],
     [
       ["01/02/2024", "03/04/2024"],
       "the day or the month comes first. Set the `dateOrder` option to 'dmy' or 'mdy'.",

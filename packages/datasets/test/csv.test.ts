@@ -34,6 +34,8 @@ test.each(
     "a rule under the header": CLEAN.replace("\n", "\n----,----,-\n"),
     "notes below": `${CLEAN}\nSource: a survey\n(3 rows),,\n`,
     "a Markdown fence": `\`\`\`csv\n${CLEAN}\`\`\`\n`,
+    "a repeat of its header": CLEAN.replace("3.5", "size,tone,n\n3.5"),
+    "R's row names": '"size" "tone" "n"\n"1" 1.5 "red" 1\n"2" 2.5 "blue" 2\n"3" 3.5 "red" 3\n',
     "row numbers": ",size,tone,n\n0,1.5,red,1\n1,2.5,blue,2\n2,3.5,red,3\n",
   }),
 )("a file with %s reads as the clean one", async (_, text) => {
@@ -56,6 +58,7 @@ describe("the header", () => {
     ["land,2019,2020\nPeru,5,6\n", ["land", "2019", "2020"], 1],
     ["1,2,3\n4,5,6\n", ["column1", "column2", "column3"], 2],
     ["5.1,,0.2\n", ["column1", "column2", "column3"], 1],
+    ["A,x;y,1\nB,p;q,2\n", ["column1", "column2", "column3"], 2],
     ["a,b\n", ["a", "b"], 0],
     [",a,,column3\nx,1,2,3\n", ["column1", "a", "column3_", "column3"], 1],
     ["full name\nAda Lovelace\nBo Li\n", ["full name"], 2],
@@ -78,11 +81,18 @@ describe("the header", () => {
     expect((await read("Shape,Tone\n", { kinds })).rowCount).toBe(0);
   });
 
+  test("cells under no name are kept, with a warning", async () => {
+    const { warnings } = await read("a,b,,\n1,2,,\n3,4,5,\n");
+    expect(warnings).toEqual([
+      "Some cells lie under no name in the header. They are in 'column3'.",
+    ]);
+  });
+
   test("what was left out is in the warnings", async () => {
     const { warnings } = await read(`Survey\nname,n,m\nAda,1,2\nTotal,1,2\n\nThe end\n`);
     expect(warnings).toEqual([
       "The table starts in line 2. The title above it is left out: 'Survey' in line 1.",
-      "Comments and notes are left out, in line 6.",
+      "Comments, notes and repeats of the header are left out, in line 6.",
       "The last row is named 'Total'. It is kept, but may be a sum of the others.",
     ]);
   });
@@ -111,6 +121,7 @@ test.each([
     "The quote that opens column 2 in line 2 does not close at the end of a cell.",
   ],
   ["a,b\ncm,kg\n1,2\n3,4\n", "Neither line 1 nor line 2 looks like data. Set the `header` option"],
+  ["a,,,\nb,1,2,3\n", "It is unclear whether line 1 names the columns or is data."],
   ["a,1,2\n5,3,4\n", "It is unclear whether line 1 names the columns or is data."],
   [
     "x\n1,5\n2,5\n",

@@ -63,7 +63,8 @@ export class ColumnReader {
   #mark = 0;
   #gaps = 0;
   #words = 0;
-  #percents = 0;
+  /** Cells other than 0 that carry a unit. */
+  #withUnit = 0;
   #firstWord: Sighting | undefined;
   #firstCode: Sighting | undefined;
   #firstUnit: (Sighting & { unit: string }) | undefined;
@@ -146,9 +147,11 @@ export class ColumnReader {
     if (this.#firstWord) throw strayError(name, kind, this.#firstWord, context);
     const values = this.#values.take();
     this.notation?.resolve(name, values, proven[kind]);
-    if (this.#firstUnit?.unit === "%" && values.filter(Boolean).length > this.#percents) {
+    // People leave a currency sign off some amounts, but 7 beside 5% or 5 kg is anyone's guess.
+    const marked = /\p{Sc}/u.test(this.#firstUnit?.unit ?? "") ? undefined : this.#firstUnit;
+    if (marked && values.filter(Boolean).length > this.#withUnit) {
       throw invalidFile(
-        `${pointTo(name, this.#firstUnit, context)}, but not all of its numbers are percentages. Write them alike. ${keepAsText(name)}`,
+        `${pointTo(name, marked, context)}, but not all of its numbers have that unit. Write them alike. ${keepAsText(name)}`,
       );
     }
     if (context.countsTime && !this.#declared && kind === "number" && areMidnights(values)) {
@@ -228,7 +231,7 @@ export class ColumnReader {
     if (unit) {
       this.#firstUnit ??= { ...cell, unit };
       if (unit !== this.#firstUnit.unit) return undefined;
-      if (unit === "%") this.#percents += Number(reading.values.some(Boolean));
+      this.#withUnit += Number(reading.values.some(Boolean));
     }
     if (isCode) this.#firstCode ??= cell;
     const value = notation.valueOf(reading, this.#values.length, cell);

@@ -2,7 +2,7 @@
 export interface WrittenNumber {
   readonly withPoint: number;
   readonly withComma: number;
-  /** A currency or percent sign, or "". */
+  /** A currency or percent sign, a unit of measure, or "". */
   readonly unit: string;
   /** A whole number that would lose digits as a float64, or lose the zeros in front of it. */
   readonly isCode: boolean;
@@ -20,17 +20,22 @@ function losesDigits(text: string, value: number): boolean {
   return String(value) !== text && BigInt(value) !== BigInt(text);
 }
 
+/** Only after a space: 5g and 1m are as likely to be names. */
+const MEASURE = /\s([mck]?m|[mk]?g|m?[lL]|m?s|min|h|in|ft|lbs?|oz|°[CF]|USD|EUR|GBP)$/;
+
 export function parseNumber(text: string): WrittenNumber | undefined {
   if (/^[-+]?inf(inity)?$/i.test(text)) {
     const value = (text[0] === "-" ? -1 : 1) * Number.POSITIVE_INFINITY;
     return { withPoint: value, withComma: value, unit: "", isCode: false };
   }
-  const parts = NUMBER.exec(text)?.groups;
+  const measure = MEASURE.exec(text);
+  const parts = NUMBER.exec(measure ? text.slice(0, measure.index) : text)?.groups;
   if (!parts) return undefined;
   const { open, close, sign, innerSign, lastSign, before, after, digits, exponent = "0" } = parts;
+  const units = [before, after, measure?.[1]].filter(Boolean);
   const signs = [open, sign, innerSign, lastSign].filter(Boolean);
-  if (!open !== !close || signs.length > 1 || (before && after)) return undefined;
-  const unit = before ?? after ?? "";
+  if (!open !== !close || signs.length > 1 || units.length > 1) return undefined;
+  const unit = units[0] ?? "";
   const direction = signs.length > 0 && sign !== "+" ? -1 : 1;
   const power = Number(exponent) - (unit === "%" ? 2 : 0);
   const read = (pattern: RegExp): number => {

@@ -1,4 +1,12 @@
-import { type Column, type ColumnKind, cellOf, checkLimit, looseName, show } from "@sepal/linalg";
+import {
+  type Column,
+  type ColumnKind,
+  cellOf,
+  checkLimit,
+  looseName,
+  show,
+  showList,
+} from "@sepal/linalg";
 import { Table } from "../../table/table.js";
 import { unguard } from "../../table/write-csv.js";
 import type { ReadOptions } from "../read-options.js";
@@ -83,6 +91,7 @@ export class TableReader {
     const isUnused = this.columns.map(({ isBlank }, j) => isBlank && this.#isUnnamed[j]);
     const lastUsed = isUnused.lastIndexOf(false);
     const columns: Column[] = [];
+    const unnamed: string[] = [];
     for (const [j, reader] of this.columns.entries()) {
       // Without a header, columns are known by position, so an empty one in the middle stays.
       if (reader.isIgnored || (isUnused[j] && (hasHeader || j > lastUsed))) continue;
@@ -90,10 +99,18 @@ export class TableReader {
       const mayBeIndex = hasHeader && this.#isUnnamed[j] && columns.length === 0 && j < lastUsed;
       if (mayBeIndex && isRowNumbers(column)) {
         warnings.push(`Column ${j + 1} has no name and holds row numbers, so it is left out.`);
-      } else columns.push(column);
+        continue;
+      }
+      if (hasHeader && this.#isUnnamed[j] && columns.length > 0) unnamed.push(column.name);
+      columns.push(column);
     }
     if (columns.length === 0) {
       throw invalidFile("The file has no column of numbers, text, booleans or dates.");
+    }
+    if (unnamed.length > 0) {
+      warnings.push(
+        `Some cells lie under no name in the header. They are in ${showList(unnamed)}.`,
+      );
     }
     const last = cellOf(columns[0], columns[0].values.at(-1) ?? Number.NaN);
     if (/^(?:grand )?totals?:?$/i.test(String(last))) {

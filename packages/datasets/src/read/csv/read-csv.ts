@@ -13,11 +13,14 @@ import { type Dialect, Tokenizer } from "./tokenizer.js";
 const DELIMITERS = ["\t", ";", "|", ",", " "];
 /** Excel's way to name the delimiter, on a line of its own. */
 const SEP_LINE = /^"?sep=([^\r\n])"?[,;\t]*[\r\n]/i;
+/** R's write.table quotes its row numbers, and puts no cell above them in the header. */
+const R_ROW_NAMES = /^"[^\r\n]*"\r?\n"1"[ ,;\t]/;
 /** A first line of several cells, each in single quotes. */
 const SINGLE_QUOTED = /^'[^'\r\n]*'(?:[,;\t|] ?'[^'\r\n]*')+[\r\n]/;
 /** A sample of a very wide file stops at this many cells, once it has a few rows. */
 const SAMPLE_CELLS = 20_000;
 const FEWEST_SAMPLE_ROWS = 5;
+const COMPARED_CELLS = 100;
 /** Text is sampled in steps of this many characters, so that little is split and not needed. */
 const SAMPLE_STEP = 4096;
 
@@ -41,8 +44,14 @@ export async function readCsv(source: Source, given: ReadOptions): Promise<Table
   const options = named ? { ...given, skipLines: [1, ...(given.skipLines ?? [])] } : given;
   const context: Context = { options, place: "line", warnings: [] };
   const quote = options.quote ?? (SINGLE_QUOTED.test(head) ? "'" : '"');
-  const sampleWith = (delimiter: string): Promise<Sample> =>
-    takeSample(source, { delimiter, quote }, context);
+  const sampleWith = async (delimiter: string): Promise<Sample> => {
+    const sample = await takeSample(source, { delimiter, quote }, context);
+    const [first, second] = sample.rows;
+    if (R_ROW_NAMES.test(head) && first?.line === 1 && second?.length === first.length + 1) {
+      sample.rows[0] = new CellRow(["", ...first.texts()], 1);
+    }
+    return sample;
+  };
 
   const known = options.delimiter ?? named;
   const samples: Sample[] = [];
@@ -106,10 +115,10 @@ function score({ dialect, rows: all }: Sample): number {
   const rows = all.filter((row) => !isComment(row, width));
   const fitting = rows.filter(({ length }) => length === width);
   if (fitting.length === 0) return 0;
+  const cells = (fitting.at(-1) as Row).texts().slice(0, COMPARED_CELLS);
   const fitsFirst = fitting[0] === rows[0];
   if (dialect.delimiter === " ") {
     // Most text has spaces, so they count only between numbers, and from the first line on.
-    const cells = (fitting.at(-1) as Row).texts();
     const hasNumber = cells.some((cell) => readText(cell)?.kind === "number");
     const isAfterAnother = cells.some((cell) => /[;|\t]|,(?!\d)/.test(cell));
     return fitsFirst && hasNumber && !isAfterAnother ? fitting.length : 0;
@@ -120,5 +129,6 @@ function score({ dialect, rows: all }: Sample): number {
   const [first] = fitting;
   const agrees = (row: Row): boolean =>
     row.length === width || (row.span > 1 && row.span === first.span);
-  return rows.filter(agrees).length;
+  // Without a header, two may fit every row. The right one cuts out whole numbers and dates.
+  return rows.filter(agrees).length + cells.filter(readText).length / (cells.length + 1);
 }

@@ -59,11 +59,14 @@ export class Tokenizer implements Row {
     if (this.#waiting[0] !== "") throw this.#quoteError("is never closed");
   }
 
-  texts(): string[] {
+  text(column: number): string {
     const bounds = this.#bounds;
-    return Array.from({ length: this.length }, (_, j) =>
-      (this.#rewritten.get(j) ?? this.#text.slice(bounds[2 * j], bounds[2 * j + 1])).trim(),
-    );
+    const rewritten = this.#rewritten.size > 0 ? this.#rewritten.get(column) : undefined;
+    return (rewritten ?? this.#text.slice(bounds[2 * column], bounds[2 * column + 1])).trim();
+  }
+
+  texts(): string[] {
+    return Array.from({ length: this.length }, (_, j) => this.text(j));
   }
 
   feed(columns: readonly (ColumnReader | undefined)[]): void {

@@ -116,7 +116,7 @@ function isHeader(row: Row, below: readonly Row[], context: Context): boolean {
   const expected = Object.keys(options.kinds ?? {});
   const isByPosition = expected.every((name) => /^column\d+$/.test(name));
   if (expected.length > 0 && (below.length === 0 || isByPosition)) return false;
-  if (values > 0 || repeats > 0) {
+  if (values > 0 || repeats > 0 || row.filled * 2 < (below[0]?.filled ?? 0)) {
     throw doubt(
       `It is unclear whether ${place} ${row.line} names the columns or is data`,
       `${row.line} or to false`,

@@ -81,7 +81,7 @@ export async function readGrid(grid: Grid, context: Context): Promise<Table> {
   }
   if (rows.notes.length > 0) {
     const where = `${context.place}${rows.notes.length > 1 ? "s" : ""} ${showList(rows.notes)}`;
-    context.warnings.push(`Comments and notes are left out, in ${where}.`);
+    context.warnings.push(`Comments, notes and repeats of the header are left out, in ${where}.`);
   }
   return table.finish(rows.count, header !== undefined);
 }
@@ -124,7 +124,7 @@ class Body {
     );
   }
 
-  /** The lines that were taken as comments or as notes below the table. */
+  /** The lines that were taken as comments, repeats of the header or notes below the table. */
   get notes(): number[] {
     return [...this.#comments, ...this.#held.map(({ line }) => line)].sort((a, b) => a - b);
   }
@@ -135,6 +135,10 @@ class Body {
     const width = this.#columns.length;
     // In a file of one column, a line that holds only "" is how a gap is written.
     if (row.filled === 0 && (width > 1 || row.length > 1)) return;
+    if (this.#repeatsHeader(row)) {
+      this.#comments.push(row.line);
+      return;
+    }
     const isRegular = (row.filled > 1 || width === 1) && this.#fits(row);
     if (isRegular || !this.#setAside(row)) {
       if (this.#held.length > 0) for (const held of this.#held.splice(0)) this.#take(held);
@@ -144,6 +148,15 @@ class Body {
 
   #fits({ length, span }: Row): boolean {
     return length >= this.#usedWidth && span <= this.#columns.length;
+  }
+
+  /** As happens where files have been joined end to end. */
+  #repeatsHeader(row: Row): boolean {
+    const { header } = this.#layout;
+    if (!header || header.filled < 2 || row.span !== header.span) return false;
+    const names = header.texts();
+    for (let j = row.span - 1; j >= 0; j--) if (row.text(j) !== names[j]) return false;
+    return true;
   }
 
   #setAside(row: Row): boolean {

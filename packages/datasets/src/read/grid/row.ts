@@ -10,7 +10,8 @@ export interface Row {
   readonly filled: number;
   /** How many cells there are up to the last that is not empty. */
   readonly span: number;
-  /** The cells as trimmed text. */
+  /** A cell as trimmed text. */
+  text(column: number): string;
   texts(): string[];
   /** Gives each cell to its column, and a gap to each column beyond the row's end. */
   feed(columns: readonly (ColumnReader | undefined)[]): void;
@@ -37,6 +38,10 @@ export class CellRow implements Row {
     }
   }
 
+  text(column: number): string {
+    return spellCell(this.#cells[column]);
+  }
+
   texts(): string[] {
     this.#texts ??= this.#cells.map(spellCell);
     return this.#texts;
@@ -56,7 +61,7 @@ export function usualLength(rows: readonly Row[]): number {
 
 /** A line such as `# note`, or a Markdown fence. A row of the table's width that starts with #ff0000 or #3 is data. */
 export function isComment(row: Row, width: number): boolean {
-  const [first] = row.texts();
+  const first = row.text(0);
   if (row.filled === 1 && first.startsWith("```")) return true;
   if (width === 1) return /^#\s/.test(first);
   if (row.filled === 1) return /^#(?:\s|$)/.test(first) || (first[0] === "#" && row.length === 1);
