@@ -172,6 +172,20 @@ describe("dates", () => {
     "25 Foo 2024",
   ])("%s is text", async (cell) => expect(await readCells([cell])).toEqual([cell]));
 
+  test("any day and second is the one that Date gives", async () => {
+    const range = { min: new Date("0000-01-01"), max: new Date("9999-12-31"), noInvalidDate: true };
+    const times = fc.sample(fc.date(range), 2000).map((date) => date.toISOString());
+    const cells = times.map((time, i) => time.slice(0, [10, 19, 23][i % 3]));
+    const dates = cells.map((cell) => new Date(cell.length > 10 ? `${cell}Z` : cell));
+    expect(await readCells(cells)).toEqual(dates);
+  });
+
+  test("a day that does not exist is refused among dates", async () => {
+    await expect(readCells([...repeat("2000-02-29", 20), "1900-02-29"])).rejects.toThrow(
+      "has '1900-02-29' in line 22, where a date is expected",
+    );
+  });
+
   test("a later cell or the option settles the order", async () => {
     const april = new Date("2024-04-03");
     expect(await readCells(["03/04/2024", "25/03/2024"])).toEqual([april, day]);

@@ -10,6 +10,7 @@ import {
 } from "./context.js";
 import { Notation } from "./notation.js";
 import { NumberList } from "./number-list.js";
+import { DAY, plainDate } from "./plain-date.js";
 import { plainNumber } from "./plain-number.js";
 import {
   type Convention,
@@ -32,7 +33,6 @@ const NO_MARK = -1;
 const TRUE = /^(?:1(?:\.0)?|t|y|yes)$/i;
 const FALSE = /^(?:0(?:\.0)?|f|n|no)$/i;
 
-const DAY = 86_400_000;
 /** The year 2200. */
 const LATEST_TIME = 84_006 * DAY;
 
@@ -59,8 +59,8 @@ export class ColumnReader {
   readonly #declared: ColumnKind | undefined;
   #text: TextColumn | undefined;
   readonly #values: NumberList;
-  /** Plain numbers with this decimal mark take the fast path. 0 closes that path. */
-  #mark = 0;
+  /** The decimal mark, once it is settled. Until then only whole numbers are plain. */
+  #mark = NO_MARK;
   #gaps = 0;
   #words = 0;
   /** Cells other than 0 that carry a unit. */
@@ -90,7 +90,9 @@ export class ColumnReader {
       this.#text.addText(text, start, end, line);
       return;
     }
-    const value = this.#mark === 0 ? Number.NaN : plainNumber(text, start, end, this.#mark);
+    let value = Number.NaN;
+    if (this.kind === "number") value = plainNumber(text, start, end, this.#mark);
+    else if (this.kind === "date") value = plainDate(text, start, end);
     if (Number.isNaN(value)) this.#addWritten(text.slice(start, end).trim(), line);
     else this.#values.push(value);
   }
@@ -172,7 +174,7 @@ export class ColumnReader {
 
   #updateMark(): void {
     const convention = this.notation?.convention;
-    if (this.kind === "number") this.#mark = convention === undefined ? NO_MARK : MARKS[convention];
+    if (convention !== undefined) this.#mark = MARKS[convention];
   }
 
   /** Codes are whole numbers. Among fractions, 007 is just a number with padding. */

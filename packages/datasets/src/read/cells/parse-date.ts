@@ -1,3 +1,5 @@
+import { midnightOf, timeOfDay } from "./plain-date.js";
+
 /** Milliseconds since 1970 under each order. NaN where that order gives no such day. */
 export interface WrittenDate {
   readonly monthFirst: number;
@@ -8,9 +10,6 @@ const MINUTE = 60_000;
 const LONGEST_DATE = 64;
 /** As in POSIX, 68 is 2068 and 69 is 1969. */
 const CENTURY_PIVOT = 69;
-/** The Gregorian calendar repeats after this many years, and this many milliseconds. */
-const CYCLE_YEARS = 400;
-const CYCLE = 146_097 * 24 * 60 * MINUTE;
 
 const MONTHS =
   "january february march april may june july august september october november december".split(
@@ -63,13 +62,9 @@ function dayOf(yearText: string, monthText: string, dayText: string): number {
   if (yearText.length === 2) year += year < CENTURY_PIVOT ? 2000 : 1900;
   const month =
     monthText.length > 2
-      ? MONTHS.findIndex((name) => name.startsWith(monthText.toLowerCase()))
-      : Number(monthText) - 1;
-  const day = Number(dayText);
-  // Date.UTC takes years below 100 for the 1900s, so count from one cycle later.
-  const time = Date.UTC(year + CYCLE_YEARS, month, day);
-  const isInMonth = day >= 1 && (day <= 28 || time < Date.UTC(year + CYCLE_YEARS, month + 1));
-  return month >= 0 && month < MONTHS.length && isInMonth ? time - CYCLE : Number.NaN;
+      ? MONTHS.findIndex((name) => name.startsWith(monthText.toLowerCase())) + 1
+      : Number(monthText);
+  return midnightOf(year, month, Number(dayText));
 }
 
 function timeOf(match: RegExpExecArray): number {
@@ -78,11 +73,11 @@ function timeOf(match: RegExpExecArray): number {
   let hour = Number(match[4]);
   const minute = Number(match[5]);
   const second = Number(match[6] ?? 0);
-  if (hour > (half ? 12 : 23) || minute > 59 || second > 59) return Number.NaN;
+  if (half && hour > 12) return Number.NaN;
   if (half) hour = (hour % 12) + (half.toLowerCase() === "p" ? 12 : 0);
   const milliseconds = fraction ? Number(fraction.padEnd(3, "0").slice(0, 3)) : 0;
   const ahead = offset ? minutesAhead(offset) : 0;
-  return (hour * 60 + minute - ahead) * MINUTE + second * 1000 + milliseconds;
+  return timeOfDay(hour, minute, second) + milliseconds - ahead * MINUTE;
 }
 
 function minutesAhead(offset: string): number {
