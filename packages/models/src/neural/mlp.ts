@@ -121,11 +121,13 @@ export const mlp = defineClassifier<MLPOptions, Training, MLPDetails>({
     try {
       const network = new Network(workspace, architecture, rows.length);
       const start = yield* startParameters(architecture.sizes, options, random);
+      yield;
       network.setParameters(start);
       const batches = yield* Batches.of(network, data, options);
       const split = options.earlyStopping
         ? holdOut("mlp", data, rows, options.validationFraction, random)
         : undefined;
+      yield;
       const training = yield* options.solver === "lbfgs"
         ? trainByLbfgs(batches, rows, start, options)
         : descend(batches, split?.kept ?? rows, split?.heldOut, options, random);
