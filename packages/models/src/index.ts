@@ -1,4 +1,18 @@
+export { type BaselineDetails, type BaselineOptions, baseline } from "./baseline/baseline.js";
 export { type GaussianNBDetails, type GaussianNBOptions, gaussianNB } from "./bayes/gaussian-nb.js";
+export {
+  type AutoPrepareDetails,
+  type AutoPrepareOptions,
+  autoPrepare,
+} from "./compose/auto-prepare.js";
+export {
+  type ColumnAction,
+  type ColumnGroup,
+  type ColumnName,
+  type ColumnsDetails,
+  type ColumnsOptions,
+  columns,
+} from "./compose/columns.js";
 export { type ChainDetails, type PipelineDetails, pipeline } from "./compose/pipeline.js";
 export {
   type ThresholdedDetails,
@@ -42,4 +56,23 @@ export {
   type DecisionTreeOptions,
   decisionTree,
 } from "./tree/decision-tree.js";
+export { type ImputerDetails, type ImputerOptions, imputer } from "./preprocess/imputer.js";
+export {
+  type MinMaxScalerDetails,
+  type MinMaxScalerOptions,
+  minMaxScaler,
+} from "./preprocess/min-max-scaler.js";
+export { type OneHotDetails, type OneHotOptions, oneHot } from "./preprocess/one-hot.js";
+export {
+  fScores,
+  type SelectKBestDetails,
+  type SelectKBestOptions,
+  selectKBest,
+} from "./preprocess/select-k-best.js";
+export { signedLog } from "./preprocess/signed-log.js";
+export {
+  type StandardScalerDetails,
+  type StandardScalerOptions,
+  standardScaler,
+} from "./preprocess/standard-scaler.js";
 export { createPool, type Pool, type PoolOptions } from "./workers/pool.js";

@@ -2,7 +2,9 @@
 import * as models from "@sepal/models";
 
 export const classifiers: Record<string, models.Classifier> = {
-  // bayes
+  // baseline and bayes
+  baseline: models.baseline(),
+  "baseline, stratified": models.baseline({ strategy: "stratified", seed: 3 }),
   gaussianNB: models.gaussianNB(),
 
   // compose
@@ -42,6 +44,15 @@ export const classifiers: Record<string, models.Classifier> = {
 
 export const transformers: Record<string, models.Transformer> = {
   // compose
+  autoPrepare: models.autoPrepare(),
+  "autoPrepare, standardising": models.autoPrepare({ standardize: true }),
+  columns: models.columns(
+    [
+      { select: [2, 0], apply: models.standardScaler() },
+      { select: [0], apply: models.signedLog() },
+    ],
+    { remainder: "passthrough" },
+  ),
   chain: models.pipeline(models.affine({ scale: 2 }), models.affine({ offset: 1 })),
 
   // linear
@@ -49,4 +60,10 @@ export const transformers: Record<string, models.Transformer> = {
 
   // preprocess
   affine: models.affine({ scale: 3, offset: -1 }),
+  imputer: models.imputer(),
+  minMaxScaler: models.minMaxScaler(),
+  oneHot: models.oneHot({ handleUnknown: "ignore", maxCategories: 4 }),
+  selectKBest: models.selectKBest({ k: 2 }),
+  signedLog: models.signedLog(),
+  standardScaler: models.standardScaler(),
 };

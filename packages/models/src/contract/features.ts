@@ -65,11 +65,18 @@ export function checkedFeatures(
   return features;
 }
 
-/** What a transformer returns: new values for the same rows, under the same columns by default. */
+/** Arithmetic on booleans or dates gives plain numbers. */
+export function asNumbers(column: FeatureColumn): FeatureColumn {
+  return column.kind === "boolean" || column.kind === "date"
+    ? { ...column, kind: "number" }
+    : column;
+}
+
+/** What a transformer returns: new values for the same rows, under the same names by default. */
 export function withValues(
   source: Features,
   data: Float64Array,
-  columns: readonly FeatureColumn[] = source.columns,
+  columns: readonly FeatureColumn[] = source.columns.map(asNumbers),
 ): Features {
   return checkedFeatures({ rows: source.rows, data }, columns, source.named, source.rowIds);
 }

@@ -82,6 +82,14 @@ export function listOf<Item>(item: Rule<Item>, minLength = 0): Rule<readonly Ite
   );
 }
 
+/** Saved items, one for each of something. */
+export function listOfLength<Item>(item: Rule<Item>, length: number): Rule<readonly Item[]> {
+  return rule(
+    `an array of ${length}, each item ${expectation(item)}`,
+    (items) => v.is(listOf(item), items) && items.length === length,
+  );
+}
+
 export function classWeight(): Rule<ClassWeight | null> {
   const isByLabel = (value: unknown): boolean =>
     Object.prototype.toString.call(value) === "[object Object]" &&

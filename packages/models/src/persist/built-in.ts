@@ -1,4 +1,7 @@
+import { baseline } from "../baseline/baseline.js";
 import { gaussianNB } from "../bayes/gaussian-nb.js";
+import { autoPrepare } from "../compose/auto-prepare.js";
+import { columnTransformer } from "../compose/columns.js";
 import { chain, classifierPipeline } from "../compose/pipeline.js";
 import { thresholded } from "../compose/thresholded.js";
 import { adaBoost } from "../ensemble/ada-boost.js";
@@ -9,16 +12,25 @@ import { pca } from "../linear/pca.js";
 import { mlp } from "../neural/mlp.js";
 import { affine } from "../preprocess/affine.js";
 import { decisionTree } from "../tree/decision-tree.js";
+import { imputer } from "../preprocess/imputer.js";
+import { minMaxScaler } from "../preprocess/min-max-scaler.js";
+import { oneHot } from "../preprocess/one-hot.js";
+import { selectKBest } from "../preprocess/select-k-best.js";
+import { signedLog } from "../preprocess/signed-log.js";
+import { standardScaler } from "../preprocess/standard-scaler.js";
 
 /** Every estimator that a saved file or a worker knows without being told. */
 export const BUILT_IN = [
-  // bayes
+  // baseline and bayes
+  baseline,
   gaussianNB,
 
   // compose
+  autoPrepare,
   chain,
   classifierPipeline,
   thresholded,
+  columnTransformer,
 
   // ensemble and tree
   adaBoost,
@@ -36,4 +48,10 @@ export const BUILT_IN = [
 
   // preprocess
   affine,
+  imputer,
+  minMaxScaler,
+  oneHot,
+  selectKBest,
+  signedLog,
+  standardScaler,
 ];

@@ -1,0 +1,109 @@
+import { Matrix, SepalError, show, showList } from "@sepal/linalg";
+import { defineClassifier } from "../contract/classifier.js";
+import type { Features } from "../contract/features.js";
+import type { Label } from "../contract/labels.js";
+import type { ClassWeightOption } from "../contract/options.js";
+import * as rules from "../contract/rules.js";
+import { classTotals } from "../contract/training-set.js";
+import { mixBits, mixNumber, mixText } from "../statistics/hash.js";
+
+export interface BaselineOptions extends ClassWeightOption {
+  /**
+   * "majority" predicts the most frequent class, with the classes' shares as probabilities.
+   * "stratified" draws a class for each row by those shares. "constant" predicts `constant`.
+   * @default "majority"
+   */
+  readonly strategy?: "majority" | "stratified" | "constant";
+  /**
+   * The label that the strategy "constant" predicts.
+   * @default null
+   */
+  readonly constant?: Label | null;
+  /**
+   * Seeds the strategy "stratified".
+   * @default 0
+   */
+  readonly seed?: number;
+}
+
+export interface BaselineDetails {
+  /** The share of each class in the training weight. */
+  readonly priors: number[];
+}
+
+/** A number in [0, 1) that a row's values decide, so that it is the same in any batch or thread. */
+function drawFor({ cols, data, columns }: Features, row: number, seed: number): number {
+  let hash = mixBits(0, seed);
+  for (let col = 0; col < cols; col++) {
+    const value = data[row * cols + col];
+    const text = columns[col].categories?.[value];
+    hash = text === undefined ? mixNumber(hash, value) : mixText(hash, text);
+  }
+  return (hash >>> 0) / 2 ** 32;
+}
+
+function classAt(priors: Float64Array, draw: number): number {
+  let chosen = 0;
+  for (let code = 0, below = 0; code < priors.length && below <= draw; below += priors[code++]) {
+    if (priors[code] > 0) chosen = code;
+  }
+  return chosen;
+}
+
+/** Learns nothing from the columns: the score that a real model has to beat. */
+export const baseline = defineClassifier<
+  BaselineOptions,
+  { priors: Float64Array },
+  BaselineDetails
+>({
+  kind: "baseline",
+  options: {
+    strategy: [rules.oneOf("majority", "stratified", "constant"), "majority"],
+    constant: [rules.orNull(rules.label()), null],
+    seed: [rules.seed(), 0],
+    classWeight: [rules.classWeight(), null],
+  },
+  check({ strategy, constant }) {
+    if ((strategy === "constant") === (constant !== null)) return;
+    throw new SepalError(
+      "invalid-option",
+      `baseline: strategy "constant" and the option constant go together, but they are ${show(strategy)} and ${show(constant)}.`,
+    );
+  },
+  accepts: { gaps: true, text: true, weights: true },
+
+  fit(data, { constant }) {
+    if (constant !== null && !data.classes.includes(constant)) {
+      throw new SepalError(
+        "invalid-option",
+        `baseline: constant is ${show(constant)}, but the classes are ${showList(data.classes)}.`,
+      );
+    }
+    const totals = classTotals(data);
+    const total = totals.reduce((sum, weight) => sum + weight);
+    return { priors: totals.map((weight) => weight / total) };
+  },
+
+  predictProba({ state: { priors }, options: { strategy, constant, seed }, classes }, features) {
+    const probabilities = new Matrix(features.rows, classes.length);
+    const { rows, cols, data } = probabilities;
+    const shared =
+      constant === null ? priors : priors.map((_, code) => Number(classes[code] === constant));
+    for (let row = 0; row < rows; row++) {
+      if (strategy === "stratified")
+        data[row * cols + classAt(priors, drawFor(features, row, seed))] = 1;
+      else for (let code = 0; code < cols; code++) data[row * cols + code] = shared[code];
+    }
+    return probabilities;
+  },
+
+  saved: ({ classes, options: { constant } }) =>
+    rules.fields({
+      priors:
+        constant === null || classes.includes(constant)
+          ? rules.floats(classes.length, (prior) => prior >= 0 && prior <= 1)
+          : rules.rule("those of classes that include the constant", () => false),
+    }),
+
+  details: { priors: ({ state }) => [...state.priors] },
+});

@@ -1,0 +1,165 @@
+import { findColumns, SepalError } from "@sepal/linalg";
+import { type Features, takeColumns } from "../contract/features.js";
+import { fittedTransformerRule } from "../contract/nested-rules.js";
+import { checkOptionNames, isPlainObject } from "../contract/options.js";
+import { within } from "../contract/routine.js";
+import * as rules from "../contract/rules.js";
+import {
+  defineTransformer,
+  type FittedTransformer,
+  Transformer,
+  trainTransformer,
+  transformed,
+} from "../contract/transformer.js";
+import { assemble, type Part } from "../preprocess/assemble.js";
+
+/** What to do with some columns: transform them, keep them as they are, or leave them out. */
+export type ColumnAction = Transformer | "passthrough" | "drop";
+
+/** The column names of a record, of an array of records, or of a table. */
+export type ColumnName<Source> = Source extends { column(name: infer Name): unknown }
+  ? Name & string
+  : keyof (Source extends readonly (infer Row)[] ? Row : Source) & string;
+
+export interface ColumnGroup<Name extends string = string> {
+  /** Columns, by name or by index. */
+  readonly select: readonly (Name | number)[];
+  readonly apply: ColumnAction;
+}
+
+export interface ColumnsOptions {
+  /**
+   * What to do with the columns that no group selects. Their output comes last.
+   * @default "drop"
+   */
+  readonly remainder?: ColumnAction;
+}
+
+export interface ColumnsDetails {
+  /** The fitted transformer of each group and then of the remainder, or null where there is none. */
+  readonly transformers: (FittedTransformer | null)[];
+}
+
+/** A group, or the remainder, once fitted. One that is dropped has no columns. */
+interface Branch {
+  readonly selected: Int32Array;
+  readonly transformer: FittedTransformer | null;
+}
+
+const ACTIONS = "a transformer, 'passthrough' or 'drop'";
+
+function isAction(value: unknown): boolean {
+  return value instanceof Transformer || value === "passthrough" || value === "drop";
+}
+
+function isGroup(group: ColumnGroup): boolean {
+  return (
+    isPlainObject(group) &&
+    Object.keys(group).length === 2 &&
+    isAction(group.apply) &&
+    Array.isArray(group.select) &&
+    group.select.every((key) => typeof key === "string" || (Number.isInteger(key) && key >= 0))
+  );
+}
+
+function positionsOf({ columns }: Features, select: ColumnGroup["select"]): number[] {
+  const names = select.filter((key) => typeof key === "string");
+  const found = findColumns(
+    columns.map(({ name }) => name),
+    names,
+  ).values();
+  return select.map((key) => {
+    if (typeof key === "string") return found.next().value as number;
+    if (key < columns.length) return key;
+    throw new SepalError(
+      "missing-column",
+      `columns selects index ${key}, but there are ${columns.length} columns.`,
+    );
+  });
+}
+
+/** They count as named, since an index among them would mislead in a message. */
+function inputOf(features: Features, selected: Int32Array): Features {
+  return { ...takeColumns(features, selected), named: true };
+}
+
+function copyOf({ cols, data, columns, mayHaveGaps }: Features, selected: ArrayLike<number>): Part {
+  return {
+    columns: Array.from(selected, (col) => columns[col]),
+    mayHaveGaps,
+    write(target, width, offset, start, end) {
+      for (let row = start; row < end; row++) {
+        for (let i = 0; i < selected.length; i++) {
+          target[row * width + offset + i] = data[row * cols + selected[i]];
+        }
+      }
+    },
+  };
+}
+
+export const columnTransformer = defineTransformer<
+  ColumnsOptions & { readonly groups: readonly ColumnGroup[] },
+  readonly Branch[],
+  ColumnsDetails
+>({
+  kind: "columns",
+  options: {
+    groups: [
+      rules.listOf(rules.rule(`{ select: [names or indices], apply: ${ACTIONS} }`, isGroup)),
+    ],
+    remainder: [rules.rule<ColumnAction>(ACTIONS, isAction), "drop"],
+  },
+  accepts: { gaps: true, text: true, weights: true },
+
+  *fit(data, { groups, remainder }, warn) {
+    const selections = groups.map(({ select }) => positionsOf(data.features, select));
+    const taken = new Set(selections.flat());
+    selections.push([...data.features.columns.keys()].filter((col) => !taken.has(col)));
+    const branches: Branch[] = [];
+    for (const [index, positions] of selections.entries()) {
+      const action = groups[index]?.apply ?? remainder;
+      const selected = new Int32Array(action === "drop" ? [] : positions);
+      let transformer: FittedTransformer | null = null;
+      if (typeof action !== "string" && selected.length > 0) {
+        const features = inputOf(data.features, selected);
+        transformer = yield* within(0, 0, trainTransformer(action, { ...data, features }));
+        transformer.warnings.forEach(warn);
+        yield;
+      }
+      branches.push({ selected, transformer });
+    }
+    return branches;
+  },
+
+  transform({ state }, features) {
+    const parts = state.map(({ selected, transformer }) => {
+      if (!transformer) return copyOf(features, selected);
+      const output = transformed(transformer, inputOf(features, selected));
+      return copyOf(output, new Int32Array(output.columns.keys()));
+    });
+    return assemble(features, parts, "The output of columns");
+  },
+
+  saved: ({ columns, options }) =>
+    rules.listOfLength(
+      rules.fields({
+        selected: rules.indices(columns.length),
+        transformer: rules.orNull(fittedTransformerRule()),
+      }),
+      options.groups.length + 1,
+    ),
+
+  details: { transformers: ({ state }) => state.map(({ transformer }) => transformer) },
+});
+
+/**
+ * Applies different transformers to different columns, and puts their outputs side by side. Give
+ * the type of your records or table, as in `columns<typeof X>(…)`, to have the names checked.
+ */
+export function columns<Source = Record<string, unknown>>(
+  groups: readonly ColumnGroup<ColumnName<NoInfer<Source>>>[],
+  options: ColumnsOptions = {},
+): Transformer<ColumnsDetails> {
+  checkOptionNames("columns", options, ["remainder"]);
+  return columnTransformer({ ...options, groups });
+}

@@ -1,0 +1,40 @@
+import { checkTableSize } from "@sepal/linalg";
+import type { FeatureColumn, Features } from "../contract/features.js";
+
+/** Some adjacent columns of a transformer's output. */
+export interface Part {
+  readonly columns: readonly FeatureColumn[];
+  readonly mayHaveGaps?: boolean;
+  /** Fills rows [start, end) of zeros. Row r of this part begins at `target[r * width + offset]`. */
+  write(target: Float64Array, width: number, offset: number, start: number, end: number): void;
+}
+
+/** Every part writes this many rows before any goes on, so that they stay in the cache. */
+const ROW_BLOCK = 128;
+
+function withDistinctNames(columns: readonly FeatureColumn[]): FeatureColumn[] {
+  const taken = new Set<string>();
+  return columns.map((column) => {
+    let { name } = column;
+    for (let copy = 2; taken.has(name); copy++) name = `${column.name} (${copy})`;
+    taken.add(name);
+    return name === column.name ? column : { origin: column.name, ...column, name };
+  });
+}
+
+/** Puts parts side by side, in one array that is allocated once. `subject` is what a refusal names. */
+export function assemble(source: Features, parts: readonly Part[], subject: string): Features {
+  const { rows } = source;
+  const columns = withDistinctNames(parts.flatMap((part) => part.columns));
+  const cols = columns.length;
+  checkTableSize(rows, cols, subject);
+  const data = new Float64Array(rows * cols);
+  for (let start = 0; start < rows; start += ROW_BLOCK) {
+    let offset = 0;
+    for (const part of parts) {
+      part.write(data, cols, offset, start, Math.min(rows, start + ROW_BLOCK));
+      offset += part.columns.length;
+    }
+  }
+  return { ...source, cols, data, columns, mayHaveGaps: parts.some((part) => part.mayHaveGaps) };
+}

@@ -1,0 +1,80 @@
+import { compareText } from "@sepal/linalg";
+import type { Features } from "../contract/features.js";
+import * as rules from "../contract/rules.js";
+import { gatherPresent } from "../statistics/median.js";
+
+/** A text, the stored number of any other kind of cell, or null for a gap. */
+export type Category = string | number | null;
+
+export interface CategoryCount {
+  readonly category: Category;
+  readonly count: number;
+}
+
+/** Numbers in order, then text by code point, then the gap. */
+export function compareCategories(a: Category, b: Category): number {
+  if (a === null || b === null) return Number(a === null) - Number(b === null);
+  if (typeof a === "string") return typeof b === "string" ? compareText(a, b) : 1;
+  return typeof b === "string" ? -1 : a - b;
+}
+
+/** The position of a category among sorted ones, or -1. */
+export function findCategory(sorted: readonly Category[], category: Category): number {
+  for (let low = 0, high = sorted.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    const order = compareCategories(sorted[middle], category);
+    if (order === 0) return middle;
+    if (order < 0) low = middle + 1;
+    else high = middle;
+  }
+  return -1;
+}
+
+/** How many rows hold each code of a text column. */
+export function countCodes({ cols, data, columns }: Features, col: number): Int32Array {
+  const counts = new Int32Array(columns[col].categories?.length ?? 0);
+  for (let cell = col; cell < data.length; cell += cols) {
+    if (!Number.isNaN(data[cell])) counts[data[cell]]++;
+  }
+  return counts;
+}
+
+/** The categories that a column's rows hold, sorted. Unused texts of its dictionary are not among them. */
+export function countCategories(features: Features, col: number): CategoryCount[] {
+  const texts = features.columns[col].categories;
+  const counts: CategoryCount[] = [];
+  if (texts) {
+    countCodes(features, col).forEach((count, code) => {
+      if (count > 0) counts.push({ category: texts[code], count });
+    });
+    counts.sort((a, b) => compareCategories(a.category, b.category));
+  } else {
+    const values = new Float64Array(features.rows);
+    const sorted = values.subarray(0, gatherPresent(features, col, values)).sort();
+    for (let start = 0, end = 1; start < sorted.length; end++) {
+      if (end < sorted.length && sorted[end] === sorted[start]) continue;
+      counts.push({ category: sorted[start] + 0, count: end - start });
+      start = end;
+    }
+  }
+  const gaps = counts.reduce((rest, { count }) => rest - count, features.rows);
+  if (gaps > 0) counts.push({ category: null, count: gaps });
+  return counts;
+}
+
+function isCategory(value: unknown): value is Category {
+  return value === null || typeof value === "string" || Number.isFinite(value);
+}
+
+export function categoryRule(): rules.Rule<Category> {
+  return rules.rule<Category>("a finite number, a string or null", isCategory);
+}
+
+export function sortedCategoriesRule(): rules.Rule<readonly Category[]> {
+  return rules.rule(
+    "distinct categories in sorted order",
+    (list) =>
+      Array.isArray(list) &&
+      list.every((item, i) => isCategory(item) && (!i || compareCategories(list[i - 1], item) < 0)),
+  );
+}
