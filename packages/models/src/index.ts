@@ -46,16 +46,17 @@ export {
   logisticRegression,
 } from "./linear/logistic-regression.js";
 export { type PCADetails, type PCAOptions, pca } from "./linear/pca.js";
+export {
+  type KNeighborsDetails,
+  type KNeighborsOptions,
+  kNeighbors,
+  type Neighbors,
+} from "./neighbors/k-neighbors.js";
 export type { FittedLayer } from "./neural/layers.js";
 export { type MLPDetails, mlp } from "./neural/mlp.js";
 export type { LayerWeights, MLPOptions } from "./neural/mlp-options.js";
 export { type LoadOptions, loadModel, type Saved, saveModel } from "./persist/save.js";
 export { type AffineOptions, affine } from "./preprocess/affine.js";
-export {
-  type DecisionTreeDetails,
-  type DecisionTreeOptions,
-  decisionTree,
-} from "./tree/decision-tree.js";
 export { type ImputerDetails, type ImputerOptions, imputer } from "./preprocess/imputer.js";
 export {
   type MinMaxScalerDetails,
@@ -75,4 +76,9 @@ export {
   type StandardScalerOptions,
   standardScaler,
 } from "./preprocess/standard-scaler.js";
+export {
+  type DecisionTreeDetails,
+  type DecisionTreeOptions,
+  decisionTree,
+} from "./tree/decision-tree.js";
 export { createPool, type Pool, type PoolOptions } from "./workers/pool.js";

@@ -40,6 +40,12 @@ export const classifiers: Record<string, models.Classifier> = {
   }),
 
   // neighbors
+  kNeighbors: models.kNeighbors(),
+  "kNeighbors, ball tree": models.kNeighbors({
+    algorithm: "ballTree",
+    metric: "manhattan",
+    weights: "distance",
+  }),
 };
 
 export const transformers: Record<string, models.Transformer> = {

@@ -136,3 +136,17 @@ export function fields<Value extends object>(
     "an object with the documented fields",
   ) as Rule<unknown> as Rule<Value>;
 }
+
+/** A further test, which sees only values that have passed the first rule. */
+export function refined<Value>(
+  first: Rule<Value>,
+  expected: string,
+  test: (value: Value) => boolean,
+): Rule<Value> {
+  return v.pipe(
+    first,
+    v.rawCheck(({ dataset, addIssue }) => {
+      if (dataset.typed && !dataset.issues && !test(dataset.value)) addIssue({ message: expected });
+    }),
+  );
+}

@@ -1,5 +1,4 @@
 import { Matrix, Random, SepalError } from "@sepal/linalg";
-import * as v from "valibot";
 import { Classifier, defineClassifier, train } from "../contract/classifier.js";
 import type { Contributions, Learned, Warn } from "../contract/definition.js";
 import type { Features } from "../contract/features.js";
@@ -198,13 +197,14 @@ export const adaBoost = defineClassifier<AdaBoostOptions, State, AdaBoostDetails
   predictProba,
   explain,
   saved: ({ classes }) =>
-    v.pipe(
+    rules.refined(
       rules.fields<State>({
         members: rules.listOf(modelRule(classes)),
         says: rules.floats(undefined, (say) => say > 0 && Number.isFinite(say)),
         errors: rules.floats(),
       }),
-      v.check(({ members, says }) => says.length === members.length, "a say for each member"),
+      "members that each have a say",
+      ({ members, says }) => says.length === members.length,
     ),
   details: {
     estimators: ({ state }) => [...state.members],

@@ -9,15 +9,16 @@ import { gradientBoosting } from "../ensemble/boosting/gradient-boosting.js";
 import { extraTrees, randomForest } from "../ensemble/forest.js";
 import { logisticRegression } from "../linear/logistic-regression.js";
 import { pca } from "../linear/pca.js";
+import { kNeighbors } from "../neighbors/k-neighbors.js";
 import { mlp } from "../neural/mlp.js";
 import { affine } from "../preprocess/affine.js";
-import { decisionTree } from "../tree/decision-tree.js";
 import { imputer } from "../preprocess/imputer.js";
 import { minMaxScaler } from "../preprocess/min-max-scaler.js";
 import { oneHot } from "../preprocess/one-hot.js";
 import { selectKBest } from "../preprocess/select-k-best.js";
 import { signedLog } from "../preprocess/signed-log.js";
 import { standardScaler } from "../preprocess/standard-scaler.js";
+import { decisionTree } from "../tree/decision-tree.js";
 
 /** Every estimator that a saved file or a worker knows without being told. */
 export const BUILT_IN = [
@@ -45,6 +46,7 @@ export const BUILT_IN = [
   pca,
 
   // neighbors
+  kNeighbors,
 
   // preprocess
   affine,

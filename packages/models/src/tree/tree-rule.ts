@@ -44,7 +44,7 @@ export function treeRule(
   isValue: (value: number) => boolean = (value) => value >= 0 && value <= 1,
 ): rules.Rule<Tree> {
   const integers = rules.rule<Int32Array>("integers", (array) => array instanceof Int32Array);
-  return v.pipe(
+  return rules.refined(
     rules.fields<Tree>({
       nodes: integers,
       thresholds: rules.floats(undefined, (threshold) => threshold <= Number.MAX_VALUE),
@@ -53,10 +53,8 @@ export function treeRule(
       values: rules.floats(undefined, isValue),
       sets: integers,
     }),
-    v.rawCheck(({ dataset, addIssue }) => {
-      if (dataset.issues || !dataset.typed || hasValidNodes(dataset.value, cols)) return;
-      addIssue({ message: "a tree with no cycle and no index out of range" });
-    }),
+    "a tree with no cycle and no index out of range",
+    (tree) => hasValidNodes(tree, cols),
   );
 }
 
