@@ -1,5 +1,4 @@
-import { findColumns, SepalError } from "@sepal/linalg";
-import { type Features, takeColumns } from "../contract/features.js";
+import { type Features, findFeatures, takeColumns } from "../contract/features.js";
 import { fittedTransformerRule } from "../contract/nested-rules.js";
 import { checkOptionNames, isPlainObject } from "../contract/options.js";
 import { within } from "../contract/routine.js";
@@ -62,22 +61,6 @@ function isGroup(group: ColumnGroup): boolean {
   );
 }
 
-function positionsOf({ columns }: Features, select: ColumnGroup["select"]): number[] {
-  const names = select.filter((key) => typeof key === "string");
-  const found = findColumns(
-    columns.map(({ name }) => name),
-    names,
-  ).values();
-  return select.map((key) => {
-    if (typeof key === "string") return found.next().value as number;
-    if (key < columns.length) return key;
-    throw new SepalError(
-      "missing-column",
-      `columns selects index ${key}, but there are ${columns.length} columns.`,
-    );
-  });
-}
-
 /** They count as named, since an index among them would mislead in a message. */
 function inputOf(features: Features, selected: Int32Array): Features {
   return { ...takeColumns(features, selected), named: true };
@@ -112,7 +95,7 @@ export const columnTransformer = defineTransformer<
   accepts: { gaps: true, text: true, weights: true },
 
   *fit(data, { groups, remainder }, warn) {
-    const selections = groups.map(({ select }) => positionsOf(data.features, select));
+    const selections = groups.map(({ select }) => findFeatures(data.features, select));
     const taken = new Set(selections.flat());
     selections.push([...data.features.columns.keys()].filter((col) => !taken.has(col)));
     const branches: Branch[] = [];

@@ -1,0 +1,27 @@
+import { baseline } from "@sepal/models";
+import { expect, test } from "vitest";
+import { expectClose, fixture, type Json } from "../../../testing/index.js";
+
+const sklearn = fixture(import.meta.url, "simple-models");
+
+test.each<Json>(sklearn.baseline)("is scikit-learn's DummyClassifier for $options", (expected) => {
+  const model = baseline(expected.options).fit(sklearn.X, sklearn.y, {
+    sampleWeight: sklearn.weights,
+  });
+  expect(model.predict(sklearn.query)).toEqual(expected.predict);
+  expectClose(model.predictProba(sklearn.query), expected.proba);
+});
+
+test("stratified draws each class as often as training had it", () => {
+  const X = Array.from({ length: 10_000 }, (_, row) => [row, `text ${row % 7}`]);
+  const y = X.map((_, row) => row % 5 === 0);
+  const drawn = baseline({ strategy: "stratified" }).fit(X, y).predict(X);
+  // Four standard errors.
+  expectClose(drawn.filter(Boolean).length / X.length, 0.2, 0.016);
+});
+
+test("refuses a constant that is not a class", () => {
+  expect(() => baseline({ strategy: "constant", constant: "1" }).fit([[0], [1]], [0, 1])).toThrow(
+    "baseline: constant is '1', but the classes are 0, 1.",
+  );
+});
