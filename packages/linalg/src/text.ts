@@ -26,8 +26,12 @@ export function show(value: unknown): string {
 }
 
 /** The first few values, and how many more there are. */
-export function showList<T>(values: readonly T[], format: (value: T) => string = show): string {
-  const shown = values.slice(0, SHOWN_ITEMS).map((value) => format(value));
+export function showList<T>(
+  values: readonly T[],
+  format: (value: T) => string = show,
+  most = SHOWN_ITEMS,
+): string {
+  const shown = values.slice(0, most).map((value) => format(value));
   const rest = values.length - shown.length;
   return shown.join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }

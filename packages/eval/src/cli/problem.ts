@@ -4,8 +4,10 @@ import { findIdColumns } from "../audit/audit.js";
 import { labelsIn } from "./labels.js";
 import { count } from "./output.js";
 
-/** So few distinct values are classes, whatever else they look like. */
+/** So few distinct whole numbers are classes. */
 const FEW_CLASSES = 20;
+/** Or so few, in a table so short that they seldom repeat. */
+const FEW_RARE_CLASSES = 5;
 
 export interface ProblemOptions {
   /**
@@ -39,8 +41,8 @@ export interface Problem {
 function whyNotClasses(y: readonly Label[]): string | undefined {
   const distinct = [...new Set(y)];
   const found = `${count(distinct.length, "different value")} in ${count(y.length, "row")}`;
-  const isMany = distinct.length > FEW_CLASSES;
   const seldomRepeat = distinct.length > y.length / 2;
+  const isMany = distinct.length > (seldomRepeat ? FEW_RARE_CLASSES : FEW_CLASSES);
   if (distinct.length === 1) return `has one class only, ${show(y[0])}`;
   if (typeof y[0] !== "number") {
     return isMany && seldomRepeat ? `looks like an id or free text (${found})` : undefined;

@@ -1,12 +1,17 @@
 import { readFileSync } from "node:fs";
 import { inspect } from "node:util";
-import { SepalError } from "@sepal/linalg";
+import { printable, SepalError } from "@sepal/linalg";
 import { Command, CommanderError } from "commander";
 import { note, printableLines } from "./output.js";
 
 const EXIT_MISTAKE = 1;
 /** `EX_SOFTWARE` of sysexits.h. */
 const EXIT_BUG = 70;
+
+/** Commander puts a suggestion on a line of its own. */
+function oneLine(message: string): string {
+  return message.trimEnd().replace("\n(", " (");
+}
 
 /** A program with `--help`, and with `--version` from the `package.json` at `manifest`. */
 export function createProgram(name: string, manifest: URL): Command {
@@ -15,7 +20,7 @@ export function createProgram(name: string, manifest: URL): Command {
     .description(description)
     .version(version, "-V, --version", "show the version")
     .helpOption("-h, --help", "show this help")
-    .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
+    .configureOutput({ outputError: (text, write) => write(`${printable(oneLine(text))}\n`) })
     .exitOverride();
 }
 

@@ -22,6 +22,7 @@ export interface ReadFlags {
   readonly decimal?: "." | ",";
   readonly dateOrder?: "dmy" | "mdy";
   readonly missing?: readonly string[];
+  readonly usualMissing?: boolean;
   readonly kinds?: Readonly<Record<string, ColumnKind>>;
 }
 
@@ -55,6 +56,9 @@ function readFlags(): Option[] {
     new Option("--decimal <mark>", "the decimal mark").choices([".", ","]),
     new Option("--date-order <order>", "how to read 01/02/2024").choices(["dmy", "mdy"]),
     new Option("--missing <text>", "what marks a gap (repeatable)").argParser(repeated(String)),
+    // Without its opposite, commander would count the flag below as given.
+    new Option("--usual-missing").hideHelp(),
+    new Option("--no-usual-missing", "NA, null, ? and the like are ordinary text"),
     new Option("--kinds <column=kind>", `${KINDS.join(", ")} (repeatable)`).argParser(addKind),
   ];
 }
@@ -80,7 +84,10 @@ function flagOf(option: string): string {
 /** A message from `@sepal/datasets`, with the flags to type in place of its options. */
 export function withFlagNames(message: string): string {
   return message
-    .replace(/Set the `(header|quote)` option to false/g, "Use --no-$1")
+    .replace(
+      /Set the `(\w+)` option to false/g,
+      (_, option) => `Use --no-${flagOf(option).slice(2)}`,
+    )
     .replace(/Set the `kinds` option to '(\w+)' for '(.*?)'(?=[ .])/g, "Use --kinds '$2=$1'")
     .replace(
       /Set the `(\w+)` option to (\d+|'[^']*')/g,

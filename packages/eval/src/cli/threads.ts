@@ -1,4 +1,4 @@
-import type { Pool } from "@sepal/models";
+import type { Pool, PoolOptions } from "@sepal/models";
 import { Option } from "commander";
 import { wholeNumber } from "./parsers.js";
 
@@ -9,13 +9,17 @@ export function threadsOption(): Option {
   );
 }
 
-/** Lends a pool, and closes it afterwards. One thread needs none, and so starts no worker. */
+/**
+ * Lends a pool, and closes it afterwards. One thread needs none, and so starts no worker. A bundled
+ * program brings its own `worker`.
+ */
 export async function withPool<Result>(
   threads: number | undefined,
   work: (pool: Pool | undefined) => Promise<Result>,
+  worker?: PoolOptions["worker"],
 ): Promise<Result> {
   const { createPool } = await import("@sepal/models");
-  const pool = createPool({ threads });
+  const pool = createPool({ threads, worker });
   try {
     return await work(pool.threads > 1 ? pool : undefined);
   } finally {
