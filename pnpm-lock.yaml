@@ -26,6 +26,9 @@ importers:
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
+      rolldown:
+        specifier: ~1.6.0
+        version: 1.6.0
       tsx:
         specifier: ^4.23.18
         version: 4.23.18
@@ -55,7 +58,7 @@ importers:
         version: link:../../packages/models
 
   apps/iris-cli:
-    dependencies:
+    devDependencies:
       '@sepal/datasets':
         specifier: workspace:^
         version: link:../../packages/datasets

@@ -1,0 +1,53 @@
+import type { Table } from "@sepal/datasets";
+import { checkOutputPath, writeFileAtomic } from "@sepal/datasets/node";
+import { count, note, print, readOptionsOf, write } from "@sepal/eval/cli";
+import { SepalError } from "@sepal/linalg";
+import type { Model } from "@sepal/models";
+import type { PredictFlags } from "../flags.js";
+import { readModelRows } from "../input/model-rows.js";
+import { loadSaved } from "../input/saved-model.js";
+import { pathOf } from "../input/source.js";
+import { readTypedRow } from "../input/typed-row.js";
+import { probabilitiesFor } from "../probabilities.js";
+import { csvChunks, jsonChunks, type Predictions, textOf } from "../render/predictions.js";
+
+async function readRows(
+  model: Model,
+  values: readonly string[],
+  flags: PredictFlags,
+): Promise<{ X: Table; kept: Table }> {
+  const keep = [...new Set(flags.keep)];
+  if (values.length === 0) {
+    const { X, file } = await readModelRows(model, flags, keep);
+    return { X, kept: file.select(...keep) };
+  }
+  if (flags.data !== undefined) {
+    throw new SepalError("invalid-option", "Give values or --data, not both.");
+  }
+  const X = await readTypedRow(model, values, readOptionsOf(flags));
+  return { X, kept: X.select(...keep) };
+}
+
+async function predict(values: readonly string[], flags: PredictFlags): Promise<Predictions> {
+  const model = await loadSaved(flags.load);
+  const { X, kept } = await readRows(model, values, flags);
+  X.warnings.forEach(note);
+  const probabilities = await probabilitiesFor(model, X, flags.threads);
+  return { classes: model.classes, labels: model.labelsOf(probabilities), probabilities, kept };
+}
+
+export async function runPredict(values: readonly string[], flags: PredictFlags): Promise<void> {
+  const { out, json } = flags;
+  const inputs = [flags.load, values.length > 0 ? undefined : pathOf(flags.data)];
+  if (out !== undefined) await checkOutputPath(out, { inputs });
+  const predictions = await predict(values, flags);
+  const chunks = json ? jsonChunks(predictions) : csvChunks(predictions);
+  if (out !== undefined) {
+    await writeFileAtomic(out, chunks, { inputs });
+    note(`Wrote ${count(predictions.labels.length, "prediction")} to ${out}.`);
+  } else if (values.length > 0 && process.stdout.isTTY && !json) {
+    print(textOf(predictions));
+  } else {
+    for (const chunk of chunks) await write(chunk);
+  }
+}

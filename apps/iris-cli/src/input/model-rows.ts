@@ -1,0 +1,108 @@
+// Reads a file for a saved model: its columns, under its names and of its kinds.
+import { type ReadOptions, Table } from "@sepal/datasets";
+import { readTable } from "@sepal/datasets/node";
+import { count, readOptionsOf } from "@sepal/eval/cli";
+import { type Column, findColumns, looseName, SepalError, show, showList } from "@sepal/linalg";
+import type { InputColumn, Model } from "@sepal/models";
+import type { PredictFlags } from "../flags.js";
+import { bareName } from "../model-names.js";
+import { featureList } from "../render/feature-list.js";
+import { holdsClasses } from "./known-labels.js";
+import { openSource } from "./source.js";
+
+/** What the reader and the library call columns that have no name. */
+const MADE_UP_NAME = /^(?:column|x)\d+$/;
+
+export interface ModelRows {
+  /** The model's columns. Its `warnings` say what was inferred. */
+  readonly X: Table;
+  /** All that was read, under the file's own names. */
+  readonly file: Table;
+  /** Those of its columns that are not the model's. */
+  readonly others: Column[];
+}
+
+export function kindsOf(columns: readonly InputColumn[]): ReadOptions["kinds"] {
+  return Object.fromEntries(columns.map(({ name, kind }) => [name, kind]));
+}
+
+function byPosition(model: Model, { columns, columnNames }: Table): number[] {
+  const names = model.columns.map(({ name }) => name);
+  const all = [...columns.keys()];
+  if (all.length === names.length) return all;
+  // The file may be laid out as the one that the model learnt from.
+  if (names.every((name) => columnNames.includes(name))) return findColumns(columnNames, names);
+  if (all.length === names.length + 1) {
+    const labels = all.filter((col) => holdsClasses(model, columns[col]));
+    // The last column is where labels are by default.
+    const at = labels.length === 1 ? labels[0] : labels.find((col) => col === names.length);
+    if (at !== undefined) return all.toSpliced(at, 1);
+  }
+  throw new SepalError(
+    "shape-mismatch",
+    `The file has ${count(all.length, "column")}, which cannot be matched by name, and the model takes ${names.length}: ${featureList(names)}. Give just those, in that order, or name them in a header.`,
+  );
+}
+
+/** Iris files spell `sepal_length` in many ways, such as `Sepal.Length` and `SepalLengthCm`. */
+function irisSpelling(name: string, { columnNames }: Table): string {
+  const spellings = [bareName(name), `${bareName(name)}cm`];
+  return columnNames.find((found) => spellings.includes(bareName(found))) ?? name;
+}
+
+function byName(names: readonly string[], table: Table): number[] {
+  const present = new Set(table.columnNames.map(looseName));
+  const absent = names.filter((name) => !present.has(looseName(name)));
+  if (absent.length === 0) return findColumns(table.columnNames, names);
+  const remedy =
+    absent.length === names.length
+      ? `Its header starts with ${show(table.columnNames[0])}. Use --no-header if that is data.`
+      : "Add what is missing. Cells may be empty.";
+  throw new SepalError(
+    "missing-column",
+    `The file lacks ${count(absent.length, "column")} that the model needs: ${showList(absent)}. ${remedy}`,
+  );
+}
+
+/**
+ * Reads `--data` or standard input. Of the columns that the model has no use for, those in `extras`
+ * are read as text. Without `extras`, all are read.
+ */
+export async function readModelRows(
+  model: Model,
+  flags: PredictFlags,
+  extras?: readonly string[],
+): Promise<ModelRows> {
+  const source = await openSource(flags.data);
+  const options = readOptionsOf(flags);
+  const names = model.columns.map(({ name }) => name);
+  const isUnnamed = names.every((name) => MADE_UP_NAME.test(name));
+  const isStudy = flags.load === undefined;
+  const texts = (extras ?? []).map((name): InputColumn => ({ name, kind: "string" }));
+  const read = (known: readonly InputColumn[], more?: ReadOptions): Promise<Table> =>
+    readTable(source, {
+      ...options,
+      ...more,
+      kinds: { ...kindsOf([...texts, ...known]), ...options.kinds },
+    });
+
+  const columns = extras && !isUnnamed && !isStudy ? [...names, ...extras] : undefined;
+  let table = await read(isUnnamed ? [] : model.columns, { columns });
+  const hasNames = table.hasHeader && (!isUnnamed || table.columnNames.includes(names[0]));
+  const positions = hasNames
+    ? byName(isStudy ? names.map((name) => irisSpelling(name, table)) : names, table)
+    : byPosition(model, table);
+  const found = positions.map((col, j) => ({ ...model.columns[j], name: table.columnNames[col] }));
+  if (found.some(({ kind }, j) => kind !== table.columns[positions[j]].kind)) {
+    // Only now is it known which column is which, and so that 007 is a code and not a number.
+    table = await read(found, table.hasHeader ? { columns } : { header: false });
+  }
+  const features = positions.map((col, j) => ({ ...table.columns[col], name: names[j] }));
+  const taken = `Columns are taken in the model's order: ${featureList(names)}.`;
+  const warnings = hasNames || isUnnamed ? table.warnings : [...table.warnings, taken];
+  return {
+    X: new Table({ rowCount: table.rowCount, columns: features }, { warnings }),
+    file: table,
+    others: table.columns.filter((_, col) => !positions.includes(col)),
+  };
+}

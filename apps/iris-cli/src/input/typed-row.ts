@@ -1,0 +1,53 @@
+import { readTable, Table } from "@sepal/datasets";
+import { count, type ReadFlags } from "@sepal/eval/cli";
+import { findColumns, looseName, SepalError, show, showList } from "@sepal/linalg";
+import type { Model } from "@sepal/models";
+import { featureList } from "../render/feature-list.js";
+import { kindsOf } from "./model-rows.js";
+
+const PAIR = /^([^=]*)=(.*)$/s;
+
+function byName(pairs: readonly string[], names: readonly string[]): Map<string, string> {
+  const cells = new Map<string, string>();
+  for (const pair of pairs) {
+    const [, typed, value] = PAIR.exec(pair) ?? [];
+    if (typed === undefined) {
+      throw new SepalError(
+        "invalid-input",
+        `The value ${show(pair)} has no name. Write all values as name=value, or none.`,
+      );
+    }
+    const name = names[findColumns(names, [typed])[0]];
+    if (cells.has(name)) throw new SepalError("invalid-input", `${show(name)} is given twice.`);
+    cells.set(name, value);
+  }
+  return cells;
+}
+
+function byPosition(typed: readonly string[], names: readonly string[]): Map<string, string> {
+  const values = typed.length === 1 && names.length > 1 ? typed[0].split(",") : typed;
+  if (values.length === names.length) return new Map(names.map((name, j) => [name, values[j]]));
+  throw new SepalError(
+    "shape-mismatch",
+    `The model takes ${count(names.length, "value")}, not ${values.length}: ${featureList(names)}. Write NA for a gap, or use name=value.`,
+  );
+}
+
+/** The row that values on the command line make. Each is read as a cell of a file would be. */
+export async function readTypedRow(
+  model: Model,
+  values: readonly string[],
+  options: ReadFlags,
+): Promise<Table> {
+  const names = model.columns.map(({ name }) => name);
+  const startsWithName = (value: string): boolean =>
+    names.some((name) => looseName(value).startsWith(`${looseName(name)}=`));
+  const areNamed = values.some(startsWithName) || values.every((value) => PAIR.test(value));
+  const cells = (areNamed ? byName : byPosition)(values, names);
+  const record = Object.fromEntries(names.map((name) => [name, cells.get(name) ?? null]));
+  const bytes = Buffer.from(JSON.stringify([record]));
+  const row = await readTable(bytes, { ...options, format: "json", kinds: kindsOf(model.columns) });
+  const omitted = names.filter((name) => !cells.has(name));
+  const warnings = omitted.length > 0 ? [`Not given, and so gaps: ${showList(omitted)}.`] : [];
+  return new Table(row, { warnings });
+}

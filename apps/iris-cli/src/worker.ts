@@ -1,0 +1,3 @@
+import { serve } from "@sepal/models/worker";
+
+serve();
