@@ -194,10 +194,13 @@ edgeCase("auc-one-class-fold", async ({ input, expect: { value } }) => {
 });
 
 edgeCase("cv-class-absent-from-training", async ({ input, expect: expected }) => {
-  const { classes, predictions } = await crossValidate(decisionTree(), input.X, input.y, {
+  const { classes, predictions, warnings } = await crossValidate(decisionTree(), input.X, input.y, {
     cv: kFold({ nSplits: 3 }),
   });
   expect(classes).toEqual(expected.classes);
+  expect(warnings).toEqual([
+    expect.stringMatching(/In 1 of 3 folds: No training row is of class 'a'/),
+  ]);
   expectClose(predictions.probabilities, expected.proba);
   expect(predictions.predicted).toEqual(["b", "b", "b", "c", "b", "c"]);
 });

@@ -1,7 +1,7 @@
 import { SepalError, show } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
 import { checkOptionNames, type OptionRules, resolveOptions, rules } from "@sepal/models/contract";
-import { sortedCopy, valuesByRank } from "../stats/levels.js";
+import { levelsOf, sortedCopy, valuesByRank } from "../stats/levels.js";
 import { quantile } from "../stats/summary.js";
 import { checkProbabilities } from "./losses.js";
 import { POSITIVE_RULE, type PositiveOption } from "./metric.js";
@@ -94,42 +94,45 @@ interface Sweep {
 }
 
 function sweep(owner: string, outcome: Outcome, code: number): Sweep {
-  const { levels, weights, positives } = rankingOf(outcome, code);
+  const scores = outcome.probabilities.column(code);
+  const levels = levelsOf(scores);
+  const { positive: hits, negative: alarms, positives } = rankingOf(outcome, code, levels);
   if (positives === 0) refuse(owner, `class ${show(outcome.classes[code])}`);
-  const values = valuesByRank(outcome.probabilities.column(code), levels);
-  const [hits, alarms, thresholds] = [0, 1, 2].map(() => new Float64Array(levels.count + 1));
+  const thresholds = valuesByRank(scores, levels);
   thresholds[0] = Number.POSITIVE_INFINITY;
+  thresholds.subarray(1).reverse();
+  // Each place's weights become running totals, in place. A score with no weight is no point.
   let last = 0;
-  for (let rank = levels.count; rank > 0; rank--) {
-    if (weights[2 * rank] + weights[2 * rank + 1] === 0) continue;
-    last++;
-    alarms[last] = alarms[last - 1] + weights[2 * rank];
-    hits[last] = hits[last - 1] + weights[2 * rank + 1];
-    thresholds[last] = values[rank];
+  for (let place = 1; place < hits.length; place++) {
+    if (hits[place] + alarms[place] === 0) continue;
+    hits[last + 1] = hits[last] + hits[place];
+    alarms[last + 1] = alarms[last] + alarms[place];
+    thresholds[++last] = thresholds[place];
   }
   return firstPoints({ hits, alarms, thresholds }, last + 1);
 }
 
 function firstPoints({ hits, alarms, thresholds }: Sweep, count: number): Sweep {
-  if (count === hits.length) return { hits, alarms, thresholds };
   return {
-    hits: hits.slice(0, count),
-    alarms: alarms.slice(0, count),
-    thresholds: thresholds.slice(0, count),
+    hits: hits.subarray(0, count),
+    alarms: alarms.subarray(0, count),
+    thresholds: thresholds.subarray(0, count),
   };
 }
 
 /** Keeps, in place, the first two points, the last, and those where the step changes. */
 function corners(points: Sweep): Sweep {
   const { hits, alarms, thresholds } = points;
-  const bendsAt = (totals: Float64Array, i: number): boolean =>
-    totals[i + 1] - totals[i] !== totals[i] - totals[i - 1];
+  const bend = (totals: Float64Array, i: number): number =>
+    Math.abs(totals[i + 1] - totals[i] - (totals[i] - totals[i - 1]));
   let kept = 2;
   for (let i = 2; i < hits.length; i++) {
-    if (i < hits.length - 1 && !bendsAt(hits, i) && !bendsAt(alarms, i)) continue;
+    const isCorner = i === hits.length - 1 || bend(hits, i) + bend(alarms, i) > 0;
+    // Always writing, and counting only corners, spares a branch that cannot be predicted.
     hits[kept] = hits[i];
     alarms[kept] = alarms[i];
-    thresholds[kept++] = thresholds[i];
+    thresholds[kept] = thresholds[i];
+    kept += Number(isCorner);
   }
   return firstPoints(points, kept);
 }
@@ -169,7 +172,8 @@ export function precisionRecallCurve(
 ): PrecisionRecallCurve {
   const { outcome, code } = read<object>("precisionRecallCurve", {}, yTrue, scores, options);
   const { hits, alarms, thresholds } = sweep("precisionRecallCurve", outcome, code);
-  const precision = new Float64Array(hits.length).fill(1);
+  // Precision takes the place of the alarms, point by point.
+  const precision = alarms.fill(1, 0, 1);
   for (let i = 1; i < hits.length; i++) precision[i] = hits[i] / (hits[i] + alarms[i]);
   return {
     precision: precision.reverse(),
@@ -178,13 +182,11 @@ export function precisionRecallCurve(
   };
 }
 
-/** How many of the rising `edges` lie below the value. */
+/** How many of the rising `edges` lie below the value, by bisection without a branch. */
 function binOf(value: number, edges: readonly number[]): number {
   let low = 0;
-  for (let high = edges.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (edges[middle] < value) low = middle + 1;
-    else high = middle;
+  for (let bins = edges.length + 1; bins > 1; bins -= bins >>> 1) {
+    low += Number(edges[low + (bins >>> 1) - 1] < value) * (bins >>> 1);
   }
   return low;
 }

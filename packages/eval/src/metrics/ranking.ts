@@ -17,9 +17,9 @@ export interface RankingOptions extends PositiveOption {
 
 /** The weight of positive and of negative rows at each distinct score. */
 export interface Ranking {
-  readonly levels: Levels;
-  /** For each rank, the negative weight and then the positive weight. */
-  readonly weights: Float64Array;
+  /** Place 1 is the highest score. Place 0 has no rows, and stands for a threshold above all. */
+  readonly positive: Float64Array;
+  readonly negative: Float64Array;
   readonly positives: number;
   readonly negatives: number;
 }
@@ -35,41 +35,50 @@ function levelsFor({ probabilities, resampled }: Outcome, code: number): Levels 
   return known[code];
 }
 
-export function rankingOf(outcome: Outcome, code: number): Ranking {
-  const { truth, weights: rowWeights } = outcome;
-  const levels = levelsFor(outcome, code);
-  const { ranks, count } = levels;
-  const weights = new Float64Array(2 * (count + 1));
+export function rankingOf(
+  { truth, weights }: Outcome,
+  code: number,
+  { ranks, count }: Levels,
+): Ranking {
+  const places = count + 1;
+  // Negative weights, then positive ones: an offset in place of a branch that cannot be predicted.
+  const totals = new Float64Array(2 * places);
   for (let row = 0; row < truth.length; row++) {
-    weights[2 * ranks[row] + Number(truth[row] === code)] += rowWeights ? rowWeights[row] : 1;
+    totals[Number(truth[row] === code) * places + places - ranks[row]] += weights
+      ? weights[row]
+      : 1;
   }
   let negatives = 0;
   let positives = 0;
-  for (let rank = count; rank > 0; rank--) {
-    negatives += weights[2 * rank];
-    positives += weights[2 * rank + 1];
+  for (let place = 1; place < places; place++) {
+    negatives += totals[place];
+    positives += totals[places + place];
   }
-  return { levels, weights, positives, negatives };
+  return {
+    negative: totals.subarray(0, places),
+    positive: totals.subarray(places),
+    positives,
+    negatives,
+  };
 }
 
 /** The share of pairs of a positive and a negative row that are in order, with ties as half. */
-function areaUnderRoc({ levels, weights, positives, negatives }: Ranking): number {
+function areaUnderRoc({ positive, negative, positives, negatives }: Ranking): number {
   let ordered = 0;
-  for (let rank = levels.count, above = 0; rank > 0; rank--) {
-    ordered += weights[2 * rank] * (above + weights[2 * rank + 1] / 2);
-    above += weights[2 * rank + 1];
+  for (let place = 1, above = 0; place < positive.length; place++) {
+    ordered += negative[place] * (above + positive[place] / 2);
+    above += positive[place];
   }
   return ordered / (positives * negatives);
 }
 
 /** The mean, over the positive rows, of the precision at each one's score. */
-function meanPrecision({ levels, weights, positives }: Ranking): number {
+function meanPrecision({ positive, negative, positives }: Ranking): number {
   let total = 0;
-  for (let rank = levels.count, found = 0, flagged = 0; rank > 0; rank--) {
-    const positive = weights[2 * rank + 1];
-    found += positive;
-    flagged += positive + weights[2 * rank];
-    if (positive > 0) total += (positive * found) / flagged;
+  for (let place = 1, found = 0, flagged = 0; place < positive.length; place++) {
+    found += positive[place];
+    flagged += positive[place] + negative[place];
+    if (flagged > 0) total += (positive[place] * found) / flagged;
   }
   return total / positives;
 }
@@ -98,7 +107,7 @@ function rankingMetric(
     const scores: number[] = [];
     const supports: number[] = [];
     for (const code of classesToScore(outcome)) {
-      const ranking = code < 0 ? undefined : rankingOf(outcome, code);
+      const ranking = code < 0 ? undefined : rankingOf(outcome, code, levelsFor(outcome, code));
       const score = ranking ? area(ranking) : Number.NaN;
       if (!ranking || Number.isNaN(score)) {
         const isLone = !ranking?.negatives || outcome.classes.length === 2;

@@ -7,16 +7,27 @@ export interface Tally {
   readonly correct: number[];
 }
 
-/** All that metrics of labels need: the margins and the diagonal of the confusion matrix. */
-export function tallyOf({ classes, truth, predicted, weights }: Outcome): Tally {
+/** From this many rows, remembering a tally costs less than counting again for the next metric. */
+const MANY_ROWS = 500;
+const remembered = new WeakMap<Outcome, Tally>();
+
+function count({ classes, truth, predicted, weights }: Outcome): Tally {
   const zeros = (): number[] => new Array<number>(classes.length).fill(0);
   const tally = { actual: zeros(), predicted: zeros(), correct: zeros() };
   for (let row = 0; row < truth.length; row++) {
     const weight = weights ? weights[row] : 1;
     tally.actual[truth[row]] += weight;
     tally.predicted[predicted[row]] += weight;
-    if (truth[row] === predicted[row]) tally.correct[truth[row]] += weight;
+    tally.correct[truth[row]] += weight * Number(truth[row] === predicted[row]);
   }
+  return tally;
+}
+
+/** All that metrics of labels need: the margins and the diagonal of the confusion matrix. */
+export function tallyOf(outcome: Outcome): Tally {
+  if (outcome.truth.length < MANY_ROWS) return count(outcome);
+  const tally = remembered.get(outcome) ?? count(outcome);
+  remembered.set(outcome, tally);
   return tally;
 }
 

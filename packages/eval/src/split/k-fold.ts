@@ -127,7 +127,7 @@ const dealGroups: Dealer = (_, nSplits, random, groups) => {
 
 function holdOut(folds: Int32Array, fold: number): Split {
   let held = 0;
-  for (let row = 0; row < folds.length; row++) if (folds[row] === fold) held++;
+  for (let row = 0; row < folds.length; row++) held += Number(folds[row] === fold);
   const train = new Int32Array(folds.length - held);
   const test = new Int32Array(held);
   for (let row = 0, tested = 0; row < folds.length; row++) {

@@ -111,6 +111,16 @@ function pack(
   return { specs: [...numbers.keys()], items };
 }
 
+/** One of an array's equal parts. A view of a small array costs more than its fit may have. */
+function partOf<Values extends Int32Array | Float64Array>(
+  values: Values,
+  part: number,
+  parts: number,
+): Values {
+  const size = values.length / parts;
+  return parts === 1 ? values : (values.subarray(part * size, (part + 1) * size) as Values);
+}
+
 /** The results of a job, trial by trial. */
 function* unpack(
   { data }: Study,
@@ -121,16 +131,15 @@ function* unpack(
   for (const [index, { test, specs }] of items.entries()) {
     const { probabilities, decisions, warnings, failures } = results[index];
     const rows = test.length;
-    const cells = rows * classes.length;
     const truth = gather(data.labels, test);
     const weights = data.weights && gather(data.weights, test);
     for (let slot = 0; slot < specs.length; slot++) {
       const failure = failures[slot];
-      const own = probabilities.subarray(slot * cells, (slot + 1) * cells);
+      const own = partOf(probabilities, slot, specs.length);
       const outcome = {
         classes,
         truth,
-        predicted: decisions.subarray(slot * rows, (slot + 1) * rows),
+        predicted: partOf(decisions, slot, specs.length),
         probabilities: new Matrix(rows, classes.length, own),
         weights,
       };

@@ -1,4 +1,4 @@
-import { type ErrorCode, SepalError } from "@sepal/linalg";
+import { type ErrorCode, SepalError, showList } from "@sepal/linalg";
 import { type Classifier, train } from "../contract/classifier.js";
 import { type Features, takeRows } from "../contract/features.js";
 import { decisionsOf, probabilitiesInBlocks } from "../contract/inference.js";
@@ -40,26 +40,31 @@ interface Fold {
   readonly held: Features;
   /** For each class of the training rows, its index among all classes. */
   readonly codes: readonly number[];
+  readonly warning?: string;
 }
 
 function prepareFold(data: TrainingSet, item: FoldItem): Fold {
   const training = subset(data, item.train);
-  const complete = training.classes.length === data.classes.length;
-  const codes = training.classes.map((label, code) =>
-    complete ? code : data.classes.indexOf(label),
-  );
-  return { id: item.fold, training, held: takeRows(data.features, item.test), codes };
+  const held = takeRows(data.features, item.test);
+  if (training.classes.length === data.classes.length) {
+    return { id: item.fold, training, held, codes: data.classes.map((_, code) => code) };
+  }
+  const codes = training.classes.map((label) => data.classes.indexOf(label));
+  const absent = data.classes.filter((label) => !training.classes.includes(label));
+  const warning = `No training row is of class ${showList(absent)}, so it cannot be predicted.`;
+  return { id: item.fold, training, held, codes, warning };
 }
 
 /** Writes one spec's predictions to its slot of `result`, and returns the fit's warnings. */
 function* fitAndPredict(
   spec: Classifier,
-  { training, held, codes }: Fold,
-  { probabilities, decisions }: FoldResult,
+  { training, held, codes, warning }: Fold,
+  { probabilities, decisions, failures }: FoldResult,
   slot: number,
 ): Routine<readonly string[]> {
-  const model = yield* within(0, FIT_SHARE, train(spec, training));
-  const own = yield* within(FIT_SHARE, 1, probabilitiesInBlocks(model, held));
+  const [begun, fitted, done] = [0, FIT_SHARE, 1].map((share) => (slot + share) / failures.length);
+  const model = yield* within(begun, fitted, train(spec, training));
+  const own = yield* within(fitted, done, probabilitiesInBlocks(model, held));
   const decided = decisionsOf(model, own);
   const classCount = probabilities.length / decisions.length;
   for (let row = 0, at = slot * held.rows, cell = 0; row < held.rows; row++, at++) {
@@ -68,7 +73,7 @@ function* fitAndPredict(
       probabilities[at * classCount + codes[code]] = own.data[cell++];
     }
   }
-  return model.warnings;
+  return warning ? [warning, ...model.warnings] : model.warnings;
 }
 
 function toFailure(error: unknown): FitFailure {
@@ -99,8 +104,12 @@ export const foldTask: Task<
         for (let slot = 0; slot < count; slot++) {
           try {
             if (fold?.id !== item.fold) fold = prepareFold(data, item);
-            const trial = fitAndPredict(specs[item.specs[slot]], fold, result, slot);
-            result.warnings[slot] = yield* within(slot / count, (slot + 1) / count, trial);
+            result.warnings[slot] = yield* fitAndPredict(
+              specs[item.specs[slot]],
+              fold,
+              result,
+              slot,
+            );
           } catch (error) {
             result.failures[slot] = toFailure(error);
           }
