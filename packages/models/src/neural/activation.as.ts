@@ -1,6 +1,6 @@
 // Hidden activations, in place, on panels that have a slot for each unit and then one for the bias.
 import { SLOT } from "@sepal/linalg/src/product/panels.as";
-import { logisticFrom, ones, tanhOfHalf } from "./exp-log.as";
+import { logisticFrom, ones, tanhOfHalf } from "../statistics/exp-log.as";
 
 // The codes in network.ts. Any other is the identity.
 const RELU = 1;

@@ -5,7 +5,7 @@
 // a slot of labels and a slot of weights. An output's target is `hit` for its class, else `miss`.
 import { sumOfLanes } from "@sepal/linalg/src/product/outer.as";
 import { addProduct, SLOT } from "@sepal/linalg/src/product/panels.as";
-import { expOfNegative, logisticFrom, logOfLarge, ones, tanhOfHalf } from "./exp-log.as";
+import { expOfNegative, logisticFrom, logOf, ones, tanhOfHalf } from "../statistics/exp-log.as";
 
 /** Where a pair of rows starts, among panels of `slots` slots. */
 function pairOffset(pair: i32, slots: i32): usize {
@@ -44,7 +44,7 @@ export function softmaxLoss(
       total = f64x2.add(total, power);
       reward = addProduct(reward, targetOf(labels, code, hit, miss), z);
     }
-    sum = addProduct(sum, weights, f64x2.sub(inline.always(logOfLarge(total)), reward));
+    sum = addProduct(sum, weights, f64x2.sub(inline.always(logOf(total)), reward));
 
     const share = f64x2.div(ones(), total);
     for (let at = start, code = zero; at < end; at += SLOT, code = f64x2.add(code, ones())) {
@@ -96,7 +96,7 @@ export function sigmoidLoss(
       linear = f64x2.add(linear, f64x2.sub(f64x2.pmax(z, zero), f64x2.mul(target, z)));
       product = addProduct(product, product, f64x2.abs(tanh));
     }
-    const loss = f64x2.sub(linear, inline.always(logOfLarge(product)));
+    const loss = f64x2.sub(linear, inline.always(logOf(product)));
     sum = addProduct(sum, weights, f64x2.pmax(loss, zero));
   }
   return sumOfLanes(sum);

@@ -1,5 +1,5 @@
 // Log loss, over logits that lie class after class, with an even number of rows for each.
-import { expOfNegative } from "../../neural/exp-log.as";
+import { expOfNegative, logOf } from "../../statistics/exp-log.as";
 import { reserve } from "../../tree/layout.as";
 import { CELL_BYTES, gradients } from "./histogram.as";
 import { countBits, ROUNDER, unit } from "./sums.as";
@@ -80,8 +80,8 @@ export function meanLoss(list: usize, count: i32): f64 {
   for (let i = 0; i < count; i++) {
     const at = load<u32>(list + i * 4) * 8;
     const weight = load<f64>(weights + at);
-    loss -=
-      weight * Math.log(load<f64>(probabilities + i32(load<f64>(labels + at)) * classBytes + at));
+    const probability = load<f64>(probabilities + i32(load<f64>(labels + at)) * classBytes + at);
+    loss -= weight * f64x2.extract_lane(logOf(f64x2.splat(probability)), 0);
     total += weight;
   }
   return loss / total;

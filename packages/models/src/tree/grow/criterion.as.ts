@@ -1,11 +1,10 @@
 // The cost of a cut: each side's impurity times its weight. A cut's "sides" are a vector for each
 // run of the open node, with its weight on the left and on the right.
+import { logOf } from "../../statistics/exp-log.as";
 import { runCount, runWeight } from "./samples.as";
 
 export const SIDE_BYTES = 16;
 
-const MEMO_SIZE = 4096;
-const memo = memory.data(MEMO_SIZE * 8, 16);
 // V8 rebuilds a vector constant from integers at each use, so a load from memory is quicker.
 const LEFTWARD = memory.data<f64>([1, -1], 16);
 const SMALLEST = memory.data<f64>([f64.MIN_NORMAL_VALUE, f64.MIN_NORMAL_VALUE], 16);
@@ -30,17 +29,8 @@ export function moveLeft(sides: usize, run: i32, weight: f64): void {
   v128.store(side, inline.always(movedLeft(v128.load(side), weight)));
 }
 
-/** Weights are usually small counts, whose logarithms are worth keeping. */
-function xLogX(x: f64): f64 {
-  const whole = i32(x);
-  if (f64(whole) !== x || whole >= MEMO_SIZE) return x * Math.log(x);
-  if (whole <= 1) return 0;
-  if (load<f64>(memo + whole * 8) === 0) store<f64>(memo + whole * 8, x * Math.log(x));
-  return load<f64>(memo + whole * 8);
-}
-
-function bothXLogX(pair: v128): v128 {
-  return f64x2(xLogX(f64x2.extract_lane(pair, 0)), xLogX(f64x2.extract_lane(pair, 1)));
+function xLogX(x: v128): v128 {
+  return f64x2.mul(x, inline.always(logOf(f64x2.pmax(x, v128.load(SMALLEST)))));
 }
 
 /** Rounding can leave a weight just below 0, and its size is as near the truth. */
@@ -54,9 +44,9 @@ function entropyCosts(sides: usize): v128 {
   for (let side = sides, end = sides + runCount * SIDE_BYTES; side < end; side += SIDE_BYTES) {
     const weights = weightsAt(side);
     total = f64x2.add(total, weights);
-    terms = f64x2.add(terms, bothXLogX(weights));
+    terms = f64x2.add(terms, xLogX(weights));
   }
-  return f64x2.sub(bothXLogX(total), terms);
+  return f64x2.sub(xLogX(total), terms);
 }
 
 /** A node that is split has two runs or more. */

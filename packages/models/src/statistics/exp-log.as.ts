@@ -93,9 +93,9 @@ export function logisticFrom(tanhOfHalf: v128): v128 {
   return addProduct(entry(NUMBERS, HALF), entry(NUMBERS, HALF), tanhOfHalf);
 }
 
-/** ln x for finite x of at least 1, as k ln 2 + ln m with m between √½ and √2. */
-export function logOfLarge(x: v128): v128 {
-  const exponent = i64x2.shr_u(i64x2.sub(x, entry(NUMBERS, ROOT_HALF)), MANTISSA_BITS);
+/** ln x for any normal x above 0, as k ln 2 + ln m with m between √½ and √2. */
+export function logOf(x: v128): v128 {
+  const exponent = i64x2.shr_s(i64x2.sub(x, entry(NUMBERS, ROOT_HALF)), MANTISSA_BITS);
   const m = i64x2.sub(x, i64x2.shl(exponent, MANTISSA_BITS));
   const k = f64x2.sub(i64x2.add(exponent, entry(NUMBERS, ROUNDER)), entry(NUMBERS, ROUNDER));
   const s = f64x2.div(f64x2.sub(m, ones()), f64x2.add(m, ones()));
