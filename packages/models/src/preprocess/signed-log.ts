@@ -3,7 +3,7 @@ import * as rules from "../contract/rules.js";
 import { defineTransformer } from "../contract/transformer.js";
 
 /** `sign(x) * log(1 + |x|)` for every value, which tames amounts that span many orders of size. */
-export const signedLog = defineTransformer<Record<string, never>, null>({
+export const signedLog = defineTransformer<Record<never, never>, null>({
   kind: "signedLog",
   options: {},
   accepts: { gaps: true },
