@@ -1,0 +1,178 @@
+import type { ExplainedRow, ReplayedStudy, Report } from "../report.js";
+import {
+  answerText,
+  answerView,
+  cautions,
+  contenders,
+  glossary,
+  headline,
+  reservations,
+} from "../wording/answer.js";
+import {
+  auditText,
+  dataText,
+  featuresCaption,
+  featuresText,
+  featuresView,
+  gapsText,
+  gapsView,
+  ratioText,
+  ratioView,
+} from "../wording/data.js";
+import { fixed, signed, whole } from "../wording/format.js";
+import {
+  candidatesText,
+  candidatesView,
+  confusionCaption,
+  confusionView,
+  controlText,
+  honestText,
+} from "../wording/honest.js";
+import {
+  clipped,
+  disclaimer,
+  driverValue,
+  listingText,
+  methodFacts,
+  rankingText,
+  rankingTitle,
+} from "../wording/ranking.js";
+import {
+  gridsText,
+  gridTitle,
+  gridView,
+  groupCaption,
+  replayText,
+  replayTitle,
+  runsIn,
+  runsView,
+  shortcutsText,
+  shortcutsView,
+} from "../wording/replay.js";
+import { bar, breakable, bullets, figure, pair, paragraphs, table } from "./blocks.js";
+import { controlChart, curveChart, scatterChart, sweepChart } from "./charts.js";
+import { type Content, type Html, html } from "./html.js";
+
+export interface Section {
+  readonly id: string;
+  readonly title: string;
+  readonly body: Html;
+}
+
+export function answer(report: Report): Html {
+  return html`<p class="lead">${headline(report)}</p>
+${cautions(report).map((text) => html`<p class="caution"><b>Caution.</b> ${text}</p>`)}
+${pair(
+  html`<div>${paragraphs(...answerText(report), reservations(report))}</div>`,
+  table(answerView(report), "answer"),
+)}
+<p class="aside">${glossary(report)}</p>`;
+}
+
+function scatters({ data: { scatter }, about }: Report): Content {
+  if (!scatter) return null;
+  const names = {
+    positive: about.positiveNoun[1],
+    negative: "others",
+    unlabelled: "no label",
+    removed: "removed",
+  };
+  const { x, y, rows, points } = scatter;
+  const sample =
+    points.length < rows
+      ? ` A sample of each class is drawn, ${whole(points.length)} points in all.`
+      : "";
+  const kept = points.filter(({ group }) => group !== "removed");
+  const draw = (title: string, shown: typeof points): Html =>
+    figure(title, "", scatterChart({ ...scatter, points: shown }, names));
+  return html`<h3>${x} against ${y}</h3>
+<p>Both values are known in ${whole(rows)} of the rows.${sample}</p>
+${kept.length < points.length ? pair(draw("Before cleaning", points), draw("After cleaning", kept)) : pair(draw("", points))}`;
+}
+
+function data(report: Report): Html {
+  return html`${paragraphs(dataText(report))}${bullets(report.data.notes)}
+<h3>What the audit found</h3>${bullets(auditText(report))}
+<h3>Gaps</h3>${paragraphs(gapsText(report))}${table(gapsView(report))}
+${scatters(report)}`;
+}
+
+function features(report: Report): Html {
+  const { study } = report;
+  return html`${paragraphs(featuresText(report))}
+${pair(report.features.map((ranking) => figure(featuresCaption(ranking), "", table(featuresView(ranking), "features"))))}
+${study && html`<h3>What ${study.ratio.name} adds</h3>${pair(paragraphs(ratioText(report, study)), table(ratioView(study)))}`}`;
+}
+
+function replay(report: Report, study: ReplayedStudy): Html {
+  const groups = study.groups.map(({ title, sweeps }) => {
+    const runs = runsIn(report, title);
+    const body = [sweeps ? sweepChart(runs, sweeps) : null, table(runsView(runs, 3), "runs")];
+    return { sweeps, figure: figure(`${title}.`, groupCaption(runs), body) };
+  });
+  return html`${paragraphs(...replayText(report, study))}
+${pair(groups.map(({ sweeps, figure }) => !sweeps && figure))}
+<h3>The grids, by accuracy and by F1</h3>${paragraphs(gridsText(study))}
+${pair(study.grids.map((grid) => figure(gridTitle(grid), "", table(gridView(grid)))))}
+<h3>The sweeps</h3>${pair(groups.map(({ sweeps, figure }) => !!sweeps && figure))}`;
+}
+
+function honest(report: Report): Html {
+  const { study } = report;
+  const { curve, control, warnings } = report.honest;
+  return html`${paragraphs(...honestText(report))}
+${pair(
+  figure(
+    "Precision against recall.",
+    "A lower threshold finds more, and flags more.",
+    curveChart(curve, contenders(report)),
+  ),
+  figure("The confusion matrix.", confusionCaption(report), table(confusionView(report), "answer")),
+)}
+<h3>The candidates</h3>${paragraphs(candidatesText(report))}${table(candidatesView(report))}
+${study && html`<h3>What the study's shortcuts added</h3>${paragraphs(shortcutsText(study))}${table(shortcutsView(study))}`}
+<h3>A control, with shuffled labels</h3>
+${pair(paragraphs(controlText(report)), html`<figure>${controlChart(control)}</figure>`)}
+${warnings.length > 0 && html`<h3>Warnings from fitting</h3>${bullets(warnings)}`}`;
+}
+
+function rankedRow({ rank, id, label, score, drivers }: ExplainedRow, { about }: Report): Html {
+  const text =
+    typeof label === "boolean" ? (label ? "yes" : "no") : clipped(String(label ?? "no label"));
+  return html`<tr><td>${rank}</td><th scope="row">${id}</th>
+<td data-label="${clipped(about.target)}: ">${label === about.positive ? html`<b class="accent">▲&nbsp;${text}</b>` : text}</td>
+<td><span class="gauge">${bar(score)}<span>${fixed(score, 2)}</span></span></td>
+<td>${drivers.map((driver) => html`<div><span>${signed(driver.effect, 2)}</span> <span>${breakable(driver.feature)} <i>${driverValue(driver)}</i></span></div>`)}</td></tr>\n`;
+}
+
+function ranking(report: Report): Html {
+  const header = [
+    "Rank",
+    "Name",
+    `Known ${clipped(report.about.target)}`,
+    "Score",
+    "Moved most by",
+  ];
+  return html`<p class="caution">${disclaimer(report)}</p>
+${paragraphs(rankingText(report))}<p class="aside">${listingText(report)}</p>
+<table class="ranking"><thead><tr>${header.map((title) => html`<th scope="col">${title}</th>`)}</tr></thead>
+<tbody>${report.ranking.rows.map((row) => rankedRow(row, report))}</tbody></table>`;
+}
+
+function method(report: Report): Html {
+  return html`<dl>${methodFacts(report).map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`)}
+<dt>To repeat it</dt><dd><code>${report.method.command}</code></dd></dl>`;
+}
+
+/** All that follows the answer, in order. */
+export function sectionsOf(report: Report): Section[] {
+  const { study } = report;
+  return [
+    { id: "data", title: "The data", body: data(report) },
+    { id: "features", title: "Features", body: features(report) },
+    ...(study ? [{ id: "replay", title: replayTitle(study), body: replay(report, study) }] : []),
+    { id: "honest", title: "The honest estimate", body: honest(report) },
+    { id: "ranking", title: rankingTitle(report), body: ranking(report) },
+    { id: "method", title: "Method", body: method(report) },
+  ];
+}

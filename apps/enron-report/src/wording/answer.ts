@@ -1,0 +1,172 @@
+// The answer in words. Each sentence is chosen by the result, and holds whichever way that went.
+import { count } from "@sepal/eval/cli";
+import { show } from "@sepal/linalg";
+import type { Estimate, Honest, Report, Tally } from "../report.js";
+import { METRIC_TITLES } from "../study/metrics.js";
+import {
+  type Cell,
+  capital,
+  counted,
+  fixed,
+  listed,
+  modelTitle,
+  percent,
+  span,
+  type View,
+  whole,
+} from "./format.js";
+
+export const FICTION = "This is a fictional firm. Its people and all its figures are invented.";
+
+/** Below this, one case moves a score by several points. */
+const FEW_CASES = 30;
+
+type Measure = keyof Estimate["intervals"];
+
+/** A rate as rows of the table that it was scored on: positives found, or false alarms. */
+function inRows(
+  { rows, positives }: Honest,
+  measure: "recall" | "specificity",
+  rate: number,
+): number {
+  return measure === "recall" ? rate * positives : (1 - rate) * (rows - positives);
+}
+
+export function beatsChance({ control, level }: Honest): boolean {
+  return control.pValue <= 1 - level;
+}
+
+export function headline({ honest, about }: Report): string {
+  const found = inRows(honest, "recall", honest.recall);
+  const alarms = inRows(honest, "specificity", honest.specificity);
+  return `The model finds about ${whole(found)} of the ${counted(honest.positives, about.positiveNoun)}, and wrongly flags about ${whole(alarms)} of the ${whole(honest.rows - honest.positives)} others.`;
+}
+
+function againstBaseline({ honest, about }: Report): string {
+  const { first, second, value, interval } = honest.gain;
+  const scores = `Its ${METRIC_TITLES[honest.metric]} of ${fixed(first, 2)}`;
+  const rival = `flagging every ${about.rowNoun[0]} (${fixed(second, 2)})`;
+  if (interval[0] > 0) return `${scores} is clearly better than ${rival}.`;
+  if (interval[1] < 0) return `${scores} is clearly worse than ${rival}.`;
+  if (value > 0)
+    return `${scores} is above that of ${rival}, but by no more than chance could explain.`;
+  return `${scores} is no better than ${rival}.`;
+}
+
+export function answerText(report: Report): string[] {
+  const { honest, about } = report;
+  const { model, metric, candidates, tp, fp, precision } = honest;
+  const flags =
+    tp + fp === 0 ? "It raised no flag at all." : `Of its flags, ${percent(precision)} are right.`;
+  return [
+    `The model is ${model}, the best of ${candidates.length} candidates by ${METRIC_TITLES[metric]}. The figures come from making that choice afresh on each of ${count(honest.splits, "split")}, and testing it on ${about.rowNoun[1]} that it had not seen.`,
+    `${flags} ${againstBaseline(report)}`,
+  ];
+}
+
+/** The audit's findings that make the estimate wrong for as long as they stand, one for each kind. */
+function standingFindings({ data, about }: Report): string[] {
+  const open = data.audit.filter(({ isResolved }) => !isResolved);
+  const used = new Set(data.columns.filter(({ leftOut }) => !leftOut).map(({ name }) => name));
+  const [leaking, gappy] = ["leaking-column", "leaking-gaps"].map((wanted) =>
+    open.flatMap(({ kind, columns }) =>
+      kind === wanted ? columns.filter((name) => used.has(name)).map(show) : [],
+    ),
+  );
+  const first = (wanted: string): string | undefined =>
+    open.find(({ kind }) => kind === wanted)?.message;
+  const total = first("totals-row");
+  return [
+    leaking.length > 0 &&
+      `${show(about.target)} can be read almost exactly from ${listed(leaking)}. If that would not be known in advance, these figures are too good: leave it out with --drop.`,
+    gappy.length > 0 &&
+      `Gaps in ${listed(gappy)} give the label away for many ${about.rowNoun[1]}. If that comes from how the table was compiled, these figures are too good.`,
+    total && `${total} It is still in the table: remove it with --drop-row.`,
+    first("duplicate-rows") ?? first("repeated-ids"),
+  ].filter((text) => typeof text === "string");
+}
+
+/** What a reader must know before believing the answer. */
+export function cautions(report: Report): string[] {
+  const { honest, about } = report;
+  const found = standingFindings(report);
+  if (!beatsChance(honest)) {
+    found.push(
+      `With the labels shuffled, the same search did as well too often to rule out chance (p = ${fixed(honest.control.pValue, 2)}).`,
+    );
+  }
+  const negatives = honest.rows - honest.positives;
+  if (honest.metric === "accuracy" && honest.accuracy <= negatives / honest.rows) {
+    found.push(`Flagging no ${about.rowNoun[0]} at all would be at least as accurate.`);
+  }
+  return found;
+}
+
+/** How far the figures can be relied on, where nothing is wrong with them. */
+export function reservations({ honest, about }: Report): string {
+  const few = Math.min(honest.positives, honest.rows - honest.positives);
+  const who = few === honest.positives ? counted(few, about.positiveNoun) : count(few, "other");
+  return [
+    `Ranges are ${percent(honest.level)} intervals.`,
+    few < FEW_CASES && `With only ${who}, every figure is rough.`,
+    honest.isInformed &&
+      `The candidates were listed after a look at ${about.isFictional ? "the table that this one imitates" : "this table"}, so even these figures lean optimistic.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** The estimates that the answer sets side by side. */
+export function contenders({
+  honest,
+  study,
+  about,
+}: Report): { name: string; estimate: Tally | Estimate }[] {
+  const earlier = study?.isPublished ? "Published model" : "Replayed model";
+  return [
+    { name: "This model", estimate: honest },
+    ...(study ? [{ name: earlier, estimate: study.chosen }] : []),
+    { name: `Flag every ${about.rowNoun[0]}`, estimate: honest.baseline },
+  ];
+}
+
+export function answerView(report: Report): View {
+  const { honest } = report;
+  const all = contenders(report);
+  const row = (
+    title: string,
+    measure: Measure,
+    digits: number,
+    convert = (rate: number): number => rate,
+  ): Cell[] => [
+    title,
+    ...all.map(({ estimate }) => {
+      const text = fixed(convert(estimate[measure]), digits);
+      if (!("intervals" in estimate)) return text;
+      const ends = estimate.intervals[measure].map(convert);
+      return {
+        text,
+        note: span([Math.min(...ends), Math.max(...ends)], (end) => fixed(end, digits)),
+      };
+    }),
+  ];
+  const rowsRow = (title: string, of: number, measure: "recall" | "specificity"): Cell[] =>
+    row(`${title}, of ${whole(of)}`, measure, 0, (rate) => inRows(honest, measure, rate));
+  return {
+    header: ["", ...all.map(({ name }) => name)],
+    rows: [
+      rowsRow("Found", honest.positives, "recall"),
+      rowsRow("False alarms", honest.rows - honest.positives, "specificity"),
+      ...(["precision", "recall", "f1", "f2"] as const).map((name) =>
+        row(capital(METRIC_TITLES[name]), name, 2),
+      ),
+    ],
+  };
+}
+
+export function glossary({ about, study }: Report): string {
+  const earlier = study
+    ? ` The ${study.isPublished ? "published" : "replayed"} model is ${modelTitle(study.chosen.model)}, scored with its study's shortcuts.`
+    : "";
+  return `Precision is the share of flags that are right. Recall is the share of ${about.positiveNoun[1]} found. F1 weighs the two equally, and F2 gives recall more weight.${earlier}`;
+}

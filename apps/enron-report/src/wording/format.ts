@@ -1,0 +1,67 @@
+import { count } from "@sepal/eval/cli";
+import type { Interval, Noun } from "../report.js";
+import { MODELS, type ModelKind, type Options } from "../study/published-models.js";
+
+/** A table's cell, with perhaps a smaller line under it, or a bar from 0 to 1 beside it. */
+export type Cell =
+  string | { readonly text: string; readonly note?: string; readonly bar?: number };
+
+/** A table that either the page or the terminal can set. */
+export interface View {
+  readonly header: readonly string[];
+  readonly rows: readonly (readonly Cell[])[];
+}
+
+const LIST = new Intl.ListFormat("en-GB");
+const SHOWN_NAMES = 8;
+
+export function fixed(value: number, digits = 3): string {
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? "–" : "∞";
+  return value.toLocaleString("en-US", {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+    signDisplay: "negative",
+  });
+}
+
+export function signed(value: number, digits = 3): string {
+  const text = fixed(value, digits);
+  return value > 0 && /[1-9]/.test(text) ? `+${text}` : text;
+}
+
+export function whole(value: number): string {
+  return fixed(value, 0);
+}
+
+/** Never rounded to none or all, unless it is. */
+export function percent(share: number): string {
+  if (share > 0 && share < 0.005) return "under 1%";
+  return share < 1 && share >= 0.995 ? "over 99%" : `${whole(100 * share)}%`;
+}
+
+export function span([low, high]: Interval, format: (value: number) => string): string {
+  return `${format(low)} to ${format(high)}`;
+}
+
+export function counted(size: number, noun: Noun): string {
+  return count(size, ...noun);
+}
+
+export function listed(items: readonly string[]): string {
+  const rest = items.length - SHOWN_NAMES;
+  return LIST.format(rest > 0 ? [...items.slice(0, SHOWN_NAMES), `${whole(rest)} more`] : items);
+}
+
+export function capital(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function optionsText(options: Options): string {
+  return Object.entries(options)
+    .map(([name, value]) => `${name} ${value}`)
+    .join(", ");
+}
+
+export function modelTitle(model: ModelKind): string {
+  return MODELS[model].title;
+}
