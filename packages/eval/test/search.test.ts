@@ -24,7 +24,7 @@ import {
   saveModel,
   selectKBest,
 } from "@sepal/models";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { edgeCase, expectClose, type Json } from "../../../testing/index.js";
 import { known, shifted } from "./data.js";
 
@@ -115,6 +115,21 @@ test("a pooled search scores each candidate as crossValidate pools it", async ()
     const { pooled, folds } = await crossValidate(bayes(params), X, y, { metrics: { metric } });
     expect([score, foldScores]).toEqual([pooled.metric, folds.map(({ scores }) => scores.metric)]);
   }
+});
+
+test("candidates that take turns, to bound what waits to be pooled, share one drawing of the splits", () => {
+  const large = shifted(20_000, 1, 10_000, 1);
+  const splits = Array.from({ length: 300 }, (_, fold) => {
+    const rows = new Int32Array(30).map((_, at) => 30 * fold + at);
+    return { train: rows.subarray(5), test: rows.subarray(0, 5) };
+  });
+  const cv = { nSplits: splits.length, split: vi.fn(() => splits) };
+  const scoresBy = (aggregate: "mean" | "pooled"): number[] =>
+    gridSearch(grid, bayes, { cv, aggregate })
+      .fit(large.X, large.y)
+      .results.map(({ score }) => score);
+  expectClose(scoresBy("pooled"), scoresBy("mean"));
+  expect(cv.split).toHaveBeenCalledTimes(2);
 });
 
 test("candidates may be named models, and searches themselves", () => {

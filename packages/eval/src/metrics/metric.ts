@@ -51,11 +51,10 @@ export interface MetricContext<L extends Label = Label> {
 }
 
 /** A metric of your own. Higher is better, unless `customMetric` says otherwise. */
-export type MetricFunction<L extends Label = Label> = (
-  yTrue: L[],
-  yPred: L[],
-  context: MetricContext<L>,
-) => number;
+export type MetricFunction<L extends Label = Label> = {
+  // As a method it may take narrower labels, which a search cannot know until it is fitted.
+  compute(yTrue: L[], yPred: L[], context: MetricContext<L>): number;
+}["compute"];
 
 export type MetricLike<L extends Label = Label> = Scorer | MetricFunction<L>;
 

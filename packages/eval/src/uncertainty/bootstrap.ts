@@ -4,8 +4,9 @@ import { Matrix, Random } from "@sepal/linalg";
 import type { Routine } from "@sepal/models/contract";
 import { ignore, type Scorer } from "../metrics/metric.js";
 import { type Outcome, outcomeOfLabels } from "../metrics/outcome.js";
-import { encodeGroups } from "../split/groups.js";
+import { type EncodedGroups, encodeGroups } from "../split/groups.js";
 import { gather, rowsByCode } from "../split/splitter.js";
+import { levelsOf } from "../stats/levels.js";
 import { criticalValue, NORMAL_FREEDOM, twoSidedTail } from "../stats/student-t.js";
 import type { CrossValidation } from "../validate/cross-validate.js";
 
@@ -17,11 +18,8 @@ const UNSEEN_ROWS = 3;
  */
 const REFITTING_VARIANCE = 1.5;
 
-/** The independent observations behind some predictions. */
-export interface Units {
-  readonly count: number;
-  /** For each prediction, the index of its row or group. */
-  readonly codes: Int32Array;
+/** The independent observations behind some predictions: `codes` gives each its row or group. */
+export interface Units extends EncodedGroups {
   /** The classes that have rows, rarest first. */
   readonly classes: readonly {
     readonly code: number;
@@ -36,17 +34,25 @@ export function outcomeOf({ classes, predictions }: CrossValidation): Outcome {
   return { ...outcomeOfLabels(truth, predicted, { classes, sampleWeight }), probabilities };
 }
 
-export function unitsOf(
+/** Numbers the distinct values from 0. */
+function renumber(values: Int32Array): EncodedGroups {
+  const { ranks, count } = levelsOf(new Float64Array(values));
+  for (let at = 0; at < ranks.length; at++) ranks[at]--;
+  return { count, codes: ranks };
+}
+
+export function* unitsOf(
   { predictions: { groups, rows } }: CrossValidation,
   { truth, classes }: Outcome,
-): Units {
-  const { count, codes } = encodeGroups(groups ?? rows);
-  const byClass = rowsByCode(truth, classes.length).map((members, code) => ({
-    code,
-    units: new Set(gather(codes, members)).size,
-    predictionsPerRow: members.length / new Set(gather(rows, members)).size,
-  }));
-  const present = byClass.filter(({ units }) => units > 0);
+): Routine<Units> {
+  const { count, codes } = groups ? encodeGroups(groups) : renumber(rows);
+  const present: Units["classes"][number][] = [];
+  for (const [code, members] of rowsByCode(truth, classes.length).entries()) {
+    if (members.length === 0) continue;
+    yield;
+    const [units, distinctRows] = [codes, rows].map((all) => renumber(gather(all, members)).count);
+    present.push({ code, units, predictionsPerRow: members.length / distinctRows });
+  }
   return { count, codes, classes: present.sort((a, b) => a.units - b.units) };
 }
 

@@ -94,7 +94,7 @@ function* bootstrapIntervals(
 ): Routine<Record<string, Interval>> {
   const outcome = outcomeOf(result);
   yield;
-  const units = unitsOf(result, outcome);
+  const units = yield* unitsOf(result, outcome);
   const names = Object.keys(result.metrics);
   const [samples] = yield* resampleScores(
     [outcome],
@@ -173,7 +173,7 @@ function* bootstrapDifferences(
 ): Routine<Record<string, Comparison>> {
   const outcomes = [first, second].map(outcomeOf);
   yield;
-  const units = unitsOf(first, outcomes[0]);
+  const units = yield* unitsOf(first, outcomes[0]);
   const names = Object.keys(first.metrics);
   const [ours, theirs] = yield* resampleScores(
     outcomes,

@@ -28,6 +28,12 @@ gridSearch({ maxDepth: [2], minSamplesLeaf: [1] }, decisionTree);
 gridSearch({ maxDepth: [2], criterion: ["gini"] }, (grid) => decisionTree({ ...grid, seed: 1 }));
 gridSearch([{ maxDepth: [2] }, { minSamplesLeaf: [1] }], (options) => decisionTree(options));
 
+// A metric of one's own may name the labels' type, and a search keeps that of its options.
+const agreed = (truth: Species[], predicted: Species[]): number =>
+  Number(truth[0] === predicted[0]);
+const byOwnMetric = gridSearch({ maxDepth: [2, 4] }, decisionTree, { metric: agreed });
+expectTypeOf(byOwnMetric.fit(X, y).bestParams.maxDepth).toEqualTypeOf<2 | 4>();
+
 // Predictions have the type of the labels.
 const model = pipeline(affine(), gaussianNB()).fit(X, y);
 expectTypeOf(model.predict(X)).toEqualTypeOf<Species[]>();
