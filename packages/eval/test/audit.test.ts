@@ -222,3 +222,13 @@ describe("id columns", () => {
     },
   );
 });
+
+test("ranks infinite values like any others", () => {
+  const ends = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
+  const table = frame(200, {
+    ratio: (row) => ends[row] ?? (row % 2) * 1000 + row,
+    noise: (row) => (row === 5 ? ends[1] : (row * 37) % 101),
+    label: (row) => row % 2,
+  });
+  expect(auditLast(table)).toEqual(["leaking-column: ratio"]);
+});

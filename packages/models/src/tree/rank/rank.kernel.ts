@@ -24,6 +24,15 @@ function setRank(entry: usize, rank: i32): void {
   store<i32>(ranks + payloadAt(entry) * 4, rank);
 }
 
+/** Keys of 0 for minus infinity, 2 for infinity, and 1 for the values between, which have a range. */
+function setInfinitiesApart(entries: usize, end: usize): void {
+  for (let entry = entries; entry < end; entry += ENTRY_BYTES) {
+    const value = valueOfEntry(entry);
+    const key = isFinite(value) ? 1 : value < 0 ? 0 : 2;
+    store<u64>(entry, entryOf(key, payloadAt(entry)));
+  }
+}
+
 /**
  * Sorts by a short key that rises with the value, then does the same within each run of equal keys.
  * Each level narrows the range by the key's bits, so the exponent's range bounds the depth.
@@ -47,9 +56,13 @@ function rankEntries(entries: usize, count: i32): void {
   // Halving keeps the widest range of doubles finite.
   const shrink = isFinite(high - low) ? 1.0 : 0.5;
   const range = high * shrink - low * shrink;
-  for (let entry = entries; entry < end; entry += ENTRY_BYTES) {
-    const share = (valueOfEntry(entry) * shrink - low * shrink) / range;
-    store<u64>(entry, entryOf(i32(share * topKey), payloadAt(entry)));
+  if (isFinite(range)) {
+    for (let entry = entries; entry < end; entry += ENTRY_BYTES) {
+      const share = (valueOfEntry(entry) * shrink - low * shrink) / range;
+      store<u64>(entry, entryOf(i32(share * topKey), payloadAt(entry)));
+    }
+  } else {
+    setInfinitiesApart(entries, end);
   }
   sortEntries(entries, count, bits, spare);
 
