@@ -146,7 +146,9 @@ export class ColumnReader {
       }
       return this.#text.finish(name, this.#declared === "string" || code !== undefined);
     }
-    if (this.#firstWord) throw strayError(name, kind, this.#firstWord, context);
+    if (this.#firstWord) {
+      throw strayError(name, kind, this.#firstWord, context, this.#declared !== undefined);
+    }
     const values = this.#values.take();
     this.notation?.resolve(name, values, proven[kind]);
     // People leave a currency sign off some amounts, but 7 beside 5% or 5 kg is anyone's guess.

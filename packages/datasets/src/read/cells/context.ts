@@ -41,12 +41,14 @@ export function strayError(
   kind: ValueKind,
   stray: Sighting,
   context: Context,
+  isDeclared = false,
 ): SepalError {
+  const asText = isDeclared ? "" : ` ${keepAsText(column)}`;
   const skip =
     context.isGrid || context.place === "line"
       ? ` Set the \`skipLines\` option to ${stray.line} to leave the ${context.place} out.`
       : "";
   return invalidFile(
-    `${pointTo(column, stray, context)}, where a ${kind} is expected. Correct the cell. Set the \`missing\` option to ${show(stray.text)} if it marks a gap. ${keepAsText(column)}${skip}`,
+    `${pointTo(column, stray, context)}, where a ${kind} is expected. Correct the cell. Set the \`missing\` option to ${show(stray.text)} if it marks a gap.${asText}${skip}`,
   );
 }
