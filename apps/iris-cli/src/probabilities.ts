@@ -1,16 +1,27 @@
 import type { Table } from "@sepal/datasets";
 import { withProgress } from "@sepal/eval/cli";
 import type { Matrix } from "@sepal/linalg";
-import type { Model } from "@sepal/models";
-import { withThreads } from "./threads.js";
+import type { Executor, Model } from "@sepal/models";
 
-/** Fewer rows are done before a worker could start. */
-const FEW_ROWS = 500;
+const TRIAL_ROWS = 256;
+/** Shorter work loses more by starting workers and sending them the model than it gains. */
+const WORTH_THREADS_MS = 1000;
 
-/** A saved model's probabilities, on as many threads as pay. */
-export async function probabilitiesFor(model: Model, X: Table, threads?: number): Promise<Matrix> {
-  if (X.rowCount < FEW_ROWS) return model.predictProba(X);
-  return withThreads(threads, (pool) =>
-    withProgress("Predicting", (onProgress) => model.predictProbaAsync(X, { pool, onProgress })),
+/** Models differ ten-thousandfold in what a row costs, so a few rows are timed. */
+function expectedTime(model: Model, X: Table): number {
+  const trial = X.take(Int32Array.from({ length: TRIAL_ROWS }, (_, row) => row));
+  // The first call also prepares the model and compiles its code.
+  model.predictProba(trial);
+  const start = performance.now();
+  model.predictProba(trial);
+  return ((performance.now() - start) * X.rowCount) / TRIAL_ROWS;
+}
+
+/** A model's probabilities, with threads and progress if they take long. */
+export async function probabilitiesFor(model: Model, X: Table, pool?: Executor): Promise<Matrix> {
+  const isQuick = X.rowCount < 8 * TRIAL_ROWS || expectedTime(model, X) < WORTH_THREADS_MS;
+  if (isQuick) return model.predictProba(X);
+  return withProgress("Predicting", (onProgress) =>
+    model.predictProbaAsync(X, { pool, onProgress }),
   );
 }

@@ -13,11 +13,7 @@ export interface FoldAccuracy {
   readonly scores: number[];
 }
 
-export interface TrainResult extends DataSummary, Scores {
-  readonly model: ModelName;
-  readonly steps: string[];
-  readonly options: Record<string, unknown>;
-  readonly classes: readonly Label[];
+export interface HeldOutScores extends Scores {
   readonly trainRows: number;
   /** The accuracy on the held-out rows of always answering the commonest class. */
   readonly baselineAccuracy: number;
@@ -25,6 +21,12 @@ export interface TrainResult extends DataSummary, Scores {
   readonly loss?: { readonly epoch: number; readonly loss: number }[];
   /** For the study, the held-out rows. `row` counts the rows of data from 1. */
   readonly predictions?: HeldOutRow[];
+}
+
+export interface TrainResult extends DataSummary, HeldOutScores {
+  readonly model: ModelName;
+  readonly steps: string[];
+  readonly options: Record<string, unknown>;
   readonly cv?: FoldAccuracy;
   readonly saved?: { readonly path: string; readonly rows: number };
 }
@@ -57,13 +59,17 @@ export interface ComparedModel {
   readonly logLoss: number;
 }
 
+export interface FailedModel {
+  readonly model: ModelName;
+  readonly reason: string;
+}
+
 export interface CompareResult extends DataSummary {
-  readonly classes: readonly Label[];
   readonly folds: number;
   /** Fewer than `rows` where the table was sampled. */
   readonly comparedRows: number;
   /** The most accurate first. */
   readonly models: ComparedModel[];
   /** The models that could not be fitted on this table. */
-  readonly failed: { readonly model: ModelName; readonly reason: string }[];
+  readonly failed: FailedModel[];
 }

@@ -18,6 +18,7 @@ beforeAll(() => save("fruit.json", fruit()));
 describe.concurrent("predict", () => {
   test.each([
     ["in order, with a negative number", "950 yellow -3", "melon"],
+    ["with the commas of a pasted row", "950, yellow, 3", "melon"],
     ["with a gap", "120 red NA", "apple"],
     ["by name, in any order and case", "COLOUR=Yellow weight=120", "lemon"],
   ])("takes values %s", async (_, values, label) => {
@@ -26,7 +27,9 @@ describe.concurrent("predict", () => {
 
   test.each([
     ["1 2", "The model takes 3 values, not 2: weight, colour, chill"],
-    ["heavy red 1", "'heavy'"],
+    ["heavy red 1", "Column 'weight' has 'heavy', where a number is expected"],
+    ["inf red 1", "Column 'weight' has Infinity"],
+    ["--data fruit.csv --keep shop", "The file has no column 'shop'"],
     ["wait=1", "There is no column 'wait'"],
     ["weight=1 red", "The value 'red' has no name"],
     ["1 red 2 --data fruit.csv", "Give values or --data, not both"],
@@ -39,6 +42,7 @@ describe.concurrent("predict", () => {
   test.each([
     ["by loose name", " Chill ;COLOUR;Weight\n;red;120,5\n2;Yellow;950\n"],
     ["without a header", "120,red,\n950,yellow,2\n"],
+    ["without a header, beside other text", "120,red,1,Kent\n950,yellow,2,Fife\n"],
     ["without a header, beside labels", "apple,120,red,1\nmelon,950,yellow,2\n"],
     ["as JSON", '[{"weight":120,"colour":"red","chill":1},{"weight":950,"colour":"yellow"}]'],
   ])("finds its columns %s", async (_, input) => {

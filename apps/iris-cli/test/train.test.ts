@@ -81,6 +81,12 @@ describe.concurrent("train", () => {
     expect((await cli.json("train --data - --drop chill", csv)).rows).toBe(61);
   });
 
+  test("names an infinite value, and takes it as a gap if told to", async () => {
+    const csv = `${fruit()}61,inf,red,1,apple\n`;
+    expect(await cli.refusal("train --data -", csv)).toContain("'weight' has Infinity in row 61");
+    expect((await cli.json("train --data - --missing inf", csv)).rows).toBe(61);
+  });
+
   test("never writes over its input, under any name", async () => {
     symlinkSync("fruit.csv", join(cli.folder, "link.csv"));
     expect(await cli.refusal("train --data fruit.csv --out link.csv")).toContain("it is the input");

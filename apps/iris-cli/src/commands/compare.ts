@@ -1,17 +1,20 @@
-import { accuracy, balancedAccuracy, crossValidate, f1, logLoss } from "@sepal/eval";
+import { accuracy, balancedAccuracy, crossValidate, f1, logLoss, type Splitter } from "@sepal/eval";
 import { count, withProgress } from "@sepal/eval/cli";
 import { SepalError } from "@sepal/linalg";
-import type { Executor, Label } from "@sepal/models";
+import type { Executor, Label, RunOptions } from "@sepal/models";
 import type { CompareFlags } from "../flags.js";
-import { loadProblem, takeRows } from "../input/problem.js";
+import { type Labelled, loadProblem, takeRows } from "../input/problem.js";
 import { MODEL_NAMES, type ModelName } from "../model-names.js";
 import { chooseModel } from "../recipes.js";
 import { compareText } from "../render/compare.js";
 import { report } from "../render/report.js";
-import type { CompareResult } from "../results.js";
+import type { ComparedModel, CompareResult, FailedModel } from "../results.js";
 import { accuracyInterval } from "../scores.js";
 import { classSizes, foldsFor, sampleRows } from "../splits.js";
 import { withThreads } from "../threads.js";
+
+/** Each running model has a copy of the table. */
+const CELLS_AT_ONCE = 10_000_000;
 
 const METRICS = {
   accuracy: accuracy(),
@@ -31,51 +34,71 @@ function defaultFolds(y: readonly Label[]): number {
   return Math.max(2, Math.min(5, Math.max(...classSizes(y).values())));
 }
 
+async function score(
+  model: ModelName,
+  seed: number,
+  { X, y }: Labelled,
+  options: RunOptions & { cv: Splitter },
+): Promise<ComparedModel | FailedModel> {
+  try {
+    const { estimator } = chooseModel(model, { seed });
+    const result = await crossValidate(estimator, X, y, { ...options, metrics: METRICS });
+    return { model, ...result.pooled, interval: await accuracyInterval(result) };
+  } catch (error) {
+    if (!(error instanceof SepalError) || error.code === "worker-failed") throw error;
+    return { model, reason: error.message };
+  }
+}
+
+/** One model has too few folds to fill many cores, so several run at once, as memory allows. */
+async function scoreAll(
+  names: readonly ModelName[],
+  seed: number,
+  rows: Labelled,
+  { cv, pool, onProgress }: RunOptions & { cv: Splitter },
+): Promise<(ComparedModel | FailedModel)[]> {
+  const atOnce = Math.ceil(CELLS_AT_ONCE / (rows.y.length * rows.X.columns.length));
+  const fractions = new Map<ModelName, number>();
+  const advance = (name: ModelName, fraction: number): void => {
+    fractions.set(name, fraction);
+    onProgress?.([...fractions.values()].reduce((sum, done) => sum + done) / names.length);
+  };
+  const results: (ComparedModel | FailedModel)[] = [];
+  for (let start = 0; start < names.length; start += atOnce) {
+    const running = names
+      .slice(start, start + atOnce)
+      .map((name) =>
+        score(name, seed, rows, { cv, pool, onProgress: (done) => advance(name, done) }),
+      );
+    results.push(...(await Promise.all(running)));
+  }
+  return results;
+}
+
 async function compare(flags: CompareFlags, pool?: Executor): Promise<CompareResult> {
   const { seed, maxRows } = flags;
   const problem = await loadProblem(flags);
   const { notes, warnings, rows } = problem.summary;
-  const { X, y } =
-    rows > maxRows ? takeRows(problem, sampleRows(problem.y, maxRows, seed)) : problem;
-  if (y.length < rows) {
+  const sample = rows > maxRows ? takeRows(problem, sampleRows(problem.y, maxRows, seed)) : problem;
+  const comparedRows = sample.y.length;
+  if (comparedRows < rows) {
     notes.push(
-      `Compared on a stratified sample of ${count(y.length, "row")}. --max-rows ${rows} takes all.`,
+      `Compared on a stratified sample of ${count(comparedRows, "row")}. --max-rows ${rows} takes all.`,
     );
   }
-  const cv = foldsFor(y, flags.cv ?? defaultFolds(y), seed, warnings);
-
-  const names = contenders(flags);
-  const result = { models: [], failed: [] } as Pick<CompareResult, "models" | "failed">;
-  let classes: readonly Label[] = [];
-  await withProgress("Comparing", async (onAllProgress) => {
-    const fractions = names.map(() => 0);
-    for (const [at, model] of names.entries()) {
-      const onProgress = (fraction: number): void => {
-        fractions[at] = fraction;
-        onAllProgress(fractions.reduce((sum, done) => sum + done) / names.length);
-      };
-      try {
-        const { estimator } = chooseModel(model, { seed });
-        const validation = await crossValidate(estimator, X, y, {
-          cv,
-          metrics: METRICS,
-          pool,
-          onProgress,
-        });
-        classes = validation.classes;
-        result.models.push({
-          model,
-          ...validation.pooled,
-          interval: await accuracyInterval(validation),
-        });
-      } catch (error) {
-        if (!(error instanceof SepalError)) throw error;
-        result.failed.push({ model, reason: error.message });
-      }
-    }
-  });
-  result.models.sort((a, b) => b.accuracy - a.accuracy || a.logLoss - b.logLoss);
-  return { ...problem.summary, classes, folds: cv.nSplits, comparedRows: y.length, ...result };
+  const cv = foldsFor(sample.y, flags.cv ?? defaultFolds(sample.y), seed, warnings);
+  const results = await withProgress("Comparing", (onProgress) =>
+    scoreAll(contenders(flags), seed, sample, { cv, pool, onProgress }),
+  );
+  return {
+    ...problem.summary,
+    folds: cv.nSplits,
+    comparedRows,
+    models: results
+      .filter((result) => "accuracy" in result)
+      .sort((a, b) => b.accuracy - a.accuracy || a.logLoss - b.logLoss),
+    failed: results.filter((result) => "reason" in result),
+  };
 }
 
 export async function runCompare(flags: CompareFlags): Promise<void> {

@@ -10,6 +10,7 @@ import { pathOf } from "../input/source.js";
 import { readTypedRow } from "../input/typed-row.js";
 import { probabilitiesFor } from "../probabilities.js";
 import { csvChunks, jsonChunks, type Predictions, textOf } from "../render/predictions.js";
+import { withThreads } from "../threads.js";
 
 async function readRows(
   model: Model,
@@ -32,7 +33,9 @@ async function predict(values: readonly string[], flags: PredictFlags): Promise<
   const model = await loadSaved(flags.load);
   const { X, kept } = await readRows(model, values, flags);
   X.warnings.forEach(note);
-  const probabilities = await probabilitiesFor(model, X, flags.threads);
+  const probabilities = await withThreads(flags.threads, (pool) =>
+    probabilitiesFor(model, X, pool),
+  );
   return { classes: model.classes, labels: model.labelsOf(probabilities), probabilities, kept };
 }
 

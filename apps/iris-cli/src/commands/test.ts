@@ -11,6 +11,7 @@ import { report } from "../render/report.js";
 import { testText } from "../render/scores.js";
 import type { TestResult } from "../results.js";
 import { scoresOf } from "../scores.js";
+import { withThreads } from "../threads.js";
 
 /** A saved model does not know its target's name, but it knows its classes. */
 function findTarget(model: Model, others: readonly Column[]): Column {
@@ -40,7 +41,10 @@ async function test(flags: TestFlags): Promise<TestResult> {
     );
   }
 
-  const predicted = model.labelsOf(await probabilitiesFor(model, X.take(rows), flags.threads));
+  const labelled = rows.length < X.rowCount ? X.take(rows) : X;
+  const predicted = model.labelsOf(
+    await withThreads(flags.threads, (pool) => probabilitiesFor(model, labelled, pool)),
+  );
   const truth = y.map((label) => classes.get(label) ?? label);
   // Labels are compared within one type, and an unseen one may be of another.
   const isMixed = unseen.some((label) => typeof label !== typeof model.classes[0]);

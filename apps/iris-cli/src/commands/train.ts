@@ -1,23 +1,25 @@
 import { checkOutputPath, writeFileAtomic } from "@sepal/datasets/node";
-import { accuracy, crossValidate, type Splitter } from "@sepal/eval";
+import { crossValidate, type Splitter } from "@sepal/eval";
 import { withProgress } from "@sepal/eval/cli";
+import type { Matrix } from "@sepal/linalg";
 import {
-  baseline,
   type Executor,
+  type Label,
   type MLPDetails,
   type Model,
   type PipelineDetails,
   saveModel,
 } from "@sepal/models";
 import type { TrainFlags } from "../flags.js";
-import { type Labelled, loadProblem, takeRows } from "../input/problem.js";
+import { type Labelled, type LoadedProblem, loadProblem, takeRows } from "../input/problem.js";
 import { pathOf } from "../input/source.js";
+import { probabilitiesFor } from "../probabilities.js";
 import { type ChosenModel, chooseModel } from "../recipes.js";
 import { report } from "../render/report.js";
 import { trainText } from "../render/train.js";
-import type { FoldAccuracy, TrainResult } from "../results.js";
+import type { FoldAccuracy, HeldOutRow, HeldOutScores, TrainResult } from "../results.js";
 import { accuracyInterval, scoresOf } from "../scores.js";
-import { foldsFor, holdOut } from "../splits.js";
+import { classSizes, foldsFor, holdOut } from "../splits.js";
 import { withThreads } from "../threads.js";
 
 /** With the study's 5,000 epochs, that is every 200th. */
@@ -59,50 +61,72 @@ async function validate(
   return { folds: folds.length, accuracy: pooled.accuracy, interval, scores };
 }
 
-async function train(flags: TrainFlags, pool?: Executor): Promise<TrainResult> {
-  const { seed, out } = flags;
-  const chosen = chooseModel(
-    flags.model ?? (flags.data === undefined ? "study" : "randomForest"),
-    flags,
-  );
-  const inputs = flags.data === undefined ? [] : [pathOf(flags.data)];
-  if (out !== undefined) await checkOutputPath(out, { inputs });
-  const problem = await loadProblem(flags);
-  const { warnings } = problem.summary;
-  const folds = flags.cv && foldsFor(problem.y, flags.cv, seed, warnings);
+function heldOutRows(
+  rows: readonly number[],
+  truth: readonly Label[],
+  model: Model,
+  probabilities: Matrix,
+): HeldOutRow[] {
+  const { data, cols } = probabilities;
+  return model
+    .labelsOf(probabilities)
+    .map((predicted, at) => ({
+      row: rows[at] + 1,
+      actual: truth[at],
+      predicted,
+      probability: data[at * cols + model.classes.indexOf(predicted)],
+    }))
+    .sort((a, b) => a.row - b.row);
+}
 
+async function scoreHeldOut(
+  chosen: ChosenModel,
+  problem: LoadedProblem,
+  pool?: Executor,
+): Promise<HeldOutScores> {
+  const { seed, warnings } = problem.summary;
   const split = holdOut(problem.y, seed, warnings);
   const [training, held] = [split.train, split.test].map((rows) => takeRows(problem, rows));
   const model = await fit("Training", chosen, training, pool);
-  const probabilities = await model.predictProbaAsync(held.X, { pool });
-  const predicted = model.labelsOf(probabilities);
-  const commonest = baseline().fit(training.X, training.y).predict(held.X);
-  const cv = folds ? await validate(chosen, problem, folds, pool) : undefined;
+  warnings.push(...model.warnings);
+  const probabilities = await probabilitiesFor(model, held.X, pool);
+  const [[commonest]] = [...classSizes(training.y)].sort((a, b) => b[1] - a[1]);
+  const rows = Array.from(split.test, (row) => problem.rows[row]);
+  return {
+    trainRows: training.y.length,
+    ...scoresOf(held.y, model.labelsOf(probabilities)),
+    baselineAccuracy: (classSizes(held.y).get(commonest) ?? 0) / held.y.length,
+    loss: lossOf(model, training.y.length),
+    predictions:
+      chosen.name === "study" ? heldOutRows(rows, held.y, model, probabilities) : undefined,
+  };
+}
 
-  const whole =
-    out === undefined ? model : await fit("Training on all rows", chosen, problem, pool);
-  if (out !== undefined) await writeFileAtomic(out, saveModel(whole), { inputs });
-  const heldOutRows = (): TrainResult["predictions"] =>
-    predicted.map((label, at) => ({
-      row: problem.rows[split.test[at]] + 1,
-      actual: held.y[at],
-      predicted: label,
-      probability: probabilities.data[at * probabilities.cols + model.classes.indexOf(label)],
-    }));
+async function train(flags: TrainFlags, pool?: Executor): Promise<TrainResult> {
+  const { data, seed, out } = flags;
+  const chosen = chooseModel(flags.model ?? (data === undefined ? "study" : "randomForest"), flags);
+  const inputs = data === undefined ? [] : [pathOf(data)];
+  if (out !== undefined) await checkOutputPath(out, { inputs });
+  const problem = await loadProblem(flags);
+  const { warnings, rows } = problem.summary;
+  const folds = flags.cv && foldsFor(problem.y, flags.cv, seed, warnings);
+
+  const scores = await scoreHeldOut(chosen, problem, pool);
+  const cv = folds ? await validate(chosen, problem, folds, pool) : undefined;
+  if (out !== undefined) {
+    const model = await fit("Training on all rows", chosen, problem, pool);
+    warnings.push(...model.warnings);
+    await writeFileAtomic(out, saveModel(model), { inputs });
+  }
   return {
     ...problem.summary,
-    warnings: [...new Set([...warnings, ...model.warnings, ...whole.warnings])],
+    warnings: [...new Set(warnings)],
     model: chosen.name,
     steps: chosen.steps,
     options: chosen.options,
-    classes: whole.classes,
-    trainRows: training.y.length,
-    ...scoresOf(held.y, predicted),
-    baselineAccuracy: accuracy()(held.y, commonest),
-    loss: lossOf(model, training.y.length),
-    predictions: chosen.name === "study" ? heldOutRows()?.sort((a, b) => a.row - b.row) : undefined,
+    ...scores,
     cv,
-    saved: out === undefined ? undefined : { path: out, rows: problem.y.length },
+    saved: out === undefined ? undefined : { path: out, rows },
   };
 }
 

@@ -1,7 +1,7 @@
 // Reads a file for a saved model: its columns, under its names and of its kinds.
 import { type ReadOptions, Table } from "@sepal/datasets";
 import { readTable } from "@sepal/datasets/node";
-import { count, readOptionsOf } from "@sepal/eval/cli";
+import { checkFinite, count, readOptionsOf } from "@sepal/eval/cli";
 import { type Column, findColumns, looseName, SepalError, show, showList } from "@sepal/linalg";
 import type { InputColumn, Model } from "@sepal/models";
 import type { PredictFlags } from "../flags.js";
@@ -26,18 +26,27 @@ export function kindsOf(columns: readonly InputColumn[]): ReadOptions["kinds"] {
   return Object.fromEntries(columns.map(({ name, kind }) => [name, kind]));
 }
 
+/** Of one column too many, the one that holds labels, or without which text and numbers line up. */
+function spareColumn(model: Model, columns: readonly Column[]): number | undefined {
+  const linesUpWithout = (col: number): boolean =>
+    columns
+      .toSpliced(col, 1)
+      .every(({ kind }, j) => kind !== "string" || model.columns[j].kind === "string");
+  const possible = [...columns.keys()].filter(linesUpWithout);
+  if (possible.length === 1) return possible[0];
+  const labels = possible.filter((col) => holdsClasses(model, columns[col]));
+  // The last column is where labels are by default.
+  return labels.length === 1 ? labels[0] : labels.find((col) => col === columns.length - 1);
+}
+
 function byPosition(model: Model, { columns, columnNames }: Table): number[] {
   const names = model.columns.map(({ name }) => name);
   const all = [...columns.keys()];
   if (all.length === names.length) return all;
   // The file may be laid out as the one that the model learnt from.
   if (names.every((name) => columnNames.includes(name))) return findColumns(columnNames, names);
-  if (all.length === names.length + 1) {
-    const labels = all.filter((col) => holdsClasses(model, columns[col]));
-    // The last column is where labels are by default.
-    const at = labels.length === 1 ? labels[0] : labels.find((col) => col === names.length);
-    if (at !== undefined) return all.toSpliced(at, 1);
-  }
+  const spare = all.length === names.length + 1 ? spareColumn(model, columns) : undefined;
+  if (spare !== undefined) return all.toSpliced(spare, 1);
   throw new SepalError(
     "shape-mismatch",
     `The file has ${count(all.length, "column")}, which cannot be matched by name, and the model takes ${names.length}: ${featureList(names)}. Give just those, in that order, or name them in a header.`,
@@ -50,9 +59,13 @@ function irisSpelling(name: string, { columnNames }: Table): string {
   return columnNames.find((found) => spellings.includes(bareName(found))) ?? name;
 }
 
+function lacking(names: readonly string[], { columnNames }: Table): string[] {
+  const present = new Set(columnNames.map(looseName));
+  return names.filter((name) => !present.has(looseName(name)));
+}
+
 function byName(names: readonly string[], table: Table): number[] {
-  const present = new Set(table.columnNames.map(looseName));
-  const absent = names.filter((name) => !present.has(looseName(name)));
+  const absent = lacking(names, table);
   if (absent.length === 0) return findColumns(table.columnNames, names);
   const remedy =
     absent.length === names.length
@@ -98,6 +111,11 @@ export async function readModelRows(
     table = await read(found, table.hasHeader ? { columns } : { header: false });
   }
   const features = positions.map((col, j) => ({ ...table.columns[col], name: names[j] }));
+  checkFinite(features);
+  const absent = lacking(extras ?? [], table);
+  if (absent.length > 0) {
+    throw new SepalError("missing-column", `The file has no column ${showList(absent)}.`);
+  }
   const taken = `Columns are taken in the model's order: ${featureList(names)}.`;
   const warnings = hasNames || isUnnamed ? table.warnings : [...table.warnings, taken];
   return {

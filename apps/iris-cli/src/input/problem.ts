@@ -4,6 +4,7 @@ import { audit } from "@sepal/eval";
 import { type Problem, readOptionsOf, toProblem } from "@sepal/eval/cli";
 import { columnFromCells, SepalError } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
+import { encodeLabels } from "@sepal/models/contract";
 import type { ProblemFlags } from "../flags.js";
 import { nameOf, openSource } from "./source.js";
 
@@ -18,6 +19,7 @@ export interface DataSummary {
   readonly data: string;
   readonly rows: number;
   readonly target: string;
+  readonly classes: readonly Label[];
   readonly features: readonly string[];
   readonly leftOut: { readonly dropped: string[]; readonly ids: string[] };
   readonly seed: number;
@@ -27,7 +29,7 @@ export interface DataSummary {
   readonly warnings: string[];
 }
 
-interface LoadedProblem extends Labelled {
+export interface LoadedProblem extends Labelled {
   /** For each row, its index among the file's rows of data. */
   readonly rows: readonly number[];
   readonly summary: DataSummary;
@@ -75,6 +77,7 @@ export async function loadProblem(flags: ProblemFlags): Promise<LoadedProblem> {
     data: flags.data === undefined ? "Iris" : nameOf(flags.data),
     rows: y.length,
     target,
+    classes: encodeLabels(y).classes,
     features: X.columnNames,
     leftOut,
     seed: flags.seed,

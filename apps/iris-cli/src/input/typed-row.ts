@@ -1,5 +1,5 @@
-import { readTable, Table } from "@sepal/datasets";
-import { count, type ReadFlags } from "@sepal/eval/cli";
+import { type ReadOptions, readTable, Table } from "@sepal/datasets";
+import { checkFinite, count, type ReadFlags } from "@sepal/eval/cli";
 import { findColumns, looseName, SepalError, show, showList } from "@sepal/linalg";
 import type { Model } from "@sepal/models";
 import { featureList } from "../render/feature-list.js";
@@ -25,12 +25,26 @@ function byName(pairs: readonly string[], names: readonly string[]): Map<string,
 }
 
 function byPosition(typed: readonly string[], names: readonly string[]): Map<string, string> {
-  const values = typed.length === 1 && names.length > 1 ? typed[0].split(",") : typed;
+  // A row that was pasted from a file or from code keeps its commas.
+  const values =
+    typed.length === 1 && names.length > 1
+      ? typed[0].split(",")
+      : typed.map((value) => value.replace(/,$/, ""));
   if (values.length === names.length) return new Map(names.map((name, j) => [name, values[j]]));
   throw new SepalError(
     "shape-mismatch",
     `The model takes ${count(names.length, "value")}, not ${values.length}: ${featureList(names)}. Write NA for a gap, or use name=value.`,
   );
+}
+
+async function readRecord(record: object, options: ReadOptions): Promise<Table> {
+  try {
+    return await readTable(Buffer.from(JSON.stringify([record])), { ...options, format: "json" });
+  } catch (error) {
+    if (!(error instanceof SepalError)) throw error;
+    // The user wrote no records.
+    throw new SepalError(error.code, error.message.replace(" in record 1", ""), { cause: error });
+  }
 }
 
 /** The row that values on the command line make. Each is read as a cell of a file would be. */
@@ -45,8 +59,8 @@ export async function readTypedRow(
   const areNamed = values.some(startsWithName) || values.every((value) => PAIR.test(value));
   const cells = (areNamed ? byName : byPosition)(values, names);
   const record = Object.fromEntries(names.map((name) => [name, cells.get(name) ?? null]));
-  const bytes = Buffer.from(JSON.stringify([record]));
-  const row = await readTable(bytes, { ...options, format: "json", kinds: kindsOf(model.columns) });
+  const row = await readRecord(record, { ...options, kinds: kindsOf(model.columns) });
+  checkFinite(row.columns);
   const omitted = names.filter((name) => !cells.has(name));
   const warnings = omitted.length > 0 ? [`Not given, and so gaps: ${showList(omitted)}.`] : [];
   return new Table(row, { warnings });

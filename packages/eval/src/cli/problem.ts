@@ -68,6 +68,20 @@ function checkClasses({ name, kind }: Column, y: readonly Label[], wasNamed: boo
   );
 }
 
+/** Refuses infinity, which no model takes, in terms of the file and its flags. */
+export function checkFinite(columns: readonly Column[]): void {
+  for (const { name, values } of columns) {
+    const infinity = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY].find((end) =>
+      values.includes(end),
+    );
+    if (infinity === undefined) continue;
+    throw new SepalError(
+      "invalid-input",
+      `Column ${show(name)} has ${infinity} in row ${values.indexOf(infinity) + 1} of the data, and models need finite numbers. Correct it, or use --missing with its spelling, such as --missing inf, to make it a gap.`,
+    );
+  }
+}
+
 function keepRows(column: Column, rows: readonly number[]): Column {
   if (rows.length === column.values.length) return column;
   const values = new Float64Array(rows.length);
@@ -88,6 +102,7 @@ export function toProblem(table: Frame, { target, drop = [] }: ProblemOptions = 
   }
   const { rows, y, notes } = labelsIn(labelled);
   checkClasses(labelled, y, target !== undefined);
+  checkFinite(kept);
 
   const others = kept
     .filter((column) => column !== labelled)
