@@ -25,3 +25,14 @@ test("refuses a constant that is not a class", () => {
     "baseline: constant is '1', but the classes are 0, 1.",
   );
 });
+
+test("stratified draws from the seed and a row's texts, in any order", () => {
+  const rows = Array.from({ length: 4000 }, (_, row) => ({ town: `t${row}` }));
+  const draw = (seed: number, query: object[]): string[] =>
+    baseline({ strategy: "stratified", seed })
+      .fit(rows.slice(0, 4), ["a", "b", "b", "b"])
+      .predict(query);
+  expect(draw(0, rows).filter((label) => label === "a").length / rows.length).toBeCloseTo(0.25, 1);
+  expect(draw(0, rows.toReversed()).toReversed()).toEqual(draw(0, rows));
+  expect(draw(1, rows)).not.toEqual(draw(0, rows));
+});

@@ -132,3 +132,15 @@ describe("input", () => {
     expect(model.predict(records(input.queryColumns, input.query))).toEqual(expected.predict);
   });
 });
+
+test("input is searched to its last cell for gaps and infinity", () => {
+  for (let col = 0; col < 19; col++) {
+    const row = (value: number): number[][] => [new Array<number>(19).fill(1e308).with(col, value)];
+    expect(() => gaussianNB().fit(row(-1 / 0), [0])).toThrow(
+      `infinity at row index 0, column index ${col}.`,
+    );
+    expect(() => gaussianNB().fit(row(Number.NaN), [0])).toThrow(
+      `one at row index 0, column index ${col}.`,
+    );
+  }
+});

@@ -41,3 +41,27 @@ for (const id of [
     expectClose(model.predictProba(input.query), expected.proba);
   });
 }
+
+test("keeps its variances when the first row is an outlier of little weight", () => {
+  const model = gaussianNB({ varSmoothing: 0 }).fit([[1e9], [1], [3]], [0, 0, 0], {
+    sampleWeight: [1e-30, 1, 1],
+  });
+  expectClose(model.variances, [[1]]);
+});
+
+test("is not swayed by a column that was constant in training", () => {
+  const model = gaussianNB().fit(
+    X.map((row: number[]) => [...row, 5]),
+    y,
+  );
+  expectClose(
+    model.predictProba(query.map((row: number[]) => [...row, 1e9])),
+    gaussianNB().fit(X, y).predictProba(query),
+  );
+});
+
+test("names a column whose squares overflow", () => {
+  expect(() => gaussianNB().fit([[1e200], [-1e200]], [0, 0])).toThrow(
+    /column index 0 are too large/,
+  );
+});

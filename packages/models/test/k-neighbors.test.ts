@@ -25,6 +25,8 @@ const CELLS: Record<string, (random: Random, col: number) => number> = {
   outliers: (random) => random.normal() * (random.uniform() < 0.01 ? 1e12 : 1),
   skewed: (random) => Math.exp(8 * random.normal()),
   tiny: (random) => random.normal() * 1e-120,
+  underflowing: (random) => random.normal() * 1e-162,
+  overflowing: (random) => random.uniform(-1, 1) * (random.integer(2) ? 1e154 : 1e306),
   constant: () => 5,
 };
 
@@ -82,3 +84,26 @@ for (const id of ["knn-distance-zero", "knn-vote-tie-numeric-order", "knn-large-
     }
   });
 }
+
+test("a large model answers many batches, in turn with another model", () => {
+  const random = new Random(2);
+  const rows = Array.from({ length: 2100 }, () =>
+    Array.from({ length: 260 }, () => random.uniform()),
+  );
+  const labels = rows.map((_, row) => row % 7);
+  const large = kNeighbors({ nNeighbors: 1 }).fit(rows, labels);
+  const small = kNeighbors().fit(sklearn.X, sklearn.y);
+  const expected = small.predict(sklearn.query);
+  for (const end of [600, 1]) {
+    expect(large.predict(rows.slice(0, end))).toEqual(labels.slice(0, end));
+    expect(small.predict(sklearn.query)).toEqual(expected);
+  }
+});
+
+test("neighbors gives more rows than the model votes with, copies included, up to all", () => {
+  const rows = Array.from({ length: 300 }, (_, row) => [row % 2]);
+  const model = kNeighbors({ nNeighbors: 1 }).fit(rows, rows.flat());
+  expect(model.neighbors([[1]]).indices).toEqual([[1]]);
+  expect(model.neighbors([[1]], 3).indices).toEqual([[1, 3, 5]]);
+  expect(() => model.neighbors([[1]], 301)).toThrow(/from 1 to the 300 training rows, not 301/);
+});

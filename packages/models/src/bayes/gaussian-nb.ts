@@ -72,8 +72,8 @@ function largestVariance({ features, weights }: TrainingSet, byClass: Moments): 
  * The log density at x is `peak - ((x - mean) * steepness) ** 2`, less a constant. Both are 0 for a
  * column that is alike in all classes: it says nothing, and its terms could swamp the others.
  */
-function densities({ means, variances }: State, cols: number): [number[], number[]] {
-  const peaks = new Array<number>(means.length).fill(0);
+function densities({ means, variances }: State, cols: number): [Float64Array, Float64Array] {
+  const peaks = new Float64Array(means.length);
   const steepness = peaks.slice();
   for (let col = 0; col < cols; col++) {
     let differs = false;
@@ -121,17 +121,23 @@ export const gaussianNB = defineClassifier<GaussianNBOptions, State, GaussianNBD
   predictProba({ state }, { rows, cols, data }) {
     const { priors, means } = state;
     const [peaks, steepness] = densities(state, cols);
-    const heights = Array.from(priors, Math.log);
+    const heights = priors.map(Math.log);
     for (let at = 0; at < peaks.length; at++) heights[Math.floor(at / cols)] += peaks[at];
     const logits = new Matrix(rows, priors.length);
-    for (let row = 0, logit = 0; row < rows; row++) {
+    // Two rows at a time share each mean that is read. An odd last row is paired with itself.
+    for (let row = 0; row < rows; row += 2) {
+      const next = Math.min(row + 1, rows - 1);
       for (let code = 0, at = 0; code < heights.length; code++) {
-        let fall = 0;
-        for (let cell = row * cols, end = cell + cols; cell < end; cell++, at++) {
-          const distance = (data[cell] - means[at]) * steepness[at];
-          fall += distance * distance;
+        let logit = heights[code];
+        let nextLogit = logit;
+        for (let col = 0; col < cols; col++, at++) {
+          const distance = (data[row * cols + col] - means[at]) * steepness[at];
+          const nextDistance = (data[next * cols + col] - means[at]) * steepness[at];
+          logit -= distance * distance;
+          nextLogit -= nextDistance * nextDistance;
         }
-        logits.data[logit++] = heights[code] - fall;
+        logits.data[row * heights.length + code] = logit;
+        logits.data[next * heights.length + code] = nextLogit;
       }
     }
     return softmaxRows(logits);

@@ -1,16 +1,15 @@
 import { type Features, findFeatures, takeColumns } from "../contract/features.js";
 import { fittedTransformerRule } from "../contract/nested-rules.js";
 import { checkOptionNames, isPlainObject } from "../contract/options.js";
-import { within } from "../contract/routine.js";
 import * as rules from "../contract/rules.js";
 import {
   defineTransformer,
   type FittedTransformer,
   Transformer,
-  trainTransformer,
   transformed,
 } from "../contract/transformer.js";
 import { assemble, type Part } from "../preprocess/assemble.js";
+import { fitStep } from "./pipeline.js";
 
 /** What to do with some columns: transform them, keep them as they are, or leave them out. */
 export type ColumnAction = Transformer | "passthrough" | "drop";
@@ -105,9 +104,7 @@ export const columnTransformer = defineTransformer<
       let transformer: FittedTransformer | null = null;
       if (typeof action !== "string" && selected.length > 0) {
         const features = inputOf(data.features, selected);
-        transformer = yield* within(0, 0, trainTransformer(action, { ...data, features }));
-        transformer.warnings.forEach(warn);
-        yield;
+        transformer = yield* fitStep(action, { ...data, features }, warn);
       }
       branches.push({ selected, transformer });
     }

@@ -44,6 +44,18 @@ function applySteps(steps: readonly FittedTransformer[], features: Features): Fe
   return steps.reduce((current, step) => transformed(step, current), features);
 }
 
+/** Fits a transformer inside another estimator, which takes over its warnings. */
+export function* fitStep(
+  spec: Transformer,
+  data: TransformerSet,
+  warn: Warn,
+): Routine<FittedTransformer> {
+  const step = yield* within(0, 0, trainTransformer(spec, data));
+  step.warnings.forEach(warn);
+  yield;
+  return step;
+}
+
 function* fitSteps(
   specs: readonly Transformer[],
   data: TransformerSet,
@@ -52,10 +64,8 @@ function* fitSteps(
   const steps: FittedTransformer[] = [];
   let { features } = data;
   for (const spec of specs) {
-    const step = yield* within(0, 0, trainTransformer(spec, { ...data, features }));
-    step.warnings.forEach(warn);
+    const step = yield* fitStep(spec, { ...data, features }, warn);
     steps.push(step);
-    yield;
     features = transformed(step, features);
     yield;
   }
@@ -72,8 +82,10 @@ export const chain = defineTransformer<
   options: { steps: [rules.listOf(transformerRule(), 1)] },
   accepts: ACCEPTS_ALL,
   *fit(data, options, warn) {
-    const { steps } = yield* fitSteps(options.steps, data, warn);
-    return { steps };
+    // Nothing needs the last step's output, so it is not made.
+    const { steps, features } = yield* fitSteps(options.steps.slice(0, -1), data, warn);
+    const last = yield* fitStep(options.steps[steps.length], { ...data, features }, warn);
+    return { steps: [...steps, last] };
   },
   transform: ({ state }, features) => applySteps(state.steps, features),
   saved: () => rules.fields({ steps: rules.listOf(fittedTransformerRule(), 1) }),

@@ -41,7 +41,14 @@ export function describeCell(features: Features, cell: number): string {
 
 /** The index of the first value from `start` that is NaN or infinite, or -1. */
 function findNonFinite(data: Float64Array, start: number): number {
-  for (let cell = start; cell < data.length; cell++) if (data[cell] * 0 !== 0) return cell;
+  let cell = start;
+  // A finite sum clears four values with one test.
+  while (
+    cell + 4 <= data.length &&
+    (data[cell] + data[cell + 1] + data[cell + 2] + data[cell + 3]) * 0 === 0
+  )
+    cell += 4;
+  for (; cell < data.length; cell++) if (data[cell] * 0 !== 0) return cell;
   return -1;
 }
 

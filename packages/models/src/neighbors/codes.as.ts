@@ -8,7 +8,16 @@
 // Codes lie in tiles of 8 rows: first minus half of each row's product with itself (int32), then
 // for each pair of columns the 8 rows' pairs of codes.
 import { centreOf, endOf, radiusOf, setError, startOf } from "./regions.as";
-import { cols, distanceOf, manhattan, PANEL_COLUMN_BYTES, PANEL_ROWS, panelAt } from "./rows.as";
+import {
+  cols,
+  distanceOf,
+  Euclidean,
+  Manhattan,
+  manhattan,
+  PANEL_COLUMN_BYTES,
+  PANEL_ROWS,
+  panelAt,
+} from "./rows.as";
 
 /** Queries that are scored at once. Their pairs of codes are interleaved too. */
 export const GROUP_QUERIES: usize = 4;
@@ -102,15 +111,16 @@ export function encodeCell(cell: usize): void {
 }
 
 /** Adds the products of one query's pair of codes with those of 4 rows. */
-function addProducts(sums: v128, query: v128, rows: v128, isManhattan: bool): v128 {
-  const products = isManhattan
-    ? i32x4.dot_i16x8_s(i16x8.min_s(query, rows), i16x8.splat(1))
-    : i32x4.dot_i16x8_s(query, rows);
+function addProducts<Metric>(sums: v128, query: v128, rows: v128): v128 {
+  const products =
+    idof<Metric>() === idof<Manhattan>()
+      ? i32x4.dot_i16x8_s(i16x8.min_s(query, rows), i16x8.splat(1))
+      : i32x4.dot_i16x8_s(query, rows);
   return i32x4.add(sums, products);
 }
 
 /** A tile of 4 queries by 8 rows stays in 8 registers while the columns go by. */
-function scoreBy(cell: usize, group: usize, scores: usize, stride: usize, isManhattan: bool): void {
+function scoreBy<Metric>(cell: usize, group: usize, scores: usize, stride: usize): void {
   const groupEnd = group + pairCount() * GROUP_LINE_BYTES;
   const end = tiles + (endOf(cell) / TILE_PANELS) * tileBytes();
   for (let line = tiles + (startOf(cell) / TILE_PANELS) * tileBytes(); line < end; scores += 32) {
@@ -127,17 +137,17 @@ function scoreBy(cell: usize, group: usize, scores: usize, stride: usize, isManh
       const rows0 = v128.load(line, 32);
       const rows1 = v128.load(line, 48);
       const a = v128.load32_splat(pairs);
-      a0 = inline.always(addProducts(a0, a, rows0, isManhattan));
-      a1 = inline.always(addProducts(a1, a, rows1, isManhattan));
+      a0 = inline.always(addProducts<Metric>(a0, a, rows0));
+      a1 = inline.always(addProducts<Metric>(a1, a, rows1));
       const b = v128.load32_splat(pairs, 4);
-      b0 = inline.always(addProducts(b0, b, rows0, isManhattan));
-      b1 = inline.always(addProducts(b1, b, rows1, isManhattan));
+      b0 = inline.always(addProducts<Metric>(b0, b, rows0));
+      b1 = inline.always(addProducts<Metric>(b1, b, rows1));
       const c = v128.load32_splat(pairs, 8);
-      c0 = inline.always(addProducts(c0, c, rows0, isManhattan));
-      c1 = inline.always(addProducts(c1, c, rows1, isManhattan));
+      c0 = inline.always(addProducts<Metric>(c0, c, rows0));
+      c1 = inline.always(addProducts<Metric>(c1, c, rows1));
       const d = v128.load32_splat(pairs, 12);
-      d0 = inline.always(addProducts(d0, d, rows0, isManhattan));
-      d1 = inline.always(addProducts(d1, d, rows1, isManhattan));
+      d0 = inline.always(addProducts<Metric>(d0, d, rows0));
+      d1 = inline.always(addProducts<Metric>(d1, d, rows1));
       line += TILE_LINE_BYTES;
       pairs += GROUP_LINE_BYTES;
     } while (pairs < groupEnd);
@@ -156,6 +166,6 @@ function storeScores(at: usize, first: v128, second: v128): void {
 
 /** Scores every row of a cell for a group of queries, whose scores lie `stride` bytes apart. */
 export function scoreCell(cell: usize, group: usize, scores: usize, stride: usize): void {
-  if (manhattan) inline.always(scoreBy(cell, group, scores, stride, true));
-  else inline.always(scoreBy(cell, group, scores, stride, false));
+  if (manhattan) inline.always(scoreBy<Manhattan>(cell, group, scores, stride));
+  else inline.always(scoreBy<Euclidean>(cell, group, scores, stride));
 }

@@ -1,6 +1,14 @@
 // A region is a run of panels with a shape around them: a node of a tree, or a cell of the
 // shortlisting pass. Its record is a header, then the lowest and highest value of each column.
-import { cols, manhattan, PANEL_COLUMN_BYTES, panelAt, termOf } from "./rows.as";
+import {
+  cols,
+  Euclidean,
+  Manhattan,
+  manhattan,
+  PANEL_COLUMN_BYTES,
+  panelAt,
+  termOf,
+} from "./rows.as";
 
 /** Bounds give way by this share, which is far more than rounding can move a distance. */
 export const SLACK: f64 = 1e-9;
@@ -90,7 +98,7 @@ export function gapTo(region: usize, point: usize): f64 {
   for (let col: usize = 0; col < cols; col++) {
     const toSides = f64x2.sub(v128.load(sideOf(region, col)), v128.load64_splat(point + col * 8));
     const outside = f64x2.pmax(f64x2.mul(toSides, outwards), zeros);
-    sums = f64x2.add(sums, inline.always(termOf(outside, manhattan)));
+    sums = f64x2.add(sums, manhattan ? termOf<Manhattan>(outside) : termOf<Euclidean>(outside));
   }
   const gap = f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1);
   return (isFinite(gap) ? gap : f64.MAX_VALUE) * (1 - SLACK);

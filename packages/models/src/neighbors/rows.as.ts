@@ -8,6 +8,10 @@ import { offer, worstOf } from "./nearest.as";
 export const PANEL_ROWS: usize = 4;
 export const PANEL_COLUMN_BYTES: usize = 32;
 
+/** Hot loops take the metric as a type, so that each is compiled apart, with no branch inside. */
+export class Euclidean {}
+export class Manhattan {}
+
 export let cols: usize = 0;
 export let manhattan: bool = false;
 let panels: usize = 0;
@@ -47,29 +51,28 @@ export function distanceOf(reduced: f64): f64 {
 }
 
 /** What differences in one column add to reduced distances. */
-export function termOf(differences: v128, isManhattan: bool): v128 {
-  return isManhattan ? f64x2.abs(differences) : f64x2.mul(differences, differences);
+export function termOf<Metric>(differences: v128): v128 {
+  return idof<Metric>() === idof<Manhattan>()
+    ? f64x2.abs(differences)
+    : f64x2.mul(differences, differences);
 }
 
-function measureBy(point: usize, panel: usize, isManhattan: bool): void {
+function measureBy<Metric>(point: usize, panel: usize): void {
   let first = f64x2.splat(0);
   let second = first;
   const end = point + cols * 8;
   for (let at = panelAt(panel); point < end; point += 8, at += PANEL_COLUMN_BYTES) {
     const value = v128.load64_splat(point);
-    first = f64x2.add(first, inline.always(termOf(f64x2.sub(value, v128.load(at)), isManhattan)));
-    second = f64x2.add(
-      second,
-      inline.always(termOf(f64x2.sub(value, v128.load(at, 16)), isManhattan)),
-    );
+    first = f64x2.add(first, inline.always(termOf<Metric>(f64x2.sub(value, v128.load(at)))));
+    second = f64x2.add(second, inline.always(termOf<Metric>(f64x2.sub(value, v128.load(at, 16)))));
   }
   v128.store(MEASURED, first);
   v128.store(MEASURED, second, 16);
 }
 
 export function measure(point: usize, panel: usize): void {
-  if (manhattan) inline.always(measureBy(point, panel, true));
-  else inline.always(measureBy(point, panel, false));
+  if (manhattan) inline.always(measureBy<Manhattan>(point, panel));
+  else inline.always(measureBy<Euclidean>(point, panel));
 }
 
 /** Offers every row of panels [start, end) to a query. */
