@@ -5,13 +5,14 @@ import math
 import sys
 import time
 import warnings
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
 from files import write_file
 from peers import Trial, trial_for
 
-PACKAGES = ["sklearn", "lightgbm", "xgboost", "numpy", "pandas", "pyarrow", "daal4py"]
+PEERS = {"scikit-learn", "scikit-learn-intelex", "lightgbm", "xgboost", "numpy", "pandas"}
 
 
 def measure(trial: Trial, repeats: dict[str, float]) -> dict[str, float | None]:
@@ -33,8 +34,8 @@ def answer(question: dict[str, Any]) -> object:
         return measure(trial, question["repeats"])
     if "write" in question:
         return write_file(Path(question["write"]))
-    loaded = [sys.modules[name] for name in PACKAGES if name in sys.modules]
-    return ", ".join(f"{module.__name__} {module.__version__}" for module in loaded)
+    installed = {each.name.replace("_", "-"): each.version for each in distributions()}
+    return ", ".join(f"{name} {installed[name]}" for name in sorted(PEERS & installed.keys()))
 
 
 # Cases stop training early on purpose, which scikit-learn warns of.
