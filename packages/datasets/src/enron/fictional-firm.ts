@@ -4,7 +4,10 @@ import { Table } from "../table/table.js";
 import { type EnronNumbers, type EnronRow, enronColumns, NUMBER_COLUMNS } from "./columns.js";
 
 export interface FirmOptions {
-  /** @default 0 */
+  /**
+   * The same seed gives the same firm.
+   * @default 0
+   */
   readonly seed?: number;
 }
 
