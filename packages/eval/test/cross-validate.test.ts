@@ -8,7 +8,6 @@ import {
   precision,
   rocAuc,
   type Splitter,
-  stratifiedShuffleSplit,
   tuneThreshold,
 } from "@sepal/eval";
 import { Matrix } from "@sepal/linalg";
@@ -49,18 +48,19 @@ test("gives scikit-learn's fold scores and out-of-fold probabilities", async () 
   expect(warnings).toEqual([]);
 });
 
-test("lists a row as often as overlapping splits tested it, across batches", async () => {
-  const cv = stratifiedShuffleSplit({ nSplits: 1500, testSize: 0.9 });
-  const large = shifted(2500, 1, 500, 1);
-  const { folds, predictions } = await crossValidate(gaussianNB(), large.X, large.y, { cv });
-  const last = [...cv.split(large.y)][1499];
-  expect([folds.length, folds[1499].trainRows, predictions.rows.length]).toEqual([
-    1500,
-    250,
-    1500 * 2250,
-  ]);
-  expect(predictions.rows.slice(-2250)).toEqual(last.test);
-  expect(predictions.truth.slice(-2250)).toEqual(Array.from(last.test, (row) => large.y[row]));
+test("lists a row as often as overlapping splits tested it, however many batches they take", async () => {
+  const large = shifted(20_000, 1, 5000, 1);
+  const train = new Int32Array(19_000).map((_, at) => 1000 + at);
+  const splits = Array.from({ length: 500 }, (_, fold) => ({ train, test: [fold + 1, fold] }));
+  const { folds, predictions } = await crossValidate(gaussianNB(), large.X, large.y, {
+    cv: listed(...splits),
+  });
+  const rows = splits.flatMap(({ test }) => test);
+  const model = gaussianNB().fit(large.X.slice(1000), large.y.slice(1000));
+  expect(folds.map(({ trainRows }) => trainRows)).toEqual(new Array(500).fill(19_000));
+  expect([...predictions.rows]).toEqual(rows);
+  expect(predictions.truth).toEqual(rows.map((row) => large.y[row]));
+  expect(predictions.probabilities).toEqual(model.predictProba(rows.map((row) => large.X[row])));
 });
 
 test("weights count in fitting and in scoring, as repeated rows do", async () => {
