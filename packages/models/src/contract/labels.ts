@@ -10,6 +10,9 @@ export interface EncodedLabels<L extends Label = Label> {
   readonly labels: Int32Array;
 }
 
+/** Whole numbers below this power of two are looked up by index, which is quicker than a map. */
+const SMALL_LABELS = 16;
+
 /** Numbers in numeric order, text by code point, and false before true. */
 export function compareLabels(a: Label, b: Label): number {
   return typeof a === "string" ? compareText(a, b as string) : Number(a) - Number(b);
@@ -45,13 +48,16 @@ export function encodeLabels<L extends Label>(y: ArrayLike<L>, name = "y"): Enco
   }
   const labels = new Int32Array(y.length);
   const seen = new Map<L, number>();
+  const smallCodes = new Int32Array(SMALL_LABELS).fill(-1);
   for (let row = 0; row < labels.length; row++) {
     const label = y[row];
-    let code = seen.get(label);
-    if (code === undefined) {
+    const isSmall = typeof label === "number" && (label & (SMALL_LABELS - 1)) === label;
+    let code = isSmall ? smallCodes[label] : (seen.get(label) ?? -1);
+    if (code < 0) {
       checkLabel(label, row, y[0], name);
       code = seen.size;
       seen.set(label, code);
+      if (isSmall) smallCodes[label] = code;
       if (code === limits.classes) {
         const guess = typeof label === "number" ? "continuous" : "like an id or free text";
         checkLimit("classes", code + 1, `${name} looks ${guess}: by row index ${row} it`);
