@@ -66,6 +66,19 @@ describe.concurrent("predict", () => {
     expect(await labels("predict --load codes.json 01 1")).toEqual(["a"]);
   });
 
+  test("a model that learnt from no names takes columns by position", async () => {
+    await save("bare.json", "1,5,a\n9,5,b\n".repeat(4));
+    expect(await labels("predict --load bare.json", "9,1\n1,9\n")).toEqual(["b", "a"]);
+    const { stdout, stderr } = await cli.run("predict --load bare.json", "size,age\n9,1\n");
+    expect(stdout).toContain("\nb,");
+    expect(stderr).toContain("Columns are taken in the model's order");
+  });
+
+  test("x0 and x1 are names too, where the file has them", async () => {
+    await save("x.json", `x0,x1,y\n${"1,5,a\n9,5,b\n".repeat(4)}`);
+    expect(await labels("predict --load x.json", "X1,X0\n1,9\n")).toEqual(["b"]);
+  });
+
   test("keeps the order of many rows, beside a kept column", async () => {
     cli.write("many.csv", fruit(25_000));
     await cli.output(`${PREDICT} --data many.csv --keep id --keep kind --out out.csv`);

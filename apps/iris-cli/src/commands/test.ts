@@ -31,6 +31,8 @@ async function test(flags: TestFlags): Promise<TestResult> {
   if (X.rowCount === 0) throw new SepalError("invalid-input", "The file has no rows of data.");
   const target = named ? file.select(...named).columns[0] : findTarget(model, others);
   const { rows, y, notes } = labelsIn(target);
+  if (!named)
+    notes.unshift(`The labels are taken from ${show(target.name)}. --target names another.`);
   const classOf = classFinder(model);
   const classes = new Map([...new Set(y)].map((label) => [label, classOf(label)]));
   const unseen = [...classes.keys()].filter((label) => classes.get(label) === undefined);

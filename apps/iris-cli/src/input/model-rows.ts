@@ -10,8 +10,10 @@ import { featureList } from "../render/feature-list.js";
 import { holdsClasses } from "./known-labels.js";
 import { openSource } from "./source.js";
 
-/** What the reader and the library call columns that have no name. */
-const MADE_UP_NAME = /^(?:column|x)\d+$/;
+/** What the reader calls the columns of a file that has no header. */
+const READERS_NAME = /^column\d+$/;
+/** What the library calls those of a matrix. */
+const isLibrarysName = (name: string, col: number): boolean => name === `x${col}`;
 
 export interface ModelRows {
   /** The model's columns. Its `warnings` say what was inferred. */
@@ -89,7 +91,8 @@ export async function readModelRows(
   const source = await openSource(flags.data);
   const options = readOptionsOf(flags);
   const names = model.columns.map(({ name }) => name);
-  const isUnnamed = names.every((name) => MADE_UP_NAME.test(name));
+  const hadNoHeader = names.every((name) => READERS_NAME.test(name));
+  const isUnnamed = hadNoHeader || names.every(isLibrarysName);
   const isStudy = flags.load === undefined;
   const texts = (extras ?? []).map((name): InputColumn => ({ name, kind: "string" }));
   const read = (known: readonly InputColumn[], more?: ReadOptions): Promise<Table> =>
@@ -100,8 +103,8 @@ export async function readModelRows(
     });
 
   const columns = extras && !isUnnamed && !isStudy ? [...names, ...extras] : undefined;
-  let table = await read(isUnnamed ? [] : model.columns, { columns });
-  const hasNames = table.hasHeader && (!isUnnamed || table.columnNames.includes(names[0]));
+  let table = await read(hadNoHeader ? [] : model.columns, { columns });
+  const hasNames = table.hasHeader && (!isUnnamed || lacking(names, table).length < names.length);
   const positions = hasNames
     ? byName(isStudy ? names.map((name) => irisSpelling(name, table)) : names, table)
     : byPosition(model, table);
@@ -117,7 +120,8 @@ export async function readModelRows(
     throw new SepalError("missing-column", `The file has no column ${showList(absent)}.`);
   }
   const taken = `Columns are taken in the model's order: ${featureList(names)}.`;
-  const warnings = hasNames || isUnnamed ? table.warnings : [...table.warnings, taken];
+  const warnings =
+    hasNames || (hadNoHeader && !table.hasHeader) ? table.warnings : [...table.warnings, taken];
   return {
     X: new Table({ rowCount: table.rowCount, columns: features }, { warnings }),
     file: table,
