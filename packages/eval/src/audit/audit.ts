@@ -65,9 +65,9 @@ function targetOf(column: Column): Target {
 function findImbalance({ name, classes, counts, rows }: Target): Finding[] {
   const [fewest, most] = [Math.min(...counts), Math.max(...counts)];
   if (classes.length < 2 || most < IMBALANCE_RATIO * fewest) return [];
-  const [rare, common] = [fewest, most].map((count) => show(classes[counts.indexOf(count)]));
-  const baseline = ((100 * most) / rows.length).toFixed(1);
-  const message = `Class ${rare} has only ${fewest} of ${rows.length} rows, so always answering ${common} is ${baseline}% accurate. Judge by precision and recall instead.`;
+  const rare = show(classes[counts.indexOf(fewest)]);
+  const share = (100 * (1 - fewest / rows.length)).toFixed(1);
+  const message = `Class ${rare} has only ${fewest} of ${rows.length} rows, so a model that never predicts it can be ${share}% accurate. Judge by precision and recall instead.`;
   return [{ kind: "imbalance", rows: [], columns: [name], message }];
 }
 
