@@ -21,6 +21,7 @@ export type Noun = readonly [one: string, many: string];
 
 export interface About {
   readonly title: string;
+  readonly rankingTitle: string;
   readonly isFictional: boolean;
   /** What to call a row, and a row of the positive class. */
   readonly rowNoun: Noun;
@@ -155,15 +156,20 @@ export interface ReplayedStudy {
   readonly groups: { readonly title: string; readonly sweeps?: string }[];
   /** The model that the study settled on. */
   readonly chosen: Estimate & { readonly id: string; readonly model: ModelKind };
-  readonly ratio: { readonly name: string; readonly changes: RatioChange[] };
+  readonly ratio: RatioEffect;
   readonly grids: GridResult[];
   readonly shortcuts: Shortcut[];
 }
 
-export interface RatioChange {
-  readonly model: ModelKind;
-  readonly f1Without: number;
-  readonly f1With: number;
+export interface RatioEffect {
+  readonly name: string;
+  /** Whether the runs with it differ in their scaling too. */
+  readonly isRescaled: boolean;
+  readonly changes: {
+    readonly model: ModelKind;
+    readonly f1Without: number;
+    readonly f1With: number;
+  }[];
 }
 
 export interface Winner extends Tally {
@@ -188,7 +194,7 @@ export interface Shortcut {
 }
 
 export interface Honest extends Estimate {
-  /** What the search chooses when it has all the rows. */
+  /** The candidate that the search chose most often. */
   readonly model: string;
   readonly metric: MetricName;
   readonly rocAuc: number;

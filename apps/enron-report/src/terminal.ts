@@ -8,6 +8,7 @@ import {
   cautions,
   FICTION,
   headline,
+  modelText,
   reservations,
 } from "./wording/answer.js";
 import {
@@ -21,13 +22,12 @@ import {
 } from "./wording/data.js";
 import { type Cell, fixed, type View } from "./wording/format.js";
 import { candidatesText, candidatesView, controlText, honestText } from "./wording/honest.js";
-import { clipped, disclaimer, driverText, rankingText, rankingTitle } from "./wording/ranking.js";
+import { clipped, disclaimer, driverText, rankingText } from "./wording/ranking.js";
 import {
   gridsText,
   gridTitle,
   gridView,
   groupCaption,
-  PUBLISHED_DIGITS,
   replayText,
   replayTitle,
   runsIn,
@@ -89,7 +89,7 @@ function replayed(report: Report, study: ReplayedStudy): string[] {
     ...paragraphs(...replayText(report, study)),
     ...study.groups.map(({ title }) => {
       const runs = runsIn(report, title);
-      return table(runsView(runs, PUBLISHED_DIGITS), `${title}: ${groupCaption(runs)}`);
+      return table(runsView(runs), `${title}. ${groupCaption(runs)}`);
     }),
     paragraph(gridsText(study)),
     ...study.grids.map((grid) => table(gridView(grid), gridTitle(grid))),
@@ -131,12 +131,12 @@ export function renderText(report: Report): string {
     table(candidatesView(report), candidatesText(report)),
     paragraph(controlText(report)),
     bullets(report.honest.warnings),
-    heading(rankingTitle(report)),
+    heading(about.rankingTitle),
     ...paragraphs(rankingText(report), disclaimer(report)),
     table(topRows(report)),
     heading("The answer"),
     fiction,
-    paragraph(headline(report)),
+    paragraph(`${headline(report)} ${modelText(report)}`),
     bullets(cautions(report), "Caution: "),
     ...paragraphs(...answerText(report)),
     table(answerView(report)),

@@ -58,6 +58,16 @@ describe("the study of a table", () => {
     ).toThrow("Use --folds 12 or fewer.");
   });
 
+  test("refuses an infinite value, and a table with nothing to learn from", () => {
+    expect(() => studyOf([...claims(), { claim: "U1", amount: 1 / 0 }])).toThrow(
+      "Column 'amount' is infinite in row 'U1'.",
+    );
+    const blank = claims().map(({ outcome }) => ({ note: null, outcome }));
+    expect(() => studyOf(blank)).toThrow(
+      "nothing to learn from: no value recurs often enough in 'note'.",
+    );
+  });
+
   test("is scored on fewer splits as it grows, with forests and boosting among the candidates", () => {
     const [small, large] = [500, 100_000].map((rows) =>
       protocolBySize({ rows, columns: 30, rare: 100 }, { seed: 0 }),
@@ -72,7 +82,13 @@ describe("the report on a table", () => {
     const rows = claims(16).filter((_, row) => row % 4 < 2);
     const { report } = await analyseQuickly(studyOf(rows));
     expect(report.honest).toMatchObject({ rows: 8, positives: 4 });
-    expect(renderPage(report) + renderText(report)).not.toMatch(/NaN|undefined[^,]/);
+    expect(report.features[0].features.map(({ name }) => name).sort()).toEqual([
+      "age",
+      "amount",
+      "filed",
+      "region",
+    ]);
+    expect(renderPage(report) + renderText(report)).not.toMatch(/NaN|undefined/);
   });
 
   test("ranks and explains rows with no label", async () => {

@@ -31,7 +31,7 @@ test.each([
 ])(
   "a gain over the baseline of %d, give or take %d, is called what it is",
   (value, margin, words) => {
-    expect(answerText(withHonest({ gain: difference(value, margin) }))[1]).toContain(words);
+    expect(answerText(withHonest({ gain: difference(value, margin) }))[0]).toContain(words);
   },
 );
 
@@ -42,6 +42,16 @@ test("a result that shuffled labels can match is doubted beside the answer", () 
   expect(cautions(weak)).toEqual([expect.stringContaining("rule out chance (p = 0.30)")]);
   expect(controlText(weak)).toContain("cannot be told from chance");
   expect(cautions(strong)).toEqual([]);
+});
+
+test("a control that fails on a small sample casts no doubt on a clear result from the whole table", () => {
+  const { control, intervals } = report.honest;
+  const sampled = withHonest({
+    control: { ...control, rows: 20, pValue: 0.3 },
+    intervals: { ...intervals, precision: [0.5, 0.6] },
+  });
+  expect(cautions(sampled)).toEqual([]);
+  expect(controlText(sampled)).toContain("so on this sample the result cannot be told from chance");
 });
 
 test("an audit with nothing to say says so", () => {
@@ -68,7 +78,7 @@ test.each([
 });
 
 test("rounding turns nothing into none or all, and gives zero no sign", () => {
-  expect([0, 0.001, 0.999, 1].map(percent)).toEqual(["0%", "under 1%", "over 99%", "100%"]);
+  expect([0, 0.002, 0.9998, 1].map(percent)).toEqual(["0%", "0.2%", "99.98%", "100%"]);
   expect([-0.0001, 0.0001, 0.25].map((value) => signed(value))).toEqual([
     "0.000",
     "0.000",

@@ -9,7 +9,7 @@ import { rankFeatures } from "./features.js";
 import { searchGrids } from "./grids.js";
 import { searchOf, shuffledControl, summarise } from "./honest.js";
 import { rank } from "./ranking.js";
-import { findRun, ratioChanges, replayRuns, scoredRows } from "./runs.js";
+import { findRun, ratioEffect, replayRuns, scoredRows } from "./runs.js";
 import { estimateOf, score } from "./scoring.js";
 import { measureShortcuts } from "./shortcuts.js";
 
@@ -24,7 +24,7 @@ export interface Analysis {
   readonly report: Report;
   /** The whole ranking, of which the report may list only the head. */
   readonly everyRow: RankedRow[];
-  /** The search's winner, fitted on all the rows of the honest estimate. */
+  /** The model that the report names, fitted on all the rows of the honest estimate. */
   readonly model: Model;
 }
 
@@ -52,7 +52,7 @@ async function replayStudy(
         model: chosen.run.model,
         ...(await estimateOf(context, chosen.scored)),
       },
-      ratio: { name: replay.ratio.name, changes: ratioChanges(runs, replay) },
+      ratio: ratioEffect(runs, replay),
       grids,
       shortcuts,
     },
@@ -81,11 +81,8 @@ export async function analyse(study: Study, options: AnalysisOptions): Promise<A
   const sample = replay ? sampleOf(study, scoredRows(study, replay)) : labelled;
   const nested = await stage("Estimating honestly", (at) => score(context, search, sample, at));
   const control = await stage("Shuffling the labels", (at) => shuffledControl(context, sample, at));
-  const model = await stage("Fitting the final model", (onProgress) =>
-    search.fitAsync(sample.X, sample.y, { pool, onProgress }),
-  );
   const honest = await stage("Resampling for intervals", () =>
-    summarise(context, sample, nested, { model: model.bestParams.model, control }),
+    summarise(context, sample, nested, control),
   );
   const { ranking, everyRow } = await stage("Ranking", async (at) => {
     const isDone = protocol.ranking === protocol.outer && sample === labelled;
@@ -94,6 +91,9 @@ export async function analyse(study: Study, options: AnalysisOptions): Promise<A
       : await score(context, search, labelled, undefined, protocol.ranking);
     return rank(context, labelled, scored, at);
   });
+  const model = await stage("Fitting the final model", (onProgress) =>
+    protocol.candidates[honest.model].fitAsync(sample.X, sample.y, { pool, onProgress }),
+  );
 
   const method = { seed, versions, ...study.source, command };
   const report = { about, honest, data, features, ...replayed, ranking, method };

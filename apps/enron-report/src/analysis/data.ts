@@ -1,4 +1,5 @@
 // The table itself: its counts and gaps, and a picture of two of its columns.
+import type { ColumnSummary, Table } from "@sepal/datasets";
 import { Random } from "@sepal/linalg";
 import type { ColumnGaps, DataSummary, FeatureRanking, Point, Scatter } from "../report.js";
 import type { Study } from "../study/study.js";
@@ -6,7 +7,9 @@ import { auditOf } from "./audit.js";
 import { labelledRows } from "./context.js";
 
 /** For each group of rows. More would be a blot, and a large file. */
-const MAX_POINTS = 400;
+const MAX_POINTS = 600;
+const CONSIDERED = 12;
+const FEW_VALUES = 10;
 
 function gapsOf({ table, rows, labels, leftOut, about }: Study): ColumnGaps[] {
   const others = table.columns.filter(({ name }) => name !== about.target);
@@ -29,13 +32,21 @@ function thin(points: readonly Point[], seed: number): readonly Point[] {
   ];
 }
 
+/** The columns of numbers that tell the classes apart best. One with few values plots as stripes. */
+function bestToPlot(table: Table, { features }: FeatureRanking): string[] {
+  const summaries = table
+    .select(...features.slice(0, CONSIDERED).map(({ name }) => name))
+    .describe();
+  const isStriped = ({ distinct }: ColumnSummary): number => Number(distinct <= FEW_VALUES);
+  return summaries
+    .filter(({ kind }) => kind === "number")
+    .sort((a, b) => isStriped(a) - isStriped(b))
+    .map(({ name }) => name);
+}
+
 function scatterOf(study: Study, ranking: FeatureRanking, seed: number): Scatter | null {
   const { table, labels, about } = study;
-  const numbers = new Set(
-    table.columns.filter(({ kind }) => kind === "number").map(({ name }) => name),
-  );
-  const [x, y] =
-    study.scatter ?? ranking.features.map(({ name }) => name).filter((name) => numbers.has(name));
+  const [x, y] = study.scatter ?? bestToPlot(table, ranking);
   if (y === undefined) return null;
   const [xs, ys] = table.select(x, y).columns.map(({ values }) => values);
   const kept = new Set(study.rows);

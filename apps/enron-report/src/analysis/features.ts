@@ -1,7 +1,7 @@
 // Rankings of the columns on the whole table. They describe it, and no honest estimate uses them.
 import type { Table } from "@sepal/datasets";
 import { autoPrepare, decisionTree, pipeline, selectKBest } from "@sepal/models";
-import type { FeatureRanking } from "../report.js";
+import type { FeatureRanking, FeatureScore } from "../report.js";
 import { inNameOrder, withAnyValue } from "../study/rows.js";
 import type { Replay, Study } from "../study/study.js";
 import { labelledRows, type Sample, sampleOf } from "./context.js";
@@ -26,12 +26,22 @@ function rank(
     y,
   );
   const [prepared, { scores }] = model.steps;
-  const features = prepared.transformToFrame(X.take([0])).columns.map(({ name }, col) => ({
-    name,
-    fScore: scores[col],
-    importance: model.final.featureImportances[col],
-    publishedImportance: published?.[name],
-  }));
+  const { featureImportances } = model.final;
+  const own = new Set(X.columnNames);
+  const byColumn = new Map<string, FeatureScore>();
+  // A text column becomes indicators named `column=category`. It has the best of their F scores.
+  prepared.transformToFrame(X.take([0])).columns.forEach(({ name: output }, col) => {
+    let name = output;
+    while (!own.has(name) && name.includes("=")) name = name.slice(0, name.lastIndexOf("="));
+    const earlier = byColumn.get(name);
+    byColumn.set(name, {
+      name,
+      fScore: earlier && !(scores[col] > earlier.fScore) ? earlier.fScore : scores[col],
+      importance: (earlier?.importance ?? 0) + featureImportances[col],
+      publishedImportance: published?.[name],
+    });
+  });
+  const features = [...byColumn.values()];
   // A constant column has no F score, and comes last.
   features.sort((a, b) => (b.fScore || 0) - (a.fScore || 0));
   return { title, rows: y.length, features };

@@ -70,7 +70,7 @@ export async function summarise(
   context: Context,
   sample: Sample,
   nested: Scored,
-  { model, control }: Pick<Honest, "model" | "control">,
+  control: Control,
 ): Promise<Honest> {
   const { study, protocol, metric, metrics } = context;
   const { classes } = nested;
@@ -81,8 +81,13 @@ export async function summarise(
   const winners = nested.folds.map(
     ({ chosen }) => (chosen?.bestParams as Chosen | undefined)?.model,
   );
+  const candidates = Object.keys(protocol.candidates).map((name) => ({
+    name,
+    timesChosen: winners.filter((winner) => winner === name).length,
+  }));
   return {
-    model,
+    // Steadier than one more search on all the rows, whose winner may have won no split at all.
+    model: candidates.reduce((a, b) => (b.timesChosen > a.timesChosen ? b : a)).name,
     metric,
     ...(await estimateOf(context, nested)),
     rocAuc: metrics.rocAuc(truth, probabilities, { classes }),
@@ -92,10 +97,7 @@ export async function summarise(
     positives: sample.y.filter((label) => label === positive).length,
     splits: protocol.outer.nSplits,
     innerSplits: protocol.inner.nSplits,
-    candidates: Object.keys(protocol.candidates).map((name) => ({
-      name,
-      timesChosen: winners.filter((winner) => winner === name).length,
-    })),
+    candidates,
     isInformed: protocol.isInformed,
     baseline: tallyOf(context, flagAll),
     gain: await differenceOf(context, nested, flagAll, metric),

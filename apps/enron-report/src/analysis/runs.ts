@@ -1,6 +1,6 @@
 // An earlier study's runs, scored as it described, shortcuts and all.
 import { minMaxScaler, pipeline } from "@sepal/models";
-import type { RatioChange, Run } from "../report.js";
+import type { RatioEffect, Run } from "../report.js";
 import { MODELS, type Scaling } from "../study/published-models.js";
 import { withAnyValue } from "../study/rows.js";
 import type { Replay, Study } from "../study/study.js";
@@ -58,13 +58,12 @@ export function replayRuns(
 }
 
 /** Each model's F1 with the ratio among its features, beside that without. */
-export function ratioChanges(runs: readonly Run[], { groups }: Replay): RatioChange[] {
-  const inGroup = (title?: string): Run[] => runs.filter(({ group }) => group === title);
-  return groups.flatMap(({ title, ratioAgainst }) =>
-    inGroup(ratioAgainst).map(({ model, f1 }, at) => ({
-      model,
-      f1Without: f1,
-      f1With: inGroup(title)[at].f1,
-    })),
-  );
+export function ratioEffect(runs: readonly Run[], { ratio }: Replay): RatioEffect {
+  const having = runs.filter(({ features }) => features.includes(ratio.name));
+  const lacking = runs.filter(({ group }) => group === ratio.against);
+  return {
+    name: ratio.name,
+    isRescaled: having[0].scaling !== lacking[0].scaling,
+    changes: lacking.map(({ model, f1 }, at) => ({ model, f1Without: f1, f1With: having[at].f1 })),
+  };
 }

@@ -8,7 +8,7 @@ import { type Context, inTurn, type Progress } from "./context.js";
 import { examplesOf, findRun, type ScoredRun } from "./runs.js";
 import { differenceOf, type Scored, score, tallyOf } from "./scoring.js";
 
-export function measureShortcuts(
+export async function measureShortcuts(
   context: Context,
   replay: Replay,
   runs: readonly ScoredRun[],
@@ -33,8 +33,13 @@ export function measureShortcuts(
     return score(context, search, examplesOf(study, replay, replay.features, "none"), onProgress);
   }
 
-  return inTurn(replay.shortcuts, onProgress, async ({ title, remedy, ...sides }, onProgress) => {
-    const [taken, avoided] = await inTurn([sides.taken, sides.avoided], onProgress, scoreVariant);
+  // Two shortcuts may share a side.
+  const variants = [...new Set(replay.shortcuts.flatMap(({ taken, avoided }) => [taken, avoided]))];
+  const results = await inTurn(variants, onProgress, scoreVariant);
+  const shortcuts = replay.shortcuts.map(async ({ title, remedy, ...sides }) => {
+    const [taken, avoided] = [sides.taken, sides.avoided].map(
+      (side) => results[variants.indexOf(side)],
+    );
     return {
       title,
       remedy,
@@ -43,4 +48,5 @@ export function measureShortcuts(
       inflation: await differenceOf(context, taken, avoided, "f1"),
     };
   });
+  return Promise.all(shortcuts);
 }

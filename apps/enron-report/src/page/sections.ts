@@ -6,6 +6,7 @@ import {
   contenders,
   glossary,
   headline,
+  modelText,
   reservations,
 } from "../wording/answer.js";
 import {
@@ -35,7 +36,6 @@ import {
   listingText,
   methodFacts,
   rankingText,
-  rankingTitle,
 } from "../wording/ranking.js";
 import {
   gridsText,
@@ -61,10 +61,10 @@ export interface Section {
 
 export function answer(report: Report): Html {
   return html`<p class="lead">${headline(report)}</p>
-${cautions(report).map((text) => html`<p class="caution"><b>Caution.</b> ${text}</p>`)}
+${paragraphs(modelText(report))}${cautions(report).map((text) => html`<p class="caution"><b>Caution.</b> ${text}</p>`)}
 ${pair(
-  html`<div>${paragraphs(...answerText(report), reservations(report))}</div>`,
   table(answerView(report), "answer"),
+  html`<div>${paragraphs(...answerText(report), reservations(report))}</div>`,
 )}
 <p class="aside">${glossary(report)}</p>`;
 }
@@ -107,7 +107,7 @@ ${study && html`<h3>What ${study.ratio.name} adds</h3>${pair(paragraphs(ratioTex
 function replay(report: Report, study: ReplayedStudy): Html {
   const groups = study.groups.map(({ title, sweeps }) => {
     const runs = runsIn(report, title);
-    const body = [sweeps ? sweepChart(runs, sweeps) : null, table(runsView(runs, 3), "runs")];
+    const body = [sweeps ? sweepChart(runs, sweeps) : null, table(runsView(runs))];
     return { sweeps, figure: figure(`${title}.`, groupCaption(runs), body) };
   });
   return html`${paragraphs(...replayText(report, study))}
@@ -142,7 +142,7 @@ function rankedRow({ rank, id, label, score, drivers }: ExplainedRow, { about }:
   return html`<tr><td>${rank}</td><th scope="row">${id}</th>
 <td data-label="${clipped(about.target)}: ">${label === about.positive ? html`<b class="accent">▲&nbsp;${text}</b>` : text}</td>
 <td><span class="gauge">${bar(score)}<span>${fixed(score, 2)}</span></span></td>
-<td>${drivers.map((driver) => html`<div><span>${signed(driver.effect, 2)}</span> <span>${breakable(driver.feature)} <i>${driverValue(driver)}</i></span></div>`)}</td></tr>\n`;
+<td>${drivers.map((driver) => html`<div><span>${signed(driver.effect, 2)}</span> <span>${breakable(driver.feature)}: <i>${driverValue(driver)}</i></span></div>`)}</td></tr>\n`;
 }
 
 function ranking(report: Report): Html {
@@ -172,7 +172,7 @@ export function sectionsOf(report: Report): Section[] {
     { id: "features", title: "Features", body: features(report) },
     ...(study ? [{ id: "replay", title: replayTitle(study), body: replay(report, study) }] : []),
     { id: "honest", title: "The honest estimate", body: honest(report) },
-    { id: "ranking", title: rankingTitle(report), body: ranking(report) },
+    { id: "ranking", title: report.about.rankingTitle, body: ranking(report) },
     { id: "method", title: "Method", body: method(report) },
   ];
 }

@@ -22,7 +22,7 @@ h3 { margin: 2.25rem 0 .6rem; font-size: 1rem; }
 p, ul { max-width: 44rem; margin: 0 0 .85rem; }
 ul { padding-left: 1.1rem; }
 li { margin-bottom: .3rem; }
-.lead { max-width: 50rem; margin: 1.6rem 0 1.5rem; font-size: 2.2rem; }
+.lead { max-width: none; text-wrap: balance; margin: 1.6rem 0 .8rem; font-size: 2.2rem; }
 .aside, .fiction, .legend, figcaption, small { color: var(--muted); font-size: .82rem; }
 .fiction { margin: .6rem 0 0; color: var(--accent); font-weight: 600; }
 .caution { max-width: none; padding: .6rem .9rem; border-left: 3px solid var(--accent); background: var(--wash); }
@@ -41,7 +41,7 @@ figcaption b { color: var(--ink); }
 .legend span { display: inline-block; margin-right: .8rem; }
 
 table { width: 100%; max-width: 44rem; border-collapse: collapse; font-size: .86rem; line-height: 1.35; font-variant-numeric: tabular-nums; }
-th, td { padding: .38rem 0 .38rem .7rem; border-bottom: 1px solid var(--rule); text-align: right; vertical-align: baseline; font-weight: 400; }
+th, td { padding: .38rem 0 .38rem .8rem; border-bottom: 1px solid var(--rule); text-align: right; vertical-align: baseline; font-weight: 400; }
 td { white-space: nowrap; }
 tr > :first-child { padding-left: 0; text-align: left; }
 thead tr > * { border-color: var(--muted); color: var(--muted); font-size: .76rem; vertical-align: bottom; }
@@ -50,7 +50,7 @@ small { display: block; font-size: .74rem; font-weight: 400; }
 .answer td { font-size: 1.05rem; }
 #answer td:nth-child(2) { font-weight: 700; }
 .gauge { display: inline-flex; align-items: center; gap: .4rem; }
-.gauge > :last-child { min-width: 2.6em; }
+.gauge > :last-child { min-width: 3.1em; }
 .bar { flex: none; width: 6rem; height: .45rem; background: var(--wash); print-color-adjust: exact; }
 .bar span { display: block; height: 100%; background: var(--second); }
 .features .bar, .ranking .bar { width: 2.6rem; }
@@ -71,19 +71,19 @@ dd { margin: 0; }
 
 @media screen and (max-width: 52rem) {
   .pair { grid-template-columns: minmax(0, 1fr); }
-  #answer .pair { gap: .5rem; }
+  .pair > p { margin-bottom: -.75rem; }
 }
 @media screen and (max-width: 36rem) {
   main { padding: 1.25rem 1rem 3rem; }
   h1 { font-size: 1.1rem; }
   h2 { font-size: 1.45rem; }
-  .lead { margin: 1rem 0; font-size: 1.5rem; }
+  .lead { margin: 1rem 0 .6rem; font-size: 1.5rem; }
   body { font-size: .94rem; }
   table { font-size: .8rem; }
-  th, td { padding-left: .45rem; }
   thead tr > * { font-size: .7rem; }
-  .bar, .features .bar { width: 1.75rem; }
-  .runs thead th { font-size: .64rem; }
+  .gauge { flex-direction: column-reverse; align-items: end; gap: .1rem; }
+  .bar, .features .bar { width: 3rem; height: .25rem; }
+  .ranking .gauge { flex-direction: row; align-items: center; gap: .4rem; }
   .ranking thead { display: none; }
   .ranking tr { display: grid; grid-template-columns: 2.2rem 1fr auto; padding: .5rem 0; border-top: 1px solid var(--rule); }
   .ranking tr > * { padding: 0; border: 0; }

@@ -1,12 +1,13 @@
 // A study of the user's own table, from the flags that describe it.
 import type { Table, Value } from "@sepal/datasets";
 import { findIdColumns } from "@sepal/eval";
-import { count, labelsIn, toProblem } from "@sepal/eval/cli";
-import { looseName, SepalError, show, showList } from "@sepal/linalg";
-import type { Label } from "@sepal/models";
+import { labelsIn, toProblem } from "@sepal/eval/cli";
+import { type Frame, looseName, SepalError, show, showList } from "@sepal/linalg";
+import { autoPrepare, type Label } from "@sepal/models";
 import { hasAddress } from "../addresses.js";
 import type { Source } from "../report.js";
-import { MIN_CLASS_ROWS, protocolBySize } from "./protocol-by-size.js";
+import { findPositive, twoClasses } from "./classes.js";
+import { protocolBySize } from "./protocol-by-size.js";
 import type { Study } from "./study.js";
 
 export interface TableFlags {
@@ -16,10 +17,6 @@ export interface TableFlags {
   readonly drop?: readonly string[];
   readonly dropRow?: readonly string[];
 }
-
-/** Labels that mean "this is one of them", and their opposites. */
-const YES = ["true", "1", "yes", "y", "positive"];
-const NO = ["false", "0", "no", "n", "negative", "-1"];
 
 export function spell(value: Value): string {
   if (value instanceof Date) return value.toISOString().replace("T00:00:00.000Z", "");
@@ -46,52 +43,33 @@ function keptRows(ids: readonly string[], dropRow: readonly string[], column?: s
   return [...ids.keys()].filter((row) => !dropped.has(loose[row]));
 }
 
-/** The two classes, the rarer first. */
-function twoClasses(y: readonly Label[], target: string): [Label, Label] {
-  const sizes = new Map<Label, number>();
-  for (const label of y) sizes.set(label, (sizes.get(label) ?? 0) + 1);
-  const classes = [...sizes].sort(([a, aRows], [b, bRows]) => aRows - bRows || (a < b ? 1 : -1));
-  if (classes.length !== 2) {
-    const list = showList(classes, ([label, rows]) => `${show(label)} (${count(rows, "row")})`);
-    throw new SepalError(
-      "invalid-input",
-      `The report needs a label with two values, but ${show(target)} has ${classes.length}: ${list}. Remove stray rows with --drop-row, or use iris-cli for more classes.`,
-    );
-  }
-  const [[rare, rows], [common]] = classes;
-  if (rows < MIN_CLASS_ROWS) {
-    throw new SepalError(
-      "invalid-input",
-      `${show(target)} is ${show(rare)} in only ${count(rows, "row")}. It takes at least ${MIN_CLASS_ROWS} of each class to learn from some and test on others.`,
-    );
-  }
-  return [rare, common];
-}
-
-function findPositive(classes: readonly Label[], target: string, named?: string): Label {
-  const among = (words: readonly string[]): Label | undefined =>
-    classes.find((label) => words.includes(looseName(String(label))));
-  if (named === undefined) return among(YES) ?? classes[0];
-  const word = looseName(named);
-  // A reader turns "True" and "1.0" into values that are spelt otherwise.
-  const synonyms = [YES, NO].find((words) => words.includes(word)) ?? [];
-  const found =
-    among([word]) ??
-    classes.find((label) => label === Number(word || Number.NaN)) ??
-    among(synonyms);
-  if (found !== undefined) return found;
-  throw new SepalError(
-    "invalid-option",
-    `--positive is ${show(named)}, but the values of ${show(target)} are ${showList(classes)}.`,
-  );
-}
-
 /** `--id`, or else a column that identifies rows: for choice, one of text with no addresses. */
 function idColumn(table: Table, { id, target }: TableFlags): string | undefined {
   if (id !== undefined) return table.select(id).columnNames[0];
   const found = table.select(...findIdColumns(table, { target })).columns;
   const usable = found.filter(({ categories }) => !categories?.some(hasAddress));
   return (usable.find(({ kind }) => kind === "string") ?? usable[0] ?? found[0])?.name;
+}
+
+function checkFinite({ columns }: Frame, rows: readonly number[], ids: readonly string[]): void {
+  for (const { name, values } of columns) {
+    const row = rows.find((row) => Math.abs(values[row]) === Number.POSITIVE_INFINITY);
+    if (row === undefined) continue;
+    throw new SepalError(
+      "invalid-input",
+      `Column ${show(name)} is infinite in row ${show(ids[row])}. Use --drop-row or --drop, or name its spelling as a gap with --missing.`,
+    );
+  }
+}
+
+/** The columns in which no value recurs often enough to learn from. Some other must remain. */
+function findUseless(X: Frame): string[] {
+  const { dropped } = autoPrepare().fit(X);
+  if (dropped.length < X.columns.length) return dropped;
+  throw new SepalError(
+    "invalid-input",
+    `There is nothing to learn from: no value recurs often enough in ${showList(dropped)}.`,
+  );
 }
 
 export function tableStudy(table: Table, source: Source, flags: TableFlags): Study {
@@ -112,21 +90,24 @@ export function tableStudy(table: Table, source: Source, flags: TableFlags): Stu
   const labels = new Array<Label | null>(table.rowCount).fill(null);
   for (const [at, row] of problem.rows.entries()) labels[rows[row]] = problem.y[at];
 
-  const leftOut = new Map<string, string>();
+  const offered = problem.X.columns.map(({ name }) => name);
+  checkFinite(table.select(...offered), rows, ids);
+  const leftOut = new Map(findUseless(problem.X).map((name) => [name, "too few values recur"]));
   for (const name of problem.leftOut.dropped) leftOut.set(name, "named by --drop");
   for (const name of problem.leftOut.ids) leftOut.set(name, "names the rows");
+  if (id !== undefined) leftOut.set(id, "names the rows");
   const spellings = table.select(target).take(problem.rows.map((row) => rows[row]));
   const notes = [...table.warnings, ...labelsIn(spellings.columns[0]).notes];
-  if (id !== undefined) leftOut.set(id, "names the rows");
   if (flags.positive === undefined) {
     notes.push(
-      `The report looks for ${show(positive)} in ${show(target)}. --positive names the other value.`,
+      `The report looks for ${show(positive)} in ${show(target)}. To look for the other value, use --positive.`,
     );
   }
   const described = `with ${target} = ${positive}`;
   return {
     about: {
       title: `Finding ${target} = ${positive} in ${source.file}`,
+      rankingTitle: "Which rows to look at first",
       isFictional: false,
       rowNoun: ["row", "rows"],
       positiveNoun: [`row ${described}`, `rows ${described}`],
@@ -139,7 +120,7 @@ export function tableStudy(table: Table, source: Source, flags: TableFlags): Stu
     names: ids.map((name, row) => (id && name && !hasAddress(name) ? name : `Row ${row + 1}`)),
     labels,
     rows,
-    features: problem.X.columns.map(({ name }) => name),
+    features: offered.filter((name) => !leftOut.has(name)),
     leftOut,
     sums: {},
     notes,

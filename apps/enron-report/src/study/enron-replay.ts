@@ -21,8 +21,8 @@ export const FAIR_FEATURES = ALL_FEATURES.filter((name) => !FROM_LABEL.includes(
 export const NOT_PEOPLE = ["TOTAL", "THE TRAVEL AGENCY IN THE PARK"];
 
 const TOP_THREE = ["exercised_stock_options", "total_stock_value", "bonus"];
-const RATIO = { name: "bonus_salary", of: "bonus", to: "salary" };
 const FIVE_MODELS = "Five models on three features";
+const RATIO = { name: "bonus_salary", of: "bonus", to: "salary", against: FIVE_MODELS };
 const SEEDS = [0, 10, 23, 36, 42];
 
 const RANKINGS: RankingPlan[] = [
@@ -75,7 +75,6 @@ const GROUPS: RunGroup[] = [
     title: "With bonus_salary in place of bonus",
     features: [...TOP_THREE.slice(0, 2), RATIO.name],
     scaling: "whole-table",
-    ratioAgainst: FIVE_MODELS,
     runs: [
       { id: "ratio/nb", model: "naiveBayes", published: { precision: 0.41945, recall: 0.289 } },
       { id: "ratio/tree", model: "tree", published: { precision: 0.37718, recall: 0.3685 } },
@@ -178,12 +177,14 @@ const GRIDS: GridPlan[] = [
   },
 ];
 
+const FAIRLY_PICKED = { model: "naiveBayes", best: 3, of: FAIR_FEATURES } as const;
+
 const SHORTCUTS: ShortcutPlan[] = [
   {
     title: "Picking three features on the whole table",
     remedy: "naive Bayes, with the three picked inside each split",
     taken: { run: "top3/nb" },
-    avoided: { model: "naiveBayes", best: 3, of: FAIR_FEATURES },
+    avoided: FAIRLY_PICKED,
   },
   {
     title: "Picking the model on the splits that score it",
@@ -201,7 +202,7 @@ const SHORTCUTS: ShortcutPlan[] = [
     title: "Allowing columns derived from the label",
     remedy: "naive Bayes on the best three, picked without those columns",
     taken: { model: "naiveBayes", best: 3, of: ALL_FEATURES },
-    avoided: { model: "naiveBayes", best: 3, of: FAIR_FEATURES },
+    avoided: FAIRLY_PICKED,
   },
 ];
 

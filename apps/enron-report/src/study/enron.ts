@@ -22,11 +22,16 @@ import {
   NOT_PEOPLE,
 } from "./enron-replay.js";
 import { inNameOrder, withAnyValue } from "./rows.js";
-import type { Protocol, Study } from "./study.js";
+import type { Protocol, Settings, Study } from "./study.js";
 
-const PUBLISHED_SPLITS = 1000;
-/** The firm is a first look at the report, so it is scored on fewer splits. */
-const FIRM_SPLITS = 200;
+interface Effort {
+  readonly splits: number;
+  readonly shuffles: number;
+}
+
+const FULL: Effort = { splits: 1000, shuffles: 39 };
+/** The firm is a first look at the report, so it should be quick. */
+const QUICK: Effort = { splits: 100, shuffles: 19 };
 
 function candidates(seed: number): Record<string, Classifier> {
   const zeros = imputer({ strategy: "constant", fillValue: 0, keepEmptyFeatures: true });
@@ -47,7 +52,10 @@ function candidates(seed: number): Record<string, Classifier> {
   ]);
 }
 
-function protocol(nSplits: number, seed: number): Protocol {
+function protocol(
+  { splits, shuffles }: Effort,
+  { folds: nSplits = splits, seed }: Settings,
+): Protocol {
   return {
     candidates: candidates(seed),
     isInformed: true,
@@ -56,7 +64,7 @@ function protocol(nSplits: number, seed: number): Protocol {
     ranking: repeatedStratifiedKFold({ nSplits: 10, nRepeats: 5, seed }),
     control: {
       cv: stratifiedKFold({ nSplits: 5, shuffle: true, seed }),
-      shuffles: 39,
+      shuffles,
       maxRows: Number.POSITIVE_INFINITY,
     },
   };
@@ -68,10 +76,10 @@ function studyOf(
   isFictional: boolean,
 ): Omit<Study, "source" | "notes"> {
   const names = table.column("name");
-  const splits = isFictional ? FIRM_SPLITS : PUBLISHED_SPLITS;
   return {
     about: {
       title,
+      rankingTitle: "Whom to look at first",
       isFictional,
       rowNoun: ["person", "people"],
       positiveNoun: ["person of interest", "persons of interest"],
@@ -92,7 +100,7 @@ function studyOf(
     sums: { total_payments: enronColumns.payments, total_stock_value: enronColumns.stock },
     scatter: ["salary", "bonus"],
     metric: "f2",
-    protocol: (_, { folds = splits, seed }) => protocol(folds, seed),
+    protocol: (_, settings) => protocol(isFictional ? QUICK : FULL, settings),
     replay: { ...ENRON_REPLAY, isPublished: !isFictional },
   };
 }

@@ -30,8 +30,6 @@ const TIERS: readonly Tier[] = [
   { maxCells: Number.POSITIVE_INFINITY, folds: 3, repeats: 1, innerFolds: 1, trees: 50 },
 ];
 
-/** One row to test on, one to choose by and one to learn from, with one to spare. */
-export const MIN_CLASS_ROWS = 4;
 /** Boosting's leaves hold 20 rows, so it can learn nothing from a few dozen. */
 const MIN_BOOSTING_ROWS = 200;
 /** The fewest shuffles that can show a result at the 5% level. */

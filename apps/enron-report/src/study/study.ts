@@ -62,7 +62,8 @@ export interface Replay {
   readonly isPublished: boolean;
   /** Rows with none of these features are scored by no run, nor by the honest estimate. */
   readonly features: readonly string[];
-  readonly ratio: { readonly name: string; readonly of: string; readonly to: string };
+  /** A derived feature. The runs that have it repeat, in order, those of the group `against`. */
+  readonly ratio: Readonly<Record<"name" | "of" | "to" | "against", string>>;
   readonly rankings: readonly RankingPlan[];
   readonly groups: readonly RunGroup[];
   /** The run that the study settled on. */
@@ -86,8 +87,6 @@ export interface RunGroup {
   readonly scaling: Scaling;
   /** The option that its runs vary, if they are a sweep. */
   readonly sweeps?: string;
-  /** The group whose runs these repeat, in order, with the ratio among their features. */
-  readonly ratioAgainst?: string;
   readonly runs: readonly RunPlan[];
 }
 

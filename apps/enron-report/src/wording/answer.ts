@@ -36,10 +36,15 @@ export function beatsChance({ control, level }: Honest): boolean {
   return control.pValue <= 1 - level;
 }
 
+function roughly(rows: number): string {
+  if (rows === 0) return "none";
+  return rows < 0.5 ? "almost none" : `about ${whole(rows)}`;
+}
+
 export function headline({ honest, about }: Report): string {
   const found = inRows(honest, "recall", honest.recall);
   const alarms = inRows(honest, "specificity", honest.specificity);
-  return `The model finds about ${whole(found)} of the ${counted(honest.positives, about.positiveNoun)}, and wrongly flags about ${whole(alarms)} of the ${whole(honest.rows - honest.positives)} others.`;
+  return `The model finds ${roughly(found)} of the ${counted(honest.positives, about.positiveNoun)}, and wrongly flags ${roughly(alarms)} of the ${whole(honest.rows - honest.positives)} others.`;
 }
 
 function againstBaseline({ honest, about }: Report): string {
@@ -53,14 +58,23 @@ function againstBaseline({ honest, about }: Report): string {
   return `${scores} is no better than ${rival}.`;
 }
 
+export function modelText({ honest: { model, candidates, metric } }: Report): string {
+  return `Chosen by ${METRIC_TITLES[metric]} from ${candidates.length} candidates: ${model}.`;
+}
+
 export function answerText(report: Report): string[] {
-  const { honest, about } = report;
-  const { model, metric, candidates, tp, fp, precision } = honest;
+  const { honest, about, data } = report;
+  const { tp, fp, precision, splits, rows } = honest;
   const flags =
     tp + fp === 0 ? "It raised no flag at all." : `Of its flags, ${percent(precision)} are right.`;
+  const rest = data.kept - rows;
+  const outside =
+    rest > 0
+      ? ` They leave out ${counted(rest, about.rowNoun)} with ${rest === data.unlabelled ? "no label" : "none of the study's chosen features"}.`
+      : "";
   return [
-    `The model is ${model}, the best of ${candidates.length} candidates by ${METRIC_TITLES[metric]}. The figures come from making that choice afresh on each of ${count(honest.splits, "split")}, and testing it on ${about.rowNoun[1]} that it had not seen.`,
     `${flags} ${againstBaseline(report)}`,
+    `The figures come from choosing the model afresh on each of ${count(splits, "split")}, and testing it on ${about.rowNoun[1]} that it had not seen.${outside}`,
   ];
 }
 
@@ -90,7 +104,10 @@ function standingFindings({ data, about }: Report): string[] {
 export function cautions(report: Report): string[] {
   const { honest, about } = report;
   const found = standingFindings(report);
-  if (!beatsChance(honest)) {
+  // A control on a sample can miss a weak signal that the whole table shows beyond doubt.
+  const isShownAnyway =
+    honest.control.rows < honest.rows && honest.intervals.precision[0] > honest.baseline.precision;
+  if (!beatsChance(honest) && !isShownAnyway) {
     found.push(
       `With the labels shuffled, the same search did as well too often to rule out chance (p = ${fixed(honest.control.pValue, 2)}).`,
     );

@@ -83,7 +83,7 @@ export function featuresText({ features: [{ features }] }: Report): string {
   const [best] = features;
   const relied = features.reduce((a, b) => (b.importance > a.importance ? b : a));
   const method =
-    "The F score measures how far apart the two classes lie in one column alone. Importance is a column's share of the work in one decision tree. Both describe the whole table, so the honest estimate uses neither.";
+    "The F score measures how far apart the two classes lie in one column alone. Importance is a column's share of the work in one decision tree. These rankings see the whole table, so the honest estimate does not use them.";
   if (!(best.fScore > 0 && relied.importance > 0)) return method;
   const leaders =
     best === relied
@@ -132,7 +132,7 @@ export function ratioText({ features }: Report, { ratio }: ReplayedStudy): strin
     helped.length > 0
       ? `${helped.length} of the ${ratio.changes.length} models (${listed(helped.map(({ model }) => modelTitle(model)))})`
       : `none of the ${ratio.changes.length} models`;
-  return `${ratio.name} is number ${place} of ${ranked.length} by F score. The runs that use it have a higher F1 for ${which}.`;
+  return `${ratio.name} is number ${place} of ${ranked.length} by F score. The runs that use it${ratio.isRescaled ? ", which are also scaled differently," : ""} have a higher F1 for ${which}.`;
 }
 
 export function ratioView({ ratio }: ReplayedStudy): View {

@@ -35,8 +35,9 @@ export function whole(value: number): string {
 
 /** Never rounded to none or all, unless it is. */
 export function percent(share: number): string {
-  if (share > 0 && share < 0.005) return "under 1%";
-  return share < 1 && share >= 0.995 ? "over 99%" : `${whole(100 * share)}%`;
+  const margin = 100 * Math.min(share, 1 - share);
+  const digits = margin > 0 && margin <= 0.5 ? Math.ceil(-Math.log10(margin)) : 0;
+  return `${fixed(100 * share, digits)}%`;
 }
 
 export function span([low, high]: Interval, format: (value: number) => string): string {

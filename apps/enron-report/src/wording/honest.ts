@@ -12,21 +12,18 @@ export function honestText({ honest, about, study }: Report): string[] {
     innerSplits === 1 ? "a part held back from those rows" : `${innerSplits} folds of those rows`;
   const same = study ? ", the same as in the replay" : "";
   return [
-    `There are ${count(splits, "split")} of ${counted(rows, about.rowNoun)}${same}. In each, filling gaps, selecting features, scaling and choosing the model use the training rows alone: the candidates compete by ${METRIC_TITLES[metric]} on ${inner}, and the winner flags each test row that it scores above one half.`,
+    `There are ${count(splits, "split")} of ${counted(rows, about.rowNoun)}${same}. In each, filling gaps, any selection or scaling of features, and choosing the model use the training rows alone: the candidates compete by ${METRIC_TITLES[metric]} on ${inner}, and the winner flags each test row that it scores above one half.`,
     `That gives precision ${fixed(precision)}, recall ${fixed(recall)}, F1 ${fixed(f1)} and F2 ${fixed(f2)}. Over all thresholds, with the scores of every split pooled, ROC AUC is ${fixed(rocAuc)} and average precision is ${fixed(averagePrecision)}.`,
   ];
 }
 
-export function candidatesText({
-  honest: { model, candidates, splits, rows },
-  about,
-}: Report): string {
+export function candidatesText({ honest: { model, candidates, splits } }: Report): string {
   const won = candidates.find(({ name }) => name === model)?.timesChosen ?? 0;
   const doubt =
     2 * won < splits
       ? " The choice varies with the rows, so the estimate is of the search more than of that one model."
       : "";
-  return `On all ${counted(rows, about.rowNoun)} the search chooses ${model}, which won ${percent(won / splits)} of the splits.${doubt}`;
+  return `The report names the candidate that won most often: ${model}, in ${percent(won / splits)} of the splits.${doubt}`;
 }
 
 export function candidatesView({ honest: { candidates, splits } }: Report): View {
@@ -81,6 +78,6 @@ export function controlText({ honest, about }: Report): string {
   const sample = rows < honest.rows ? ` of a sample of ${counted(rows, about.rowNoun)}` : "";
   const verdict = beatsChance(honest)
     ? "so the columns do say something about the label"
-    : "so the result cannot be told from chance";
+    : `so ${sample && "on this sample "}the result cannot be told from chance`;
   return `The whole search was repeated on ${splits} folds${sample}, with the labels shuffled ${shuffled.length} times. Its ROC AUC within a fold averaged ${fixed(mean, 2)}, where guessing gives 0.50, against ${fixed(real, 2)} with the true labels. ${asGood === 0 ? "No shuffle" : count(asGood, "shuffle")} did as well (p = ${fixed(pValue)}), ${verdict}.`;
 }

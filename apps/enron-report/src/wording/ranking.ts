@@ -5,12 +5,8 @@ import { counted, listed, percent, signed, whole } from "./format.js";
 
 const SHOWN_CHARACTERS = 40;
 
-export function rankingTitle({ about }: Report): string {
-  return about.rowNoun[0] === "person" ? "Whom to look at first" : "Which rows to look at first";
-}
-
 export function disclaimer({ about }: Report): string {
-  return `A score is not evidence of wrongdoing, or of anything else about one ${about.rowNoun[0]}. It says only that the figures resemble those of the known ${about.positiveNoun[1]}.`;
+  return `A score is not evidence of wrongdoing, nor a finding about any one ${about.rowNoun[0]}. It says only that the figures resemble those of the known ${about.positiveNoun[1]}.`;
 }
 
 export function rankingText({ ranking: { total, top }, data, about }: Report): string {
@@ -20,7 +16,7 @@ export function rankingText({ ranking: { total, top }, data, about }: Report): s
     const unknown = labelled < size ? ` (and ${size - labelled} with no label)` : "";
     return `the top ${size} hold ${positives}${unknown}`;
   });
-  return `${method} Of the ${counted(data.positives, about.positiveNoun)}, ${listed(held)}. In a random order, ${percent(data.positives / total)} of any such list would be among them.`;
+  return `${method} Of the ${counted(data.positives, about.positiveNoun)}, ${listed(held)}. By chance alone, they would be ${percent(data.positives / total)} of any such list.`;
 }
 
 export function listingText({ ranking: { total, rows } }: Report): string {

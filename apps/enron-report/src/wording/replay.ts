@@ -17,11 +17,11 @@ import {
 } from "./format.js";
 
 /** The published figures have this many decimals. */
-export const PUBLISHED_DIGITS = 5;
+const PUBLISHED_DIGITS = 5;
 
 const SCALINGS = {
   none: "not scaled",
-  "whole-table": "scaled on the whole table before splitting, test rows included",
+  "whole-table": "scaled on the whole table before splitting",
   "in-fold": "scaled on each split's training rows",
 };
 
@@ -55,21 +55,22 @@ export function runsIn({ replay }: Report, title: string): Run[] {
 }
 
 export function groupCaption([{ features, scaling }]: readonly Run[]): string {
-  return `${listed(features)}; ${SCALINGS[scaling]}.`;
+  return `On ${listed(features)}, ${SCALINGS[scaling]}.`;
 }
 
-export function runsView(runs: readonly Run[], digits: number): View {
-  const hasPublished = runs.some(({ published }) => published);
-  const pair = (ours: string, theirs: string): string[] => (hasPublished ? [ours, theirs] : [ours]);
-  const scores = (run: Run, name: keyof PublishedScores): string[] =>
-    pair(fixed(run[name], digits), fixed(run.published?.[name] ?? Number.NaN, digits));
+export function runsView(runs: readonly Run[]): View {
+  const beside = runs.some(({ published }) => published) ? " (published)" : "";
+  const cell = (run: Run, name: keyof PublishedScores): Cell => ({
+    text: fixed(run[name], PUBLISHED_DIGITS),
+    note: run.published && fixed(run.published[name], PUBLISHED_DIGITS),
+  });
   return {
-    header: ["Model", ...pair("Precision", "Published"), ...pair("Recall", "Published"), "F1"],
+    header: ["Model", `Precision${beside}`, `Recall${beside}`, "F1"],
     rows: runs.map((run) => [
       { text: capital(modelTitle(run.model)), note: optionsText(run.options) },
-      ...scores(run, "precision"),
-      ...scores(run, "recall"),
-      fixed(run.f1, digits),
+      cell(run, "precision"),
+      cell(run, "recall"),
+      fixed(run.f1),
     ]),
   };
 }
