@@ -32,6 +32,8 @@ export interface AutoPrepareOptions {
 export interface AutoPrepareDetails {
   /** The columns that add nothing: those with no value, and text such as names or ids. */
   readonly dropped: string[];
+  /** For each column, the texts that have an indicator, trimmed and in lower case. Null if it has none. */
+  readonly categories: (string[] | null)[];
 }
 
 /** A value becomes `(value - centre) / scale`, and a gap counts as `fill`. */
@@ -189,5 +191,11 @@ export const autoPrepare = defineTransformer<
   details: {
     dropped: ({ state, columns }) =>
       columns.filter((_, col) => !state[col]).map(({ name }) => name),
+    categories: ({ state }) =>
+      state.map((plan) =>
+        plan && "categories" in plan
+          ? plan.categories.filter((text) => typeof text === "string")
+          : null,
+      ),
   },
 });
