@@ -55,6 +55,13 @@ describe.concurrent("predict", () => {
     expect(await labels(PREDICT, csv)).toEqual(Array(41).fill("apple"));
   });
 
+  test("takes a new category, and names it", async () => {
+    const csv = "weight,colour,chill\n1,RED,1\n1,red.,1\n1,,1\n";
+    const { status, stderr } = await cli.run(PREDICT, csv);
+    expect(status).toBe(0);
+    expect(stderr).toMatch(/^In 1 row, 'colour' is a text .* no category: 'red\.'\.\n$/);
+  });
+
   test("names a column that is missing", async () => {
     expect(await cli.refusal(PREDICT, "weight,chill\n1,2\n")).toContain("needs: 'colour'");
   });

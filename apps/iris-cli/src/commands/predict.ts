@@ -8,6 +8,7 @@ import { readModelRows } from "../input/model-rows.js";
 import { loadSaved } from "../input/saved-model.js";
 import { pathOf } from "../input/source.js";
 import { readTypedRow } from "../input/typed-row.js";
+import { unknownCategories } from "../input/unknown-categories.js";
 import { probabilitiesFor } from "../probabilities.js";
 import { csvChunks, jsonChunks, type Predictions, textOf } from "../render/predictions.js";
 import { withThreads } from "../threads.js";
@@ -32,7 +33,7 @@ async function readRows(
 async function predict(values: readonly string[], flags: PredictFlags): Promise<Predictions> {
   const model = await loadSaved(flags.load);
   const { X, kept } = await readRows(model, values, flags);
-  X.warnings.forEach(note);
+  for (const text of [...X.warnings, ...unknownCategories(model, X)]) note(text);
   const probabilities = await withThreads(flags.threads, (pool) =>
     probabilitiesFor(model, X, pool),
   );

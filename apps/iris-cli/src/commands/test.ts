@@ -6,6 +6,7 @@ import { classFinder, holdsClasses } from "../input/known-labels.js";
 import { readModelRows } from "../input/model-rows.js";
 import { loadSaved } from "../input/saved-model.js";
 import { nameOf } from "../input/source.js";
+import { unknownCategories } from "../input/unknown-categories.js";
 import { probabilitiesFor } from "../probabilities.js";
 import { report } from "../render/report.js";
 import { testText } from "../render/scores.js";
@@ -60,7 +61,7 @@ async function test(flags: TestFlags): Promise<TestResult> {
     classes: model.classes,
     unseen,
     ...scoresOf(alike(truth), alike(predicted)),
-    notes: [...X.warnings, ...notes],
+    notes: [...X.warnings, ...notes, ...unknownCategories(model, labelled)],
     warnings: unseen.length > 0 ? [warning] : [],
   };
 }
