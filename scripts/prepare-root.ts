@@ -2,7 +2,7 @@
 // `dist` gets every package, installed from its tarball, and an entry such as `sepal/models` for
 // each of their exports.
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import {
   copySources,
   inScratch,
@@ -43,7 +43,7 @@ function prepareRoot(scratch: string): void {
 
 // pnpm runs `prepare` on every install in a checkout, and `prepack` when it installs from git.
 // npm runs `prepare` twice when it installs from git.
-const { npm_lifecycle_event: event, npm_config_user_agent: agent = "" } = process.env;
-if (event === "prepack" || !(agent.startsWith("pnpm") || existsSync(DIST))) {
+const { npm_lifecycle_event: event, npm_execpath: manager = "" } = process.env;
+if (event === "prepack" || !(basename(manager).startsWith("pnpm") || existsSync(DIST))) {
   await inScratch(prepareRoot);
 }
