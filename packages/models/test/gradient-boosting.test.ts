@@ -29,6 +29,7 @@ test("reads text as it reads codes, and takes an unseen category for a gap", () 
     coded.predictProba(sklearn.withCodes.toReversed()),
   );
   expect(model.predictProba([["new", 0, 0, 0]])).toEqual(model.predictProba([[null, 0, 0, 0]]));
+  expect(model.predictProba([[" C3", 0, 0, 0]])).toEqual(model.predictProba([["c3", 0, 0, 0]]));
   const { base, contributions } = model.explain([X[0]]);
   const logits = contributions.map((matrix, code) =>
     matrix.data.reduce((a, b) => a + b, base[code]),

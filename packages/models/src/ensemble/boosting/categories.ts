@@ -1,5 +1,5 @@
 // Turns categorical columns into the bins that trees split on: a category's place from 1, or a gap.
-import { cellOf, compareText } from "@sepal/linalg";
+import { compareText, looseName } from "@sepal/linalg";
 import type { Features } from "../../contract/features.js";
 import type { Rows } from "../../tree/predict/pack-trees.js";
 
@@ -9,8 +9,9 @@ const MIN_CATEGORY_ROWS = 5;
 /** For each column, the texts of its categories, or null if it is ordered. */
 export type Categories = readonly (readonly string[] | null)[];
 
+/** Letter case and outer spaces do not make a new category, as in `autoPrepare`. */
 function textOf({ columns }: Features, col: number, value: number): string {
-  return String(columns[col].kind === "date" ? value : cellOf(columns[col], value));
+  return looseName(columns[col].categories?.[value] ?? String(value));
 }
 
 /** A column's most frequent categories among some rows, sorted. */
@@ -20,17 +21,21 @@ export function learnCategories(
   rows: Int32Array,
   most: number,
 ): string[] {
-  const counts = new Map<number, number>();
+  const byValue = new Map<number, number>();
   for (const row of rows) {
     const value = features.data[row * features.cols + col];
-    if (!Number.isNaN(value)) counts.set(value, (counts.get(value) ?? 0) + 1);
+    if (!Number.isNaN(value)) byValue.set(value, (byValue.get(value) ?? 0) + 1);
   }
-  return [...counts]
-    .filter(([, count]) => count >= MIN_CATEGORY_ROWS)
-    .map(([value, count]) => ({ text: textOf(features, col, value), count }))
-    .sort((a, b) => b.count - a.count || compareText(a.text, b.text))
+  const byText = new Map<string, number>();
+  for (const [value, count] of byValue) {
+    const text = textOf(features, col, value);
+    byText.set(text, (byText.get(text) ?? 0) + count);
+  }
+  return [...byText]
+    .filter(([text, count]) => text !== "" && count >= MIN_CATEGORY_ROWS)
+    .sort(([a, countA], [b, countB]) => countB - countA || compareText(a, b))
     .slice(0, most)
-    .map(({ text }) => text)
+    .map(([text]) => text)
     .sort(compareText);
 }
 
