@@ -11,7 +11,7 @@ import { enronStudy, firmStudy } from "./study/enron.js";
 import type { Study } from "./study/study.js";
 
 /** A study, and the file that it was read from. */
-export interface Loaded {
+interface Loaded {
   readonly study: Study;
   readonly path?: string;
 }

@@ -104,15 +104,12 @@ export interface FeatureScore {
   readonly publishedImportance?: number;
 }
 
-export interface Counts {
+/** Counts added up over every split, and the scores of those totals. */
+export interface Tally {
   readonly tp: number;
   readonly fp: number;
   readonly fn: number;
   readonly tn: number;
-}
-
-/** Counts added up over every split, and the scores of those totals. */
-export interface Tally extends Counts {
   readonly accuracy: number;
   readonly precision: number;
   readonly recall: number;

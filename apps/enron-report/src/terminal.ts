@@ -20,9 +20,9 @@ import {
   gapsView,
   ratioText,
 } from "./wording/data.js";
-import { type Cell, fixed, type View } from "./wording/format.js";
+import { type Cell, clipped, fixed, type View } from "./wording/format.js";
 import { candidatesText, candidatesView, controlText, honestText } from "./wording/honest.js";
-import { clipped, disclaimer, driverText, rankingText } from "./wording/ranking.js";
+import { disclaimer, driverText, rankingText } from "./wording/ranking.js";
 import {
   gridsText,
   gridTitle,

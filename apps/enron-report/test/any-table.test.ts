@@ -30,6 +30,10 @@ describe("the study of a table", () => {
     expect([names[0], features]).toEqual(["C1", ["amount", "region", "filed"]]);
   });
 
+  test("takes no names from a column that was dropped", () => {
+    expect(studyOf(claims(), { drop: ["Claim"] }).names[0]).toBe("Row 1");
+  });
+
   test("removes a row before it counts the classes", () => {
     const study = studyOf([...claims(), { claim: "Total", outcome: "12 frauds" }], {
       dropRow: ["TOTAL"],
@@ -60,7 +64,7 @@ describe("the study of a table", () => {
 
   test("refuses an infinite value, and a table with nothing to learn from", () => {
     expect(() => studyOf([...claims(), { claim: "U1", amount: 1 / 0 }])).toThrow(
-      "Column 'amount' is infinite in row 'U1'.",
+      "Column 'amount' has Infinity in row 49",
     );
     const blank = claims().map(({ outcome }) => ({ note: null, outcome }));
     expect(() => studyOf(blank)).toThrow(

@@ -4,7 +4,7 @@ import * as Plot from "@observablehq/plot";
 import { printable } from "@sepal/linalg";
 import { parseHTML } from "linkedom";
 import type { Control, Honest, Point, Run, Scatter, Tally } from "../report.js";
-import { clipped } from "../wording/ranking.js";
+import { clipped } from "../wording/format.js";
 import { type Html, html, trusted } from "./html.js";
 
 interface Series {
@@ -166,10 +166,10 @@ export function controlChart({ real, shuffled }: Control): Html {
     marginTop: 8,
     marginLeft: 18,
     x: { ...SHARE, label: "ROC AUC", grid: true },
-    y: { grid: false },
+    y: { grid: false, axis: null, inset: 8 },
     marks: [
       Plot.ruleX([0.5], { stroke: "var(--muted)", strokeDasharray: "3 3" }),
-      dots(shuffled, SERIES.plain, Plot.dodgeY("middle", { x: Plot.identity, r: 3 })),
+      dots(shuffled, SERIES.plain, { x: Plot.identity, y: Plot.indexOf, r: 3 }),
       dots([real], SERIES.accent, { x: Plot.identity, r: 6 }),
     ],
   });

@@ -20,7 +20,7 @@ import {
   ratioText,
   ratioView,
 } from "../wording/data.js";
-import { fixed, signed, whole } from "../wording/format.js";
+import { clipped, fixed, signed, whole } from "../wording/format.js";
 import {
   candidatesText,
   candidatesView,
@@ -30,7 +30,6 @@ import {
   honestText,
 } from "../wording/honest.js";
 import {
-  clipped,
   disclaimer,
   driverValue,
   listingText,
@@ -53,7 +52,10 @@ import { bar, breakable, bullets, figure, pair, paragraphs, table } from "./bloc
 import { controlChart, curveChart, scatterChart, sweepChart } from "./charts.js";
 import { type Content, type Html, html } from "./html.js";
 
-export interface Section {
+/** Room for any name, but not for free text that happens to differ in every row. */
+const LONGEST_ID = 100;
+
+interface Section {
   readonly id: string;
   readonly title: string;
   readonly body: Html;
@@ -139,7 +141,7 @@ ${warnings.length > 0 && html`<h3>Warnings from fitting</h3>${bullets(warnings)}
 function rankedRow({ rank, id, label, score, drivers }: ExplainedRow, { about }: Report): Html {
   const text =
     typeof label === "boolean" ? (label ? "yes" : "no") : clipped(String(label ?? "no label"));
-  return html`<tr><td>${rank}</td><th scope="row">${id}</th>
+  return html`<tr><td>${rank}</td><th scope="row">${clipped(id, LONGEST_ID)}</th>
 <td data-label="${clipped(about.target)}: ">${label === about.positive ? html`<b class="accent">▲&nbsp;${text}</b>` : text}</td>
 <td><span class="gauge">${bar(score)}<span>${fixed(score, 2)}</span></span></td>
 <td>${drivers.map((driver) => html`<div><span>${signed(driver.effect, 2)}</span> <span>${breakable(driver.feature)}: <i>${driverValue(driver)}</i></span></div>`)}</td></tr>\n`;

@@ -22,7 +22,7 @@ h3 { margin: 2.25rem 0 .6rem; font-size: 1rem; }
 p, ul { max-width: 44rem; margin: 0 0 .85rem; }
 ul { padding-left: 1.1rem; }
 li { margin-bottom: .3rem; }
-.lead { max-width: none; text-wrap: balance; margin: 1.6rem 0 .8rem; font-size: 2.2rem; }
+.lead { max-width: 52rem; margin: 1.6rem 0 .8rem; font-size: 2.2rem; }
 .aside, .fiction, .legend, figcaption, small { color: var(--muted); font-size: .82rem; }
 .fiction { margin: .6rem 0 0; color: var(--accent); font-weight: 600; }
 .caution { max-width: none; padding: .6rem .9rem; border-left: 3px solid var(--accent); background: var(--wash); }
@@ -85,7 +85,7 @@ dd { margin: 0; }
   .bar, .features .bar { width: 3rem; height: .25rem; }
   .ranking .gauge { flex-direction: row; align-items: center; gap: .4rem; }
   .ranking thead { display: none; }
-  .ranking tr { display: grid; grid-template-columns: 2.2rem 1fr auto; padding: .5rem 0; border-top: 1px solid var(--rule); }
+  .ranking tr { display: grid; grid-template-columns: 1.7rem 1fr auto; column-gap: .5rem; padding: .5rem 0; border-top: 1px solid var(--rule); }
   .ranking tr > * { padding: 0; border: 0; }
   .ranking td:nth-child(3), .ranking td:last-child { grid-column: 2 / -1; width: auto; }
   .ranking td:nth-child(3)::before { content: attr(data-label); color: var(--muted); }

@@ -44,22 +44,14 @@ function keptRows(ids: readonly string[], dropRow: readonly string[], column?: s
 }
 
 /** `--id`, or else a column that identifies rows: for choice, one of text with no addresses. */
-function idColumn(table: Table, { id, target }: TableFlags): string | undefined {
+function idColumn(table: Table, { id, target, drop = [] }: TableFlags): string | undefined {
   if (id !== undefined) return table.select(id).columnNames[0];
-  const found = table.select(...findIdColumns(table, { target })).columns;
+  // A column may have been dropped to keep its names out of the report.
+  const dropped = drop.map((name) => table.select(name).columnNames[0]);
+  const ids = findIdColumns(table, { target }).filter((name) => !dropped.includes(name));
+  const found = table.select(...ids).columns;
   const usable = found.filter(({ categories }) => !categories?.some(hasAddress));
   return (usable.find(({ kind }) => kind === "string") ?? usable[0] ?? found[0])?.name;
-}
-
-function checkFinite({ columns }: Frame, rows: readonly number[], ids: readonly string[]): void {
-  for (const { name, values } of columns) {
-    const row = rows.find((row) => Math.abs(values[row]) === Number.POSITIVE_INFINITY);
-    if (row === undefined) continue;
-    throw new SepalError(
-      "invalid-input",
-      `Column ${show(name)} is infinite in row ${show(ids[row])}. Use --drop-row or --drop, or name its spelling as a gap with --missing.`,
-    );
-  }
 }
 
 /** The columns in which no value recurs often enough to learn from. Some other must remain. */
@@ -91,7 +83,6 @@ export function tableStudy(table: Table, source: Source, flags: TableFlags): Stu
   for (const [at, row] of problem.rows.entries()) labels[rows[row]] = problem.y[at];
 
   const offered = problem.X.columns.map(({ name }) => name);
-  checkFinite(table.select(...offered), rows, ids);
   const leftOut = new Map(findUseless(problem.X).map((name) => [name, "too few values recur"]));
   for (const name of problem.leftOut.dropped) leftOut.set(name, "named by --drop");
   for (const name of problem.leftOut.ids) leftOut.set(name, "names the rows");

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { type EnronRow, enronColumns, makeFictionalFirm, type Table } from "@sepal/datasets";
 import type { EnronData } from "@sepal/datasets/node";
 import { repeatedStratifiedKFold, stratifiedKFold, stratifiedShuffleSplit } from "@sepal/eval";
+import { checkFinite } from "@sepal/eval/cli";
 import {
   type Classifier,
   decisionTree,
@@ -106,6 +107,7 @@ function studyOf(
 }
 
 export function enronStudy({ table, path, sha256, credit, isOriginal }: EnronData): Study {
+  checkFinite(table.columns);
   const copy =
     "This file is not the original pickle, so its figures may differ from the published.";
   return {

@@ -1,11 +1,12 @@
 // The rules by which the published study ordered and dropped rows. The order decides every split.
 import type { Table } from "@sepal/datasets";
-import { compareText } from "@sepal/linalg";
+import { compareText, looseName } from "@sepal/linalg";
 
 /** Row indices in code point order of their names, less the rows that are named in `except`. */
 export function inNameOrder(names: readonly string[], except: readonly string[] = []): number[] {
+  const unwanted = except.map(looseName);
   return [...names.keys()]
-    .filter((row) => !except.includes(names[row]))
+    .filter((row) => !unwanted.includes(looseName(names[row])))
     .sort((a, b) => compareText(names[a], names[b]));
 }
 

@@ -90,7 +90,7 @@ export interface RunGroup {
   readonly runs: readonly RunPlan[];
 }
 
-export interface RunPlan {
+interface RunPlan {
   readonly id: string;
   readonly model: ModelKind;
   readonly options?: Options;

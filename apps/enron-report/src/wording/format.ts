@@ -14,6 +14,7 @@ export interface View {
 
 const LIST = new Intl.ListFormat("en-GB");
 const SHOWN_NAMES = 8;
+const SHOWN_CHARACTERS = 40;
 
 export function fixed(value: number, digits = 3): string {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "–" : "∞";
@@ -51,6 +52,11 @@ export function counted(size: number, noun: Noun): string {
 export function listed(items: readonly string[]): string {
   const rest = items.length - SHOWN_NAMES;
   return LIST.format(rest > 0 ? [...items.slice(0, SHOWN_NAMES), `${whole(rest)} more`] : items);
+}
+
+export function clipped(text: string, most = SHOWN_CHARACTERS): string {
+  const characters = [...text];
+  return characters.length > most ? `${characters.slice(0, most).join("")}…` : text;
 }
 
 export function capital(text: string): string {

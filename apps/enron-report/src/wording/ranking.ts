@@ -1,9 +1,7 @@
 // The ranking and the method, in words and tables.
 import { count } from "@sepal/eval/cli";
 import type { Driver, Report } from "../report.js";
-import { counted, listed, percent, signed, whole } from "./format.js";
-
-const SHOWN_CHARACTERS = 40;
+import { clipped, counted, listed, percent, signed, whole } from "./format.js";
 
 export function disclaimer({ about }: Report): string {
   return `A score is not evidence of wrongdoing, nor a finding about any one ${about.rowNoun[0]}. It says only that the figures resemble those of the known ${about.positiveNoun[1]}.`;
@@ -24,13 +22,6 @@ export function listingText({ ranking: { total, rows } }: Report): string {
     "Beside each score are the features that moved it most, with their values and how far each raised (+) or lowered (-) it. Scores order the rows, and are not probabilities.";
   if (rows.length === total) return drivers;
   return `Only the first ${count(rows.length, "row")} are listed and explained: --scores FILE writes all ${whole(total)}. ${drivers}`;
-}
-
-export function clipped(text: string): string {
-  const characters = [...text];
-  return characters.length > SHOWN_CHARACTERS
-    ? `${characters.slice(0, SHOWN_CHARACTERS).join("")}…`
-    : text;
 }
 
 export function driverValue({ value }: Driver): string {
