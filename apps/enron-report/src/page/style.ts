@@ -81,6 +81,7 @@ dd { margin: 0; }
   body { font-size: .94rem; }
   table { font-size: .8rem; }
   thead tr > * { font-size: .7rem; }
+  figure thead tr > :first-child { width: 42%; }
   .gauge { flex-direction: column-reverse; align-items: end; gap: .1rem; }
   .bar, .features .bar { width: 3rem; height: .25rem; }
   .ranking .gauge { flex-direction: row; align-items: center; gap: .4rem; }

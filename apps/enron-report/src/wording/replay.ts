@@ -46,7 +46,7 @@ export function replayText(
   const same = compared.filter(matches).length;
   return [
     `${method} ${choice}`,
-    `Of the ${compared.length} published runs, ${same} ${same === 1 ? "is" : "are"} matched to the last digit. Trees and their ensembles depend on random draws, which differ between libraries. The other models can match only on the study's own splits.`,
+    `Each of our figures is followed by the published one. Of the ${compared.length} published runs, ${same} ${same === 1 ? "is" : "are"} matched to the last digit. Trees and their ensembles depend on random draws, which differ between libraries. The other models can match only on the study's own splits.`,
   ];
 }
 
