@@ -25,4 +25,5 @@ const { output } = await build({
 const modules = output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
 const bundled = new Set(modules.flatMap((path) => PACKAGE_FOLDER.exec(path) ?? []));
 const notices = [...bundled].map(noticeOf).sort();
-writeFileSync("dist/THIRD-PARTY-LICENSES.txt", `${notices.join(`\n\n${"-".repeat(72)}\n\n`)}\n`);
+// With "license" in this name, pnpm would leave our own licence out of the tarball.
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", `${notices.join(`\n\n${"-".repeat(72)}\n\n`)}\n`);
