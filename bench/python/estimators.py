@@ -88,5 +88,10 @@ def estimator_for(peer: str, spec: dict[str, Any]) -> Any:
         arguments["estimator"] = estimator_for(peer, arguments["estimator"])
     module, name = CLASSES[model].split(".")
     if peer == "Intel extension":
-        return getattr(import_module(f"sklearnex.{module}"), name)(n_jobs=1, **arguments)
-    return getattr(import_module(f"sklearn.{module}"), name)(**arguments)
+        estimator = getattr(import_module(f"sklearnex.{module}"), name)(n_jobs=1, **arguments)
+    else:
+        estimator = getattr(import_module(f"sklearn.{module}"), name)(**arguments)
+    # Sepal's default seed, so that a network starts from the same weights.
+    if model == "mlp":
+        estimator.set_params(random_state=0)
+    return estimator

@@ -61,6 +61,18 @@ const search = {
   model: "decisionTree",
   grid: { maxDepth: [4, 8, 12], minSamplesLeaf: [1, 10] },
 } satisfies Work;
+const enronSearch = {
+  type: "search",
+  model: "randomForest",
+  grid: {
+    nEstimators: [2, 3, 4],
+    minSamplesSplit: [2, 3, 4],
+    maxDepth: Array.from({ length: 13 }, (_, index) => index + 2),
+    minSamplesLeaf: [1, 2, 3, 4],
+    seed: [0, 10, 23, 36, 42],
+    criterion: ["entropy", "gini"],
+  },
+} satisfies Work;
 
 type CaseMaker = (
   estimator: Estimator,
@@ -159,7 +171,7 @@ export const CASES: readonly Case[] = [
   fit(boosting, "few-valued", ["LightGBM"]),
   fit(forest, "gaps"),
   // Peers that would take half a minute are left out. These cases are for the growth in our time.
-  ...[tree, forest, ada, boosting, network].map((model) => fit(model, "tall", [])),
+  ...[tree, forest, extra, ada, boosting, network].map((model) => fit(model, "tall", [])),
   ...[bayes, logistic].map((model) => fit(model, "tall")),
 
   ...["minMaxScaler", "standardScaler", "signedLog", "selectKBest", "pca"].map((model) =>
@@ -177,7 +189,8 @@ export const CASES: readonly Case[] = [
   },
 
   onTwoThreads("randomForest fit", { type: "fit", ...forest }, 1.7),
-  onTwoThreads("gridSearch", search, 1.7),
+  { ...onTwoThreads("gridSearch of Enron's 4,680 forests", enronSearch, 1.7), data: "enron" },
+  onTwoThreads("gridSearch of 6 trees", search, 1.7),
   onTwoThreads("kNeighbors predict", { type: "predict", ...neighbors }),
 
   read("table.csv", 0.5),

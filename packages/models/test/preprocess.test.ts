@@ -115,3 +115,23 @@ for (const id of ["kbest-constant-and-perfect", "kbest-large-offset"]) {
     }
   });
 }
+
+test("signedLog is within rounding of log1p, at any size", () => {
+  fc.assert(
+    fc.property(
+      fc.array(fc.double({ noNaN: true, noDefaultInfinity: true }), { minLength: 1 }),
+      (values) => {
+        const X = values.map((value) => [value]);
+        signedLog()
+          .fit(X)
+          .transform(X)
+          .data.forEach((result, row) => {
+            const expected = Math.sign(values[row]) * Math.log1p(Math.abs(values[row]));
+            expect(Math.abs(result - expected)).toBeLessThanOrEqual(
+              4 * Number.EPSILON * Math.abs(expected),
+            );
+          });
+      },
+    ),
+  );
+});

@@ -7,7 +7,9 @@ import type { Routine, Task } from "./routine.js";
 
 type FittedClassifier = Fitted<Spec<ClassifierDefinition>>;
 
-const FIRST_BLOCK_ROWS = 64;
+const FIRST_BLOCK_ROWS = 128;
+/** Larger blocks gain nothing, and what they leave for the collector adds to the peak. */
+const MAX_BLOCK_ROWS = 8192;
 const BLOCK_GROWTH = 4;
 /** A block quicker than this may grow, and still end well within a pause's reach. */
 const QUICK_BLOCK_MS = 15;
@@ -76,7 +78,8 @@ export function* probabilitiesInBlocks(
       probabilitiesOf(model, sliceRows(features, start, end)).data,
       start * result.cols,
     );
-    if (performance.now() - began < QUICK_BLOCK_MS) blockRows *= BLOCK_GROWTH;
+    const isQuick = performance.now() - began < QUICK_BLOCK_MS;
+    if (isQuick && blockRows < MAX_BLOCK_ROWS) blockRows *= BLOCK_GROWTH;
     start = end;
     yield start / rows;
   }

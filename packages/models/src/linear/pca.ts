@@ -1,5 +1,4 @@
 import { Matrix, SepalError } from "@sepal/linalg";
-import * as v from "valibot";
 import { type FeatureColumn, withValues } from "../contract/features.js";
 import * as rules from "../contract/rules.js";
 import { defineTransformer } from "../contract/transformer.js";
@@ -96,18 +95,16 @@ export const pca = defineTransformer<PCAOptions, State, PCADetails>({
   },
 
   saved: ({ columns }) =>
-    v.pipe(
+    rules.refined(
       rules.fields<State>({
         means: rules.floats(columns.length),
         components: rules.floats(),
         variances: rules.floats(undefined, (value) => Number.isFinite(value) && value >= 0),
         totalVariance: rules.nonNegative(),
       }),
-      v.check(
-        ({ components, variances }) =>
-          variances.length > 0 && components.length === variances.length * columns.length,
-        "one or more components, each with a variance and a value for each column",
-      ),
+      "one or more components, each with a variance and a value for each column",
+      ({ components, variances }) =>
+        variances.length > 0 && components.length === variances.length * columns.length,
     ),
 
   details: {

@@ -31,8 +31,10 @@ export interface Reading {
 type Walk = (value: unknown) => unknown;
 
 function mapValues(object: object, walk: Walk): Record<string, unknown> {
-  // Unlike assignment, `fromEntries` makes `__proto__` an ordinary key.
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, walk(value)]));
+  // A copy has all the keys as its own, so assigning to `__proto__` is harmless.
+  const copy: Record<string, unknown> = { ...object };
+  for (const key of Object.keys(copy)) copy[key] = walk(copy[key]);
+  return copy;
 }
 
 /** Converts each object once, so that a spec which 1,000 items share is still one spec. */

@@ -2,6 +2,7 @@ import { compareText } from "@sepal/linalg";
 import type { Features } from "../contract/features.js";
 import * as rules from "../contract/rules.js";
 import { gatherPresent } from "../statistics/median.js";
+import { sortedValues } from "../tree/rank/ranks.js";
 
 /** A text, the stored number of any other kind of cell, or null for a gap. */
 export type Category = string | number | null;
@@ -13,9 +14,10 @@ export interface CategoryCount {
 
 /** Numbers in order, then text by code point, then the gap. */
 export function compareCategories(a: Category, b: Category): number {
+  if (typeof a === "number" && typeof b === "number") return a - b;
   if (a === null || b === null) return Number(a === null) - Number(b === null);
-  if (typeof a === "string") return typeof b === "string" ? compareText(a, b) : 1;
-  return typeof b === "string" ? -1 : a - b;
+  if (typeof a === "number") return -1;
+  return typeof b === "number" ? 1 : compareText(a, b);
 }
 
 /** The position of a category among sorted ones, or -1. */
@@ -50,7 +52,7 @@ export function countCategories(features: Features, col: number): CategoryCount[
     counts.sort((a, b) => compareCategories(a.category, b.category));
   } else {
     const values = new Float64Array(features.rows);
-    const sorted = values.subarray(0, gatherPresent(features, col, values)).sort();
+    const sorted = sortedValues(values.subarray(0, gatherPresent(features, col, values)));
     for (let start = 0, end = 1; start < sorted.length; end++) {
       if (end < sorted.length && sorted[end] === sorted[start]) continue;
       counts.push({ category: sorted[start] + 0, count: end - start });

@@ -1,6 +1,10 @@
 import { withValues } from "../contract/features.js";
 import * as rules from "../contract/rules.js";
 import { defineTransformer } from "../contract/transformer.js";
+import { kernel } from "./signed-log.wasm.js";
+
+/** Even, and few enough to stay in the cache. */
+const BLOCK_CELLS = 4096;
 
 /** `sign(x) * log(1 + |x|)` for every value, which tames amounts that span many orders of size. */
 export const signedLog = defineTransformer<Record<never, never>, null>({
@@ -11,9 +15,15 @@ export const signedLog = defineTransformer<Record<never, never>, null>({
   transform(_, features) {
     const { data } = features;
     const values = new Float64Array(data.length);
-    for (let cell = 0; cell < data.length; cell++) {
-      values[cell] = Math.sign(data[cell]) * Math.log1p(Math.abs(data[cell]));
-    }
+    kernel.run((workspace) => {
+      const block = workspace.allocate(BLOCK_CELLS * 8);
+      for (let start = 0; start < data.length; start += BLOCK_CELLS) {
+        const count = Math.min(BLOCK_CELLS, data.length - start);
+        workspace.f64.set(data.subarray(start, start + count), block / 8);
+        workspace.exports.signedLogs(block, count);
+        values.set(workspace.f64.subarray(block / 8, block / 8 + count), start);
+      }
+    });
     return withValues(features, values);
   },
   saved: () => rules.oneOf(null),

@@ -20,7 +20,6 @@ export interface Tree {
 }
 
 export const SET_WORDS = 8;
-export const NO_SETS = new Int32Array(0);
 
 export function nodeCount({ thresholds }: Tree): number {
   return thresholds.length;

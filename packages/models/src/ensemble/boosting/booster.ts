@@ -6,11 +6,11 @@ import {
   featureOf,
   isCategorical,
   isLeaf,
-  NO_SETS,
   nodeCount,
   SET_WORDS,
   type Tree,
 } from "../../tree/tree.js";
+import { allocateTree, type TreeBuffers, takeTree } from "../../tree/tree-buffers.js";
 import { featureCount } from "../../tree/tree-options.js";
 import type { Exports } from "./boost.wasm.js";
 import { type GradientBoostingOptions, MAX_BINS } from "./options.js";
@@ -41,10 +41,7 @@ export class Booster {
   readonly #workspace: Workspace<Exports>;
   readonly #data: BoostingData;
   readonly #options: Required<GradientBoostingOptions>;
-  readonly #at: Record<
-    "nodes" | "cuts" | "covers" | "values" | "sets" | "gains" | "flags" | "heldOut",
-    number
-  >;
+  readonly #at: TreeBuffers & Record<"gains" | "flags" | "heldOut", number>;
 
   constructor(
     workspace: Workspace<Exports>,
@@ -74,11 +71,7 @@ export class Booster {
     const listed = training.length + heldOut.length;
     const list = workspace.allocate(listed * 4);
     const at = {
-      nodes: workspace.allocate(2 * maxLeaves * 8),
-      cuts: workspace.allocate(2 * maxLeaves * 8),
-      covers: workspace.allocate(2 * maxLeaves * 8),
-      values: workspace.allocate(maxLeaves * 8),
-      sets: workspace.allocate(maxLeaves * SET_WORDS * 4),
+      ...allocateTree(workspace, maxLeaves, maxLeaves, maxLeaves * SET_WORDS),
       gains: workspace.put(new Float64Array(cols)),
       flags: workspace.allocate(cols),
       heldOut: list + training.byteLength,
@@ -103,7 +96,7 @@ export class Booster {
       training.length,
     );
     workspace.allocate(kernel.planLeaves(maxLeaves, maxLeaves < reachable, maxDepth, histograms));
-    kernel.writeTo(at.nodes, at.cuts, at.covers, at.values, at.sets, at.gains);
+    kernel.writeTo(at.nodes, at.thresholds, at.covers, at.values, at.sets, at.gains);
     kernel.chooseUnit(rows, weights?.reduce((sum, weight) => sum + weight) ?? rows);
     kernel.planSplits(
       cols,
@@ -173,18 +166,9 @@ export class Booster {
   }
 
   #takeTree(label: number, leaves: number): Tree {
-    const workspace = this.#workspace;
-    const at = this.#at;
-    const count = 2 * leaves - 1;
-    const setWords = workspace.exports.setCount() * SET_WORDS;
-    const tree = {
-      nodes: workspace.takeIntegers(at.nodes, 2 * count),
-      thresholds: workspace.takeFloats(at.cuts, count),
-      covers: workspace.takeFloats(at.covers, count),
-      outputs: new Int32Array(leaves).fill(label),
-      values: workspace.takeFloats(at.values, leaves),
-      sets: setWords > 0 ? workspace.takeIntegers(at.sets, setWords) : NO_SETS,
-    };
+    const setWords = this.#workspace.exports.setCount() * SET_WORDS;
+    const tree = takeTree(this.#workspace, this.#at, 2 * leaves - 1, leaves, setWords);
+    tree.outputs.fill(label);
     for (let node = 0; node < nodeCount(tree); node++) {
       if (isLeaf(tree, node) || isCategorical(tree, node)) continue;
       // The last bin has no upper edge: that cut sends only gaps right.

@@ -1,5 +1,4 @@
 import { type Matrix, Random } from "@sepal/linalg";
-import * as v from "valibot";
 import { defineClassifier } from "../../contract/classifier.js";
 import type { Contributions, Learned } from "../../contract/definition.js";
 import { type Features, findFeatures } from "../../contract/features.js";
@@ -164,9 +163,11 @@ export const gradientBoosting = defineClassifier<
     rules.fields<State>({
       baseline: rules.floats(classes.length),
       trees: treesRule(treeRule(columns.length, classes.length, Number.isFinite)),
-      categories: v.pipe(
-        v.array(v.nullable(v.array(v.string()))),
-        v.length(columns.length, "a list of categories, or null, for each column"),
+      categories: rules.listOfLength(
+        rules.orNull(
+          rules.listOf(rules.rule<string>("a text", (text) => typeof text === "string")),
+        ),
+        columns.length,
       ),
       importances: rules.floats(columns.length),
       validationLosses: rules.floats(),

@@ -30,7 +30,7 @@ export const LANES = 4;
 
 const GAP: u32 = 0;
 /** Up to this many samples, sorting them all is quicker than counting. */
-const FEW_SAMPLES = 24;
+const FEW_SAMPLES = 16;
 /** A bucket holds about 2 to this power of samples, until the buckets run out. */
 const BUCKET_FILL_BITS = 4;
 const MIN_BUCKET_BITS = 3;

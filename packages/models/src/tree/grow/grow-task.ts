@@ -1,6 +1,7 @@
 import type { Workspace } from "@sepal/linalg/kernel";
 import type { Routine, Task, TaskRunner } from "../../contract/routine.js";
-import { NO_SETS, type Tree } from "../tree.js";
+import type { Tree } from "../tree.js";
+import { allocateTree, takeTree } from "../tree-buffers.js";
 import type { GrowthLimits } from "../tree-options.js";
 import { type Exports, kernel } from "./grow.wasm.js";
 
@@ -66,12 +67,7 @@ function openGrower(plan: GrowthPlan): TaskRunner<number, GrownTree> {
   const workspace = kernel.acquire();
   const grower = workspace.exports;
 
-  const maxLeaves = Math.min(rows, 2 ** plan.maxDepth);
-  const nodes = workspace.allocate(2 * maxLeaves * 8);
-  const thresholds = workspace.allocate(2 * maxLeaves * 8);
-  const covers = workspace.allocate(2 * maxLeaves * 8);
-  const outputs = workspace.allocate(rows * 4);
-  const values = workspace.allocate(rows * 8);
+  const at = allocateTree(workspace, Math.min(rows, 2 ** plan.maxDepth), rows);
   const gains = workspace.allocate(cols * 8);
   const labelsAt = workspace.put(labels);
   const weightsAt = weights ? workspace.put(weights) : 0;
@@ -89,23 +85,16 @@ function openGrower(plan: GrowthPlan): TaskRunner<number, GrownTree> {
   );
   grower.planTable(layout.cells, rows, layout.rowBytes, layout.colBytes, layout.copiesRows);
   workspace.allocate(grower.reservedBytes());
-  grower.writeTo(nodes, thresholds, covers, outputs, values, gains);
+  grower.writeTo(at.nodes, at.thresholds, at.covers, at.outputs, at.values, gains);
   grower.setLimits(plan.maxDepth, plan.minSamplesSplit, plan.minSamplesLeaf, plan.maxFeatures);
 
   function* run(seed: number): Routine<GrownTree> {
     grower.begin(seed, plan.drawCount);
     const outOfBag = plan.listsOutOfBag
-      ? workspace.takeIntegers(outputs, grower.listUndrawn(rows, outputs))
+      ? workspace.takeIntegers(at.outputs, grower.listUndrawn(rows, at.outputs))
       : undefined;
     while (!grower.grow(CELLS_BETWEEN_PAUSES)) yield;
-    const tree = {
-      nodes: workspace.takeIntegers(nodes, 2 * grower.nodeCount()),
-      thresholds: workspace.takeFloats(thresholds, grower.nodeCount()),
-      covers: workspace.takeFloats(covers, grower.nodeCount()),
-      outputs: workspace.takeIntegers(outputs, grower.entryCount()),
-      values: workspace.takeFloats(values, grower.entryCount()),
-      sets: NO_SETS,
-    };
+    const tree = takeTree(workspace, at, grower.nodeCount(), grower.entryCount());
     return { tree, gains: workspace.takeFloats(gains, cols), outOfBag };
   }
   return { run, close: () => workspace.release() };

@@ -20,6 +20,8 @@ import {
 import { chooseTable, useWholeTable } from "./table.as";
 
 export { reservedBytes } from "../layout.as";
+// Ranking is part of this kernel so that growing reuses its memory.
+export { rankColumn } from "../rank/rank.as";
 export { interleave, planTable } from "./table.as";
 
 /** A waiting node is its index, its first sample, its count of samples and its depth. */

@@ -1,6 +1,6 @@
 import type { Features } from "../../contract/features.js";
 import type { Routine } from "../../contract/routine.js";
-import { kernel } from "./rank.wasm.js";
+import { kernel } from "../grow/grow.wasm.js";
 
 /** Columns that are read in one pass over the rows, which would otherwise be fetched for each. */
 const COLUMNS_AT_ONCE = 4;
