@@ -62,7 +62,7 @@ export function sepalTrial({ work, folder, threads }: Request): Trial {
     case "search": {
       const cv = stratifiedKFold({ nSplits: 3 });
       const search = gridSearch(work.grid, (options) => specOf({ ...work, options }), { cv });
-      return { run: () => search.fitAsync(X, y, { pool }), accuracy };
+      return { run: () => search.fitAsync(X, y, { pool }) };
     }
     case "matmul": {
       const right = readRows(folder, "test").X;

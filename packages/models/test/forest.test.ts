@@ -1,5 +1,5 @@
 import { loadDigits } from "@sepal/datasets";
-import { extraTrees, randomForest } from "@sepal/models";
+import { createPool, extraTrees, randomForest, saveModel } from "@sepal/models";
 import { expect, test } from "vitest";
 import { edgeCase, expectClose, fixture } from "../../../testing/index.js";
 import { accuracyOf, blobs } from "./sample.js";
@@ -44,6 +44,15 @@ test("another seed gives another forest", () => {
   const { X, y } = blobs(100, 4, 2, 0, 3);
   const [first, second] = [0, 1].map((seed) => randomForest({ nEstimators: 3, seed }).fit(X, y));
   expect(first.predictProba(X)).not.toEqual(second.predictProba(X));
+});
+
+test("is the same on a pool when its columns are ranked there too", async () => {
+  const { X, y } = blobs(10_000, 11, 3, 0, 3);
+  const spec = randomForest({ nEstimators: 3, oobScore: true });
+  const pool = createPool({ threads: 2 });
+  await pool.start();
+  expect(saveModel(await spec.fitAsync(X, y, { pool }))).toBe(saveModel(spec.fit(X, y)));
+  await pool.close();
 });
 
 test("maxSamples bounds what each tree sees", () => {

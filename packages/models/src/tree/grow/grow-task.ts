@@ -1,6 +1,6 @@
 import type { Workspace } from "@sepal/linalg/kernel";
 import type { Routine, Task, TaskRunner } from "../../contract/routine.js";
-import type { Tree } from "../tree.js";
+import { featureOf, isLeaf, nodeCount, type Tree, thresholdBetween } from "../tree.js";
 import { allocateTree, takeTree } from "../tree-buffers.js";
 import type { GrowthLimits } from "../tree-options.js";
 import { type Exports, kernel } from "./grow.wasm.js";
@@ -14,8 +14,9 @@ const SPARSE_USE = 10;
 const COLUMNS_AT_ONCE = 8;
 
 export interface GrowthPlan extends GrowthLimits {
-  /** Ranks, column after column, to try every cut; or values, row after row, to draw cuts at random. */
-  readonly table: Int32Array | Float64Array;
+  readonly values: Float64Array;
+  /** With ranks every cut is tried. Without them, cuts are drawn at random. */
+  readonly ranks?: Int32Array;
   readonly labels: Int32Array;
   readonly weights?: Float64Array;
   readonly classCount: number;
@@ -25,7 +26,6 @@ export interface GrowthPlan extends GrowthLimits {
 }
 
 export interface GrownTree {
-  /** If grown on ranks, each split's threshold holds two int32: the rows on either side of it. */
   readonly tree: Tree;
   /** For each column, the fall in impurity at its splits. */
   readonly gains: Float64Array;
@@ -38,32 +38,47 @@ export interface GrownTree {
  */
 function placeTable(
   workspace: Workspace<Exports>,
-  { table, maxDepth, maxFeatures }: GrowthPlan,
+  { values, ranks, maxDepth, maxFeatures }: GrowthPlan,
   rows: number,
   cols: number,
 ): { cells: number; rowBytes: number; colBytes: number; copiesRows: boolean } {
   const copiesRows =
     maxDepth > SHALLOW_DEPTH && rows > FEW_ROWS && cols <= SPARSE_USE * maxFeatures;
-  if (table instanceof Float64Array)
-    return { cells: workspace.put(table), rowBytes: cols * 8, colBytes: 8, copiesRows };
+  if (!ranks) return { cells: workspace.put(values), rowBytes: cols * 8, colBytes: 8, copiesRows };
   if (!copiesRows)
-    return { cells: workspace.put(table), rowBytes: 4, colBytes: rows * 4, copiesRows };
+    return { cells: workspace.put(ranks), rowBytes: 4, colBytes: rows * 4, copiesRows };
 
-  const cells = workspace.allocate(table.byteLength);
+  const cells = workspace.allocate(ranks.byteLength);
   const { top } = workspace;
   for (let first = 0; first < cols; first += COLUMNS_AT_ONCE) {
     const count = Math.min(COLUMNS_AT_ONCE, cols - first);
-    const columns = workspace.put(table.subarray(first * rows, (first + count) * rows));
+    const columns = workspace.put(ranks.subarray(first * rows, (first + count) * rows));
     workspace.exports.interleave(columns, count, rows, cells + first * 4, cols * 4);
     workspace.top = top;
   }
   return { cells, rowBytes: cols * 4, colBytes: 4, copiesRows };
 }
 
+/** A tree that is grown on ranks comes with two int32 in place of each threshold: the rows around it. */
+function placeThresholds(tree: Tree, data: Float64Array, cols: number): void {
+  const { thresholds } = tree;
+  const neighbors = new Int32Array(thresholds.buffer, thresholds.byteOffset, 2 * thresholds.length);
+  for (let node = 0; node < nodeCount(tree); node++) {
+    if (isLeaf(tree, node)) continue;
+    const col = featureOf(tree, node);
+    const below = neighbors[2 * node];
+    const above = neighbors[2 * node + 1];
+    // A side of gaps only sends every value the other way.
+    if (below < 0) thresholds[node] = Number.NEGATIVE_INFINITY;
+    else if (above < 0) thresholds[node] = Number.MAX_VALUE;
+    else thresholds[node] = thresholdBetween(data[below * cols + col], data[above * cols + col]);
+  }
+}
+
 function openGrower(plan: GrowthPlan): TaskRunner<number, GrownTree> {
-  const { table, labels, weights } = plan;
+  const { values, ranks, labels, weights } = plan;
   const rows = labels.length;
-  const cols = table.length / rows;
+  const cols = values.length / rows;
   const workspace = kernel.acquire();
   const grower = workspace.exports;
 
@@ -72,7 +87,6 @@ function openGrower(plan: GrowthPlan): TaskRunner<number, GrownTree> {
   const labelsAt = workspace.put(labels);
   const weightsAt = weights ? workspace.put(weights) : 0;
   const layout = placeTable(workspace, plan, rows, cols);
-  const randomCuts = table instanceof Float64Array;
   grower.plan(
     workspace.top,
     labelsAt,
@@ -81,7 +95,7 @@ function openGrower(plan: GrowthPlan): TaskRunner<number, GrownTree> {
     cols,
     plan.classCount,
     plan.entropy,
-    randomCuts,
+    !ranks,
   );
   grower.planTable(layout.cells, rows, layout.rowBytes, layout.colBytes, layout.copiesRows);
   workspace.allocate(grower.reservedBytes());
@@ -95,6 +109,7 @@ function openGrower(plan: GrowthPlan): TaskRunner<number, GrownTree> {
       : undefined;
     while (!grower.grow(CELLS_BETWEEN_PAUSES)) yield;
     const tree = takeTree(workspace, at, grower.nodeCount(), grower.entryCount());
+    if (ranks) placeThresholds(tree, values, cols);
     return { tree, gains: workspace.takeFloats(gains, cols), outOfBag };
   }
   return { run, close: () => workspace.release() };

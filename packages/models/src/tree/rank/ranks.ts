@@ -1,17 +1,23 @@
+import type { MatrixData } from "@sepal/linalg";
 import type { Features } from "../../contract/features.js";
-import type { Routine } from "../../contract/routine.js";
+import { fanOut, type Routine, type Task, within } from "../../contract/routine.js";
 import { kernel } from "../grow/grow.wasm.js";
 
 /** Columns that are read in one pass over the rows, which would otherwise be fetched for each. */
 const COLUMNS_AT_ONCE = 4;
 const ENTRY_BYTES = 8;
+/** From this size on, columns are worth sharing out among threads, in this many ranges. */
+const SHARED_CELLS = 100_000;
+const RANGES = 8;
+
+type ColumnRange = readonly [start: number, end: number];
 
 /** Boosting, and a search on one fold, fit many trees to the same features. */
 const cache = new WeakMap<Features, Int32Array>();
 
 /** Copies a few columns from one row-major array to column-major order. */
 function gather(
-  { rows, cols, data }: Features,
+  { rows, cols, data }: MatrixData,
   first: number,
   count: number,
   target: Float64Array,
@@ -22,29 +28,58 @@ function gather(
   }
 }
 
-/** Each value's place among its column's distinct values, from 1, with 0 for a gap. Column after column. */
-export function* ranksOf(features: Features): Routine<Int32Array> {
-  const cached = cache.get(features);
-  if (cached) return cached;
-  const { rows, cols } = features;
-  const ranks = new Int32Array(rows * cols);
+function* rankColumns(X: MatrixData, [start, end]: ColumnRange): Routine<Int32Array> {
+  const { rows } = X;
+  const ranks = new Int32Array(rows * (end - start));
   const workspace = kernel.acquire();
   try {
-    const width = Math.min(cols, COLUMNS_AT_ONCE);
+    const width = Math.min(end - start, COLUMNS_AT_ONCE);
     const columns = workspace.allocate(width * rows * 8);
     const result = workspace.allocate(rows * 4);
     const scratch = workspace.allocate(2 * rows * ENTRY_BYTES);
-    for (let first = 0; first < cols; first += width) {
-      const count = Math.min(width, cols - first);
-      gather(features, first, count, workspace.f64, columns / 8);
+    for (let first = start; first < end; first += width) {
+      const count = Math.min(width, end - first);
+      gather(X, first, count, workspace.f64, columns / 8);
       for (let i = 0; i < count; i++) {
         workspace.exports.rankColumn(columns + i * rows * 8, rows, result, scratch);
-        ranks.set(workspace.i32.subarray(result / 4, result / 4 + rows), (first + i) * rows);
+        ranks.set(
+          workspace.i32.subarray(result / 4, result / 4 + rows),
+          (first + i - start) * rows,
+        );
         yield;
       }
     }
+    return ranks;
   } finally {
     workspace.release();
+  }
+}
+
+export const rankTask: Task<MatrixData, ColumnRange, Int32Array> = {
+  name: "rank",
+  open: (X) => ({ run: (range) => rankColumns(X, range) }),
+};
+
+/**
+ * Each value's place among its column's distinct values, from 1, with 0 for a gap. Column after
+ * column. `usesPool` is for callers that need the workers next, since starting them takes longer.
+ */
+export function* ranksOf(features: Features, usesPool = false): Routine<Int32Array> {
+  let ranks = cache.get(features);
+  if (ranks) return ranks;
+  const { rows, cols, data } = features;
+  if (usesPool && data.length >= SHARED_CELLS) {
+    const count = Math.min(cols, RANGES);
+    const edge = (range: number): number => Math.floor((range * cols) / count);
+    const ranges = Array.from(
+      { length: count },
+      (_, range): ColumnRange => [edge(range), edge(range + 1)],
+    );
+    const parts = yield* within(0, 0, fanOut(rankTask, { rows, cols, data }, ranges));
+    ranks = new Int32Array(data.length);
+    for (const [range, part] of parts.entries()) ranks.set(part, edge(range) * rows);
+  } else {
+    ranks = yield* rankColumns(features, [0, cols]);
   }
   cache.set(features, ranks);
   return ranks;
