@@ -10,7 +10,7 @@ export interface Rows {
   readonly y: Int32Array;
 }
 
-export interface Split {
+interface Split {
   readonly train: Rows;
   readonly test: Rows;
 }

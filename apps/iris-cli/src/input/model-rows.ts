@@ -15,7 +15,7 @@ const READERS_NAME = /^column\d+$/;
 /** What the library calls those of a matrix. */
 const isLibrarysName = (name: string, col: number): boolean => name === `x${col}`;
 
-export interface ModelRows {
+interface ModelRows {
   /** The model's columns. Its `warnings` say what was inferred. */
   readonly X: Table;
   /** All that was read, under the file's own names. */

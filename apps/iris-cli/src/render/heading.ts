@@ -4,7 +4,7 @@ import { showList } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
 import { featureList } from "./feature-list.js";
 
-export type Fact = readonly [name: string, value: string];
+type Fact = readonly [name: string, value: string];
 
 interface Subject {
   readonly data: string;

@@ -20,7 +20,7 @@ export interface FBetaOptions extends AverageOptions {
 }
 
 /** A score of one class against the rest. Where it comes to 0 / 0 it is 0, with a warning. */
-export interface ClassRatio {
+interface ClassRatio {
   readonly name: string;
   of(correct: number, actual: number, predicted: number): number;
   /** Why it can be 0 / 0, to be followed by the class. */

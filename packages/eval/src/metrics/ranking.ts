@@ -16,7 +16,7 @@ export interface RankingOptions extends PositiveOption {
 }
 
 /** The weight of positive and of negative rows at each distinct score. */
-export interface Ranking {
+interface Ranking {
   /** Place 1 is the highest score. Place 0 has no rows, and stands for a threshold above all. */
   readonly positive: Float64Array;
   readonly negative: Float64Array;

@@ -26,7 +26,7 @@ export function showParams(params: unknown): string {
 }
 
 /** 1 for the best. Equal scores share the best of their ranks, and NaN comes after all others. */
-export function ranksOf(scores: readonly number[], { higherIsBetter }: Scorer): number[] {
+export function placesOf(scores: readonly number[], { higherIsBetter }: Scorer): number[] {
   const sorted = defined(scores).sort((a, b) => (higherIsBetter ? b - a : a - b));
   const ranks = new Map<number, number>();
   for (let place = sorted.length; place > 0; place--) ranks.set(sorted[place - 1], place);
@@ -71,7 +71,7 @@ export function judge<Params>(
     bestScore: scores[best],
     warnings,
     results: () =>
-      ranksOf(scores, metric).map((rank, index) => {
+      placesOf(scores, metric).map((rank, index) => {
         const { score, foldScores, failure } = entries[index];
         const { params } = candidates[index];
         return { params, score, rank, foldScores, ...(failure && { error: failure.message }) };

@@ -32,7 +32,7 @@ import { countSplits, type Study, splitRows } from "../validate/study.js";
 import { WarningLog } from "../validate/warning-log.js";
 import { Search } from "./search.js";
 import { type SearchOptions, searchRules } from "./select.js";
-import { indexOfBest, ranksOf } from "./standing.js";
+import { indexOfBest, placesOf } from "./standing.js";
 
 export interface TuneThresholdOptions extends Pick<SearchOptions, "cv">, PositiveOption {
   /**
@@ -143,7 +143,7 @@ export function tuneThreshold(
       bestScore: scores[best],
       warnings,
       results: () =>
-        ranksOf(scores, metric)
+        placesOf(scores, metric)
           .map((rank, at) => ({
             params: { threshold: thresholds[at] },
             score: scores[at],

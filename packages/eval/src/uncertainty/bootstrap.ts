@@ -19,7 +19,7 @@ const UNSEEN_ROWS = 3;
 const REFITTING_VARIANCE = 1.5;
 
 /** The independent observations behind some predictions: `codes` gives each its row or group. */
-export interface Units extends EncodedGroups {
+interface Units extends EncodedGroups {
   /** The classes that have rows, rarest first. */
   readonly classes: readonly {
     readonly code: number;

@@ -39,7 +39,7 @@ interface Request {
   readonly rows?: Int32Array;
 }
 
-export interface Resolved {
+interface Resolved {
   readonly spec: Classifier;
   readonly warnings: readonly string[];
   readonly chosen?: Choice;

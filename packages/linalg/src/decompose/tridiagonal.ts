@@ -9,7 +9,7 @@ export type Steps<Result> = Generator<undefined, Result, unknown>;
 /** In a matrix whose largest cell is 1, this is 0, and its square does not yet underflow. */
 const NEGLIGIBLE = 1e-100;
 
-export interface Tridiagonal {
+interface Tridiagonal {
   readonly diagonal: Float64Array;
   /** The cell that joins each row to the next. */
   readonly beside: Float64Array;

@@ -9,7 +9,7 @@ const FAINT = 1e-6;
 /** The relative error of a few operations. Over many, it grows with the root of their number. */
 const ROUNDING = 8 * Number.EPSILON;
 
-export interface PrincipalAxes {
+interface PrincipalAxes {
   /** A row of length 1 for each axis. */
   readonly axes: Matrix;
   /** The sum of squares along each axis, and 0 where that is only rounding error. */

@@ -7,7 +7,7 @@ export type Algorithm = "auto" | "brute" | "kdTree" | "ballTree";
 export type Metric = "euclidean" | "manhattan";
 
 /** A batch's neighbours, `count` to a query and nearest first. The arrays last until the next batch. */
-export type BatchReader = (firstQuery: number, rows: Int32Array, distances: Float64Array) => void;
+type BatchReader = (firstQuery: number, rows: Int32Array, distances: Float64Array) => void;
 
 type Method = "plain" | "cells" | "kdTree" | "ballTree";
 

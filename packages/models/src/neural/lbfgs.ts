@@ -24,7 +24,7 @@ export interface Objective {
   adapt?(losses: readonly number[], maxIter: number): Routine<boolean>;
 }
 
-export interface Minimum {
+interface Minimum {
   readonly point: Float64Array;
   /** The loss at the start, and after each iteration. */
   readonly losses: number[];

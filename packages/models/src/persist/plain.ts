@@ -10,7 +10,7 @@ import { BUILT_IN } from "./built-in.js";
 /** An object that stands for something else, which `$` names. */
 export type Tagged = { readonly $: unknown } & Readonly<Record<string, unknown>>;
 
-export interface Writing {
+interface Writing {
   /** What to write for a value that is not an array, a plain object or an estimator. */
   leaf(value: unknown): unknown;
   check?(spec: Spec, record: FitRecord): void;
@@ -18,7 +18,7 @@ export interface Writing {
   onCustom?(factory: AnyFactory): void;
 }
 
-export interface Reading {
+interface Reading {
   /** The estimators that are not built in. */
   readonly estimators: readonly AnyFactory[];
   /** The error for a kind that is in neither list. */

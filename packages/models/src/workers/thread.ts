@@ -7,7 +7,7 @@ import type { Outcome } from "./messages.js";
 /** Time enough to fetch the worker's file over a slow network. */
 const START_TIMEOUT_MS = 30_000;
 
-export interface ThreadEvents {
+interface ThreadEvents {
   /** It can take a batch: it has started, or has finished the last one. */
   onFree(): void;
   onDeath(error: SepalError): void;

@@ -1,7 +1,7 @@
 import { midnightOf, timeOfDay } from "./plain-date.js";
 
 /** Milliseconds since 1970 under each order. NaN where that order gives no such day. */
-export interface WrittenDate {
+interface WrittenDate {
   readonly monthFirst: number;
   readonly dayFirst: number;
 }

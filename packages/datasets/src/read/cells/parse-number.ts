@@ -1,5 +1,5 @@
 /** A number as people write it, under each decimal mark. NaN where that mark cannot read it. */
-export interface WrittenNumber {
+interface WrittenNumber {
   readonly withPoint: number;
   readonly withComma: number;
   /** A currency or percent sign, a unit of measure, or "". */

@@ -14,7 +14,7 @@ export const SAMPLE_ROWS = 100;
 const MOST_NOTES = 20;
 
 /** Rows of cells with a table somewhere in them: a CSV file or a sheet. */
-export interface Grid {
+interface Grid {
   /** The first rows for which `isSampled` holds. */
   readonly sample: readonly Row[];
   /** A guess, which is better too high than too low, or 0. */

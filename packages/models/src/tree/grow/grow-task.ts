@@ -13,7 +13,7 @@ const FEW_ROWS = 4_000;
 const SPARSE_USE = 10;
 const COLUMNS_AT_ONCE = 8;
 
-export interface GrowthPlan extends GrowthLimits {
+interface GrowthPlan extends GrowthLimits {
   readonly values: Float64Array;
   /** With ranks every cut is tried. Without them, cuts are drawn at random. */
   readonly ranks?: Int32Array;

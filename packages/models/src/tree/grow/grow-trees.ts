@@ -4,7 +4,7 @@ import { ranksOf } from "../rank/ranks.js";
 import type { GrowthLimits } from "../tree-options.js";
 import { type GrownTree, growTask } from "./grow-task.js";
 
-export interface Sampling {
+interface Sampling {
   readonly randomCuts?: boolean;
   readonly drawCount?: number;
   readonly listsOutOfBag?: boolean;

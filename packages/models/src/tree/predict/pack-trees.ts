@@ -23,7 +23,7 @@ const NAN_HIGH_WORD = 0x7ff80000;
 /** Larger models stay packed between calls. Smaller ones repack in less time than a workspace takes to make. */
 const RESIDENT_NODES = 2_000;
 
-export interface PackedTrees {
+interface PackedTrees {
   readonly workspace: Workspace<Exports>;
   readonly roots: number;
   readonly nodes: number;
