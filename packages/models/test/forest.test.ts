@@ -55,6 +55,14 @@ test("is the same on a pool when its columns are ranked there too", async () => 
   await pool.close();
 });
 
+test("more large models than stay packed still predict in turn", () => {
+  const { X, y } = blobs(1500, 4, 2, 0, 6);
+  const models = Array.from({ length: 20 }, (_, seed) =>
+    extraTrees({ nEstimators: 2, seed }).fit(X, y),
+  );
+  for (const model of [...models, ...models]) expect(model.predict(X)).toEqual(y);
+});
+
 test("maxSamples bounds what each tree sees", () => {
   const { X, y } = blobs(100, 4, 2);
   const probabilities = randomForest({ nEstimators: 5, maxSamples: 1 }).fit(X, y).predictProba(X);

@@ -13,17 +13,14 @@ import {
   sendsGapsRight,
   type Tree,
 } from "../tree.js";
-import { type Exports, kernel } from "./predict.wasm.js";
+import type { Exports } from "./predict.wasm.js";
 
 const NODE_BYTES = 16;
 const ENTRY_BYTES = 16;
 const GROUP_ROWS = 8;
 const NAN_HIGH_WORD = 0x7ff80000;
 
-/** Larger models stay packed between calls. Smaller ones repack in less time than a workspace takes to make. */
-const RESIDENT_NODES = 2_000;
-
-interface PackedTrees {
+export interface PackedTrees {
   readonly workspace: Workspace<Exports>;
   readonly roots: number;
   readonly nodes: number;
@@ -34,9 +31,6 @@ interface PackedTrees {
 
 /** Rows to walk trees with. Without gaps, one slot serves a column whichever way they would go. */
 export type Rows = Pick<Features, "rows" | "cols" | "data" | "mayHaveGaps">;
-
-const residentWithGaps = new WeakMap<readonly Tree[], PackedTrees>();
-const residentWithout = new WeakMap<readonly Tree[], PackedTrees>();
 
 function totalOf(trees: readonly Tree[], count: (tree: Tree) => number): number {
   return trees.reduce((total, tree) => total + count(tree), 0);
@@ -54,7 +48,11 @@ function packEntries(
   }
 }
 
-function pack(trees: readonly Tree[], gaps: boolean, workspace: Workspace<Exports>): PackedTrees {
+export function pack(
+  trees: readonly Tree[],
+  gaps: boolean,
+  workspace: Workspace<Exports>,
+): PackedTrees {
   const roots = workspace.allocate(trees.length * 4);
   const nodes = workspace.allocate(totalOf(trees, nodeCount) * NODE_BYTES);
   let entries = workspace.allocate(totalOf(trees, ({ values }) => values.length) * ENTRY_BYTES);
@@ -88,29 +86,6 @@ function pack(trees: readonly Tree[], gaps: boolean, workspace: Workspace<Export
     entries += tree.values.length * ENTRY_BYTES;
   });
   return { workspace, roots, nodes, slots, withSets: trees.some(({ sets }) => sets.length > 0) };
-}
-
-/** Runs a job on the packed trees. What it allocates in their workspace is freed afterwards. */
-export function withPacked<Result>(
-  trees: readonly Tree[],
-  { mayHaveGaps }: Rows,
-  job: (packed: PackedTrees) => Result,
-): Result {
-  const resident = mayHaveGaps ? residentWithGaps : residentWithout;
-  let packed = resident.get(trees);
-  if (!packed && totalOf(trees, nodeCount) < RESIDENT_NODES) {
-    return kernel.run((workspace) => job(pack(trees, mayHaveGaps, workspace)));
-  }
-  if (!packed) {
-    packed = pack(trees, mayHaveGaps, kernel.acquire());
-    resident.set(trees, packed);
-  }
-  const { top } = packed.workspace;
-  try {
-    return job(packed);
-  } finally {
-    packed.workspace.top = top;
-  }
 }
 
 /** Reserves room for the slots of this many rows. */

@@ -1,6 +1,7 @@
 import { Matrix } from "@sepal/linalg";
 import type { Tree } from "../tree.js";
-import { allocateRows, packRows, type Rows, withPacked } from "./pack-trees.js";
+import { allocateRows, packRows, type Rows } from "./pack-trees.js";
+import { withPacked } from "./with-packed.js";
 
 /** A block of rows this size stays in the processor's cache while every tree passes over it. */
 const BLOCK_BYTES = 256 * 1024;

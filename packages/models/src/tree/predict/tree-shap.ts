@@ -2,7 +2,8 @@ import { Matrix } from "@sepal/linalg";
 import type { Contributions } from "../../contract/definition.js";
 import { depthOf, entryCount, firstEntry, isLeaf, nodeCount, type Tree } from "../tree.js";
 import { gaussLegendre } from "./gauss-legendre.js";
-import { allocateRows, packRows, type Rows, withPacked } from "./pack-trees.js";
+import { allocateRows, packRows, type Rows } from "./pack-trees.js";
+import { withPacked } from "./with-packed.js";
 
 /** The sum of the trees' outputs, averaged over the rows that they were trained on. */
 function expectedOutput(trees: readonly Tree[], outputCount: number): Float64Array {

@@ -1,7 +1,10 @@
 import type { AnyWorker, Connection, WorkerEvents } from "../connection.js";
 
+/** A page and its workers share about a hundred wasm memories, and each worker needs a few. */
+const MAX_CORES = 16;
+
 export function countCores(): number {
-  return navigator.hardwareConcurrency;
+  return Math.min(navigator.hardwareConcurrency, MAX_CORES);
 }
 
 export function startWorker(): AnyWorker {
