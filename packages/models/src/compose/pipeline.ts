@@ -2,7 +2,7 @@ import { SepalError, show } from "@sepal/linalg";
 import { Classifier, defineClassifier, train } from "../contract/classifier.js";
 import type { Warn } from "../contract/definition.js";
 import type { Features } from "../contract/features.js";
-import { contributionsOf, decisionsOf, probabilitiesOf } from "../contract/inference.js";
+import { contributionsOf, decisionsOf, probabilitiesOf, warmUp } from "../contract/inference.js";
 import type { Model } from "../contract/model.js";
 import {
   classifierRule,
@@ -109,6 +109,7 @@ export const classifierPipeline = defineClassifier<
   },
   predictProba: ({ state }, features) =>
     probabilitiesOf(state.final, applySteps(state.steps, features)),
+  warmUp: ({ state }) => warmUp(state.final),
   decide: ({ state }, probabilities) => decisionsOf(state.final, probabilities),
   explain: ({ state }, features) => contributionsOf(state.final, applySteps(state.steps, features)),
   saved: ({ classes }) =>

@@ -1,5 +1,5 @@
 import { type Classifier, defineClassifier, train } from "../contract/classifier.js";
-import { contributionsOf, probabilitiesOf } from "../contract/inference.js";
+import { contributionsOf, probabilitiesOf, warmUp } from "../contract/inference.js";
 import type { Label } from "../contract/labels.js";
 import type { Model } from "../contract/model.js";
 import { classifierRule, modelRule } from "../contract/nested-rules.js";
@@ -57,6 +57,7 @@ export const thresholded = defineClassifier<ThresholdedOptions, State, Threshold
   },
 
   predictProba: ({ state }, features) => probabilitiesOf(state.estimator, features),
+  warmUp: ({ state }) => warmUp(state.estimator),
   decide: ({ state, options }, probabilities) =>
     decideAtThreshold(probabilities, state.positive, options.threshold),
   explain: ({ state }, features) => contributionsOf(state.estimator, features),

@@ -52,6 +52,8 @@ export interface ClassifierDefinition<Options = unknown, State = unknown, Detail
   fit(data: TrainingSet, options: Required<Options>, warn: Warn): State | Routine<State>;
   /** One row of probabilities for each row, whichever other rows come with it. */
   predictProba(model: Learned<Options, State>, features: Features): Matrix;
+  /** Builds, with pauses, whatever the first prediction would otherwise stop to build. */
+  warmUp?(model: Learned<Options, State>): Routine<unknown>;
   /** Each row's class, where that is not simply the most probable one. */
   decide?(model: Learned<Options, State>, probabilities: Matrix): Int32Array;
   explain?(model: Learned<Options, State>, features: Features): Contributions;

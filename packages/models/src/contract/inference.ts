@@ -54,6 +54,10 @@ export function contributionsOf(
   );
 }
 
+export function* warmUp(model: FittedClassifier): Routine<void> {
+  yield* model.spec.definition.warmUp?.(recordOf(model)) ?? [];
+}
+
 function sliceRows(features: Features, start: number, end: number): Features {
   const { cols, data, mayHaveGaps } = features;
   // Only a message about a gap needs to know where the rows came from.
@@ -69,6 +73,7 @@ export function* probabilitiesInBlocks(
   features: Features,
 ): Routine<Matrix> {
   const { rows } = features;
+  yield* warmUp(model);
   if (rows <= FIRST_BLOCK_ROWS) return probabilitiesOf(model, features);
   const result = new Matrix(rows, recordOf(model).classes.length);
   for (let start = 0, blockRows = FIRST_BLOCK_ROWS; start < rows; ) {

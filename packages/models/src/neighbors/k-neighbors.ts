@@ -1,10 +1,13 @@
 import { checkLimit, Matrix, SepalError, show } from "@sepal/linalg";
 import { defineClassifier } from "../contract/classifier.js";
 import type { Learned } from "../contract/definition.js";
+import { runSync } from "../contract/drivers.js";
 import { checkAccepted } from "../contract/features.js";
 import { type Input, matchInput } from "../contract/input.js";
+import type { Routine } from "../contract/routine.js";
 import * as rules from "../contract/rules.js";
-import { type Algorithm, type Metric, NeighborSearch } from "./search.js";
+import { type Algorithm, buildIndex, type Metric, type NeighborIndex } from "./neighbor-index.js";
+import { findNearest } from "./search.js";
 
 export interface KNeighborsOptions {
   /**
@@ -50,16 +53,19 @@ interface State {
 type NeighborModel = Learned<KNeighborsOptions, State>;
 
 /** Built on first use and kept beside the state, so that saved files and workers get only the rows. */
-const searches = new WeakMap<State, NeighborSearch>();
+const indexes = new WeakMap<State, NeighborIndex>();
 
-function searchOf({ state, options, columns }: NeighborModel, count: number): NeighborSearch {
-  let search = searches.get(state);
-  if (!search || search.maxCount < count) {
+function* indexOf(
+  { state, options, columns }: NeighborModel,
+  count: number,
+): Routine<NeighborIndex> {
+  let index = indexes.get(state);
+  if (!index || index.maxCount < count) {
     const matrix = { rows: state.labels.length, cols: columns.length, data: state.rows };
-    search = new NeighborSearch(matrix, options.algorithm, options.metric, count);
-    searches.set(state, search);
+    index = yield* buildIndex(matrix, options.algorithm, options.metric, count);
+    indexes.set(state, index);
   }
-  return search;
+  return index;
 }
 
 function distanceOf(reduced: number, metric: Metric): number {
@@ -79,7 +85,7 @@ function neighborsOf(model: NeighborModel, X: Input, count: number): Neighbors {
   checkLimit("cells", features.rows * count, "The table of neighbours");
   const indices = new Matrix(features.rows, count);
   const distances = new Matrix(features.rows, count);
-  searchOf(model, count).find(features, count, (firstQuery, rows, reduced) => {
+  findNearest(runSync(indexOf(model, count)), features, count, (firstQuery, rows, reduced) => {
     indices.data.set(rows, firstQuery * count);
     distances.data.set(
       reduced.map((value) => distanceOf(value, model.options.metric)),
@@ -109,28 +115,35 @@ export const kNeighbors = defineClassifier<KNeighborsOptions, State, KNeighborsD
     return { rows: features.data.slice(), labels: labels.slice() };
   },
 
+  warmUp: (model) => indexOf(model, model.options.nNeighbors),
+
   predictProba(model, features) {
     const { nNeighbors, weights, metric } = model.options;
     const { labels } = model.state;
     const probabilities = new Matrix(features.rows, model.classes.length);
     const { cols, data: votes } = probabilities;
-    searchOf(model, nNeighbors).find(features, nNeighbors, (firstQuery, rows, reduced) => {
-      for (
-        let first = 0, at = firstQuery * cols;
-        first < rows.length;
-        first += nNeighbors, at += cols
-      ) {
-        let total = 0;
-        for (let slot = first; slot < first + nNeighbors; slot++) {
-          // Weights relative to the nearest cannot overflow, and leave only exact matches if there are any.
-          const isFull = weights === "uniform" || reduced[slot] === reduced[first];
-          const vote = isFull ? 1 : distanceOf(reduced[first] / reduced[slot], metric);
-          votes[at + labels[rows[slot]]] += vote;
-          total += vote;
+    findNearest(
+      runSync(indexOf(model, nNeighbors)),
+      features,
+      nNeighbors,
+      (firstQuery, rows, reduced) => {
+        for (
+          let first = 0, at = firstQuery * cols;
+          first < rows.length;
+          first += nNeighbors, at += cols
+        ) {
+          let total = 0;
+          for (let slot = first; slot < first + nNeighbors; slot++) {
+            // Weights relative to the nearest cannot overflow, and leave only exact matches if there are any.
+            const isFull = weights === "uniform" || reduced[slot] === reduced[first];
+            const vote = isFull ? 1 : distanceOf(reduced[first] / reduced[slot], metric);
+            votes[at + labels[rows[slot]]] += vote;
+            total += vote;
+          }
+          for (let code = 0; code < cols; code++) votes[at + code] /= total;
         }
-        for (let code = 0; code < cols; code++) votes[at + code] /= total;
-      }
-    });
+      },
+    );
     return probabilities;
   },
 

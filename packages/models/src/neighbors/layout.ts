@@ -1,5 +1,6 @@
 // The order in which a search keeps the training rows. It decides speed, and never a result.
 import type { MatrixData } from "@sepal/linalg";
+import type { Routine } from "../contract/routine.js";
 import { mixNumber } from "../statistics/hash.js";
 import { medianOf } from "../statistics/median.js";
 import { partitionAt } from "../statistics/partition.js";
@@ -20,6 +21,7 @@ export interface Layout {
 export const PADDING = -1;
 /** Regions begin and end on multiples of this. */
 export const TILE_ROWS = 8;
+export const ROWS_PER_PAUSE = 4096;
 
 /** How many rows stand in for all, where a rough median or spread will do. */
 const SAMPLE_ROWS = 64;
@@ -45,7 +47,7 @@ function padded(runs: readonly ArrayLike<number>[]): Int32Array {
  * The rows that can be among anyone's `count` nearest: a row with that many earlier copies cannot.
  * Rows that share a bucket evict each other, which only keeps more than is needed.
  */
-function withoutSpareCopies({ rows, cols, data }: MatrixData, count: number): Int32Array {
+function* withoutSpareCopies({ rows, cols, data }: MatrixData, count: number): Routine<Int32Array> {
   const shift = Math.clz32(rows) - 1;
   const holders = new Int32Array(2 ** (32 - shift));
   const copies = new Int32Array(holders.length);
@@ -62,6 +64,7 @@ function withoutSpareCopies({ rows, cols, data }: MatrixData, count: number): In
     holders[bucket] = row;
     copies[bucket] = same ? copies[bucket] + 1 : 1;
     if (copies[bucket] <= count) kept[keptCount++] = row;
+    if (row % ROWS_PER_PAUSE === 0) yield;
   }
   return kept.subarray(0, keptCount);
 }
@@ -73,7 +76,7 @@ function roughMedian(count: number, valueAt: (index: number) => number): number 
 }
 
 /** Groups rows by their distance from the middle, so that outliers do not coarsen others' codes. */
-function shellsOf({ cols, data }: MatrixData, rows: Int32Array): number[][] {
+function* shellsOf({ cols, data }: MatrixData, rows: Int32Array): Routine<number[][]> {
   const middle = new Float64Array(cols).map((_, col) =>
     roughMedian(rows.length, (i) => data[rows[i] * cols + col]),
   );
@@ -83,6 +86,7 @@ function shellsOf({ cols, data }: MatrixData, rows: Int32Array): number[][] {
     for (let col = 0; col < cols; col++)
       radius += Math.abs(data[rows[i] * cols + col] - middle[col]);
     radii[i] = Math.log(radius) / Math.log(SHELL_RATIO);
+    if (i % ROWS_PER_PAUSE === 0) yield;
   }
   const median = roughMedian(rows.length, (i) => radii[i]);
   const typical = Number.isFinite(median) ? median : 0;
@@ -118,7 +122,12 @@ function widestColumn(
 }
 
 /** Halves regions at the median of their widest column, and lists the halves after the roots. */
-function split(matrix: MatrixData, order: Int32Array, roots: Region[], leafRows: number): Region[] {
+function* split(
+  matrix: MatrixData,
+  order: Int32Array,
+  roots: Region[],
+  leafRows: number,
+): Routine<Region[]> {
   const { cols, data } = matrix;
   const keys = new Float64Array(order.length);
   const regions = [...roots];
@@ -134,6 +143,7 @@ function split(matrix: MatrixData, order: Int32Array, roots: Region[], leafRows:
     partitionAt(keys, start, filled, middle, order);
     region.child = regions.length;
     regions.push({ start, end: middle, child: 0 }, { start: middle, end, child: 0 });
+    yield;
   }
   return regions;
 }
@@ -146,17 +156,17 @@ export function plainLayout({ rows }: MatrixData): Layout {
 }
 
 /** A balanced binary tree, its root first, for searches of up to `count` neighbours. */
-export function treeLayout(matrix: MatrixData, count: number, leafRows: number): Layout {
-  const order = padded([withoutSpareCopies(matrix, count)]);
+export function* treeLayout(matrix: MatrixData, count: number, leafRows: number): Routine<Layout> {
+  const order = padded([yield* withoutSpareCopies(matrix, count)]);
   return {
     order,
-    regions: split(matrix, order, [{ start: 0, end: order.length, child: 0 }], leafRows),
+    regions: yield* split(matrix, order, [{ start: 0, end: order.length, child: 0 }], leafRows),
   };
 }
 
 /** Cells of nearby rows, for searches of up to `count` neighbours. */
-export function cellLayout(matrix: MatrixData, count: number, cellRows: number): Layout {
-  const shells = shellsOf(matrix, withoutSpareCopies(matrix, count));
+export function* cellLayout(matrix: MatrixData, count: number, cellRows: number): Routine<Layout> {
+  const shells = yield* shellsOf(matrix, yield* withoutSpareCopies(matrix, count));
   const order = padded(shells);
   let end = 0;
   const roots = shells.map(({ length }) => {
@@ -164,5 +174,6 @@ export function cellLayout(matrix: MatrixData, count: number, cellRows: number):
     end += wholeTiles(length);
     return { start, end, child: 0 };
   });
-  return { order, regions: split(matrix, order, roots, cellRows).filter(({ child }) => !child) };
+  const regions = yield* split(matrix, order, roots, cellRows);
+  return { order, regions: regions.filter(({ child }) => !child) };
 }

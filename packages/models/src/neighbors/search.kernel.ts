@@ -5,7 +5,7 @@ export { tileBytes, useTiles } from "./codes.as";
 export { sortNearest, startNearest } from "./nearest.as";
 export { regionBytes, useRegions } from "./regions.as";
 export { useQueries, useRows } from "./rows.as";
-export { cellScratchBytes, fitCells, searchCells } from "./shortlist.as";
+export { cellScratchBytes, fitCell, searchCells } from "./shortlist.as";
 export { fitBalls, fitBoxes, searchTree } from "./tree.as";
 
 export function searchAll(queryCount: usize, panelCount: usize): void {

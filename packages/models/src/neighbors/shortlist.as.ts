@@ -42,13 +42,11 @@ let groupCodes: usize = 0;
 let scores: usize = 0;
 
 /** `centre` is scratch. */
-export function fitCells(centre: usize): void {
-  for (let index: usize = 0; index < regionCount; index++) {
-    const cell = regionAt(index);
-    fitBox(cell);
-    fitRadius(cell, centre);
-    encodeCell(cell);
-  }
+export function fitCell(index: usize, centre: usize): void {
+  const cell = regionAt(index);
+  fitBox(cell);
+  fitRadius(cell, centre);
+  encodeCell(cell);
 }
 
 /** A row whose score is no higher than this is further than the query's worst neighbour. */
