@@ -67,6 +67,8 @@ export async function readGrid(grid: Grid, context: Context): Promise<Table> {
     await grid.scan((row) => rows.add(row));
     return rows;
   };
+  // A file that looks too long is counted first, so that refusing it takes no memory.
+  if (grid.expectedRows > mostRows(width)) await pass(table.columns.map(() => undefined));
   const rows = await pass(table.columns);
   const again = table.columns.map((column) => (column.needsRereading() ? column : undefined));
   const late = again.find(Boolean);
