@@ -67,7 +67,9 @@ describe("the study of a table", () => {
       "Column 'amount' has Infinity in row 49",
     );
     const blank = claims().map(({ outcome }) => ({ note: null, outcome }));
-    expect(() => studyOf(blank)).toThrow(
+    expect(() => studyOf(blank)).toThrow("There is no value in 'note'.");
+    const sparse = blank.map((claim, row) => ({ ...claim, note: row === 0 ? "late" : null }));
+    expect(() => studyOf(sparse)).toThrow(
       "nothing to learn from: no value recurs often enough in 'note'.",
     );
   });

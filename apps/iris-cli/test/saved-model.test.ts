@@ -16,6 +16,16 @@ async function save(name: string, csv: string): Promise<void> {
 beforeAll(() => save("fruit.json", fruit()));
 
 describe.concurrent("predict", () => {
+  test("needs no column that was empty in training, and ignores what a new file has there", async () => {
+    await save("sparse.json", `notes${fruit().trimEnd().replace(/^/gm, ",")}`);
+    for (const csv of [
+      "weight,colour,chill\n950,yellow,3",
+      "notes,weight,colour,chill\nripe,950,yellow,3",
+    ]) {
+      expect(await labels("predict --load sparse.json", csv)).toEqual(["melon"]);
+    }
+  });
+
   test.each([
     ["in order, with a negative number", "950 yellow -3", "melon"],
     ["with the commas of a pasted row", "950, yellow, 3", "melon"],

@@ -26,7 +26,7 @@ describe("toProblem", () => {
       target: "y",
       y: ["Yes", "no", "Yes", "Yes"],
       rows: [0, 1, 3, 4],
-      leftOut: { dropped: [], ids: ["id"] },
+      leftOut: { dropped: [], ids: ["id"], empty: [] },
     });
     expect(new Table(problem.X).toRecords()).toEqual([0, 1, 0, 1].map((size) => ({ size })));
     expect(problem.notes).toHaveLength(4);

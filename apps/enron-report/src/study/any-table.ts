@@ -86,6 +86,7 @@ export function tableStudy(table: Table, source: Source, flags: TableFlags): Stu
   const leftOut = new Map(findUseless(problem.X).map((name) => [name, "too few values recur"]));
   for (const name of problem.leftOut.dropped) leftOut.set(name, "named by --drop");
   for (const name of problem.leftOut.ids) leftOut.set(name, "names the rows");
+  for (const name of problem.leftOut.empty) leftOut.set(name, "has no value");
   if (id !== undefined) leftOut.set(id, "names the rows");
   const spellings = table.select(target).take(problem.rows.map((row) => rows[row]));
   const notes = [...table.warnings, ...labelsIn(spellings.columns[0]).notes];

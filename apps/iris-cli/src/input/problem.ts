@@ -21,7 +21,7 @@ export interface DataSummary {
   readonly target: string;
   readonly classes: readonly Label[];
   readonly features: readonly string[];
-  readonly leftOut: { readonly dropped: string[]; readonly ids: string[] };
+  readonly leftOut: Problem["leftOut"];
   readonly seed: number;
   /** What was inferred, chosen or left out. */
   readonly notes: string[];
@@ -53,7 +53,7 @@ async function readData(flags: ProblemFlags): Promise<Table> {
 
 /** What `audit` finds in the rows and columns that are used, with rows counted from 1. */
 function auditWarnings(table: Table, { target, rows, y, leftOut }: Problem): string[] {
-  const used = table.drop(target, ...leftOut.dropped);
+  const used = table.drop(target, ...leftOut.dropped, ...leftOut.empty);
   const { columns } = rows.length < table.rowCount ? used.take(rows) : used;
   const labels = columnFromCells(target, y.length, (row) => y[row]);
   const inFile = (indices: string): string => indices.replace(/\d+/g, (at) => `${rows[+at] + 1}`);

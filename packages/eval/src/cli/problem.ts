@@ -31,8 +31,12 @@ export interface Problem {
   readonly y: Label[];
   /** Those rows' indices in the table. */
   readonly rows: number[];
-  /** The columns that are not features: those of `drop`, and row numbers and ids. */
-  readonly leftOut: { readonly dropped: string[]; readonly ids: string[] };
+  /** The columns that are not features: those of `drop`, row numbers and ids, and those with no value. */
+  readonly leftOut: {
+    readonly dropped: string[];
+    readonly ids: string[];
+    readonly empty: string[];
+  };
   /** All that was chosen, left out or merged, as sentences for the user. */
   readonly notes: string[];
 }
@@ -108,12 +112,17 @@ export function toProblem(table: Frame, { target, drop = [] }: ProblemOptions = 
     .filter((column) => column !== labelled)
     .map((column) => keepRows(column, rows));
   const ids = findIdColumns({ rowCount: rows.length, columns: others });
-  const features = others.filter(({ name }) => !ids.includes(name));
-  const leftOut = { dropped: [...dropped].map(({ name }) => name), ids };
+  // Such a column has no known kind, so a model that kept it could refuse a file that fills it in.
+  const empty = others.filter(({ values }) => values.every(Number.isNaN)).map(({ name }) => name);
+  const unused = new Set([...ids, ...empty]);
+  const features = others.filter(({ name }) => !unused.has(name));
+  const leftOut = { dropped: [...dropped].map(({ name }) => name), ids, empty };
   if (features.length === 0) {
+    const andIds = ids.length > 0 ? ` and the ids in ${showList(ids)}` : "";
+    const andEmpty = empty.length > 0 ? ` There is no value in ${showList(empty)}.` : "";
     throw new SepalError(
       "invalid-input",
-      `No column is left to learn from, apart from the target ${show(labelled.name)}${ids.length > 0 ? ` and the ids in ${showList(ids)}` : ""}.`,
+      `No column is left to learn from, apart from the target ${show(labelled.name)}${andIds}.${andEmpty}`,
     );
   }
   if (target === undefined) {
@@ -121,6 +130,7 @@ export function toProblem(table: Frame, { target, drop = [] }: ProblemOptions = 
   }
   if (dropped.size > 0) notes.push(`Left out by --drop: ${showList(leftOut.dropped)}.`);
   if (ids.length > 0) notes.push(`Left out as row numbers, names or ids: ${showList(ids)}.`);
+  if (empty.length > 0) notes.push(`Left out as empty: ${showList(empty)}.`);
   const X = { rowCount: rows.length, columns: features };
   return { target: labelled.name, X, y, rows, leftOut, notes };
 }
