@@ -136,7 +136,7 @@ export const CASES: readonly Case[] = [
 
   fit(tree, "medium", [SKLEARN], { [SKLEARN]: 4 }),
   fit(forest, "medium", [SKLEARN, INTEL], { [SKLEARN]: 5, [INTEL]: 1 }),
-  fit(extra, "medium"),
+  fit(extra, "medium", [SKLEARN, INTEL]),
   fit(ada, "medium", [SKLEARN], { [SKLEARN]: 15 }),
   fit(boosting, "medium", BOOSTERS, Object.fromEntries(BOOSTERS.map((peer) => [peer, 1.3]))),
   fit(bayes, "medium", [SKLEARN, "deepbox"], { [SKLEARN]: 3 }),

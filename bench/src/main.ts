@@ -8,6 +8,9 @@ import { installNpmPeers, NPM_PEERS, Python } from "./peers.js";
 import { CASE_HEADER, caseLines, growthTable } from "./report.js";
 import type { Measurement, Request } from "./work.js";
 
+/** A shared machine slows down for seconds at a time, so contenders for a target take turns. */
+const TARGET_ROUNDS = 3;
+
 const filters = process.argv.slice(2).map((filter) => filter.toLowerCase());
 let python: Python | undefined;
 
@@ -62,19 +65,29 @@ async function measure(
   return JSON.parse(runScript("measure", JSON.stringify(request)));
 }
 
+/** Sepal's best measurement, and then each peer's. */
+async function bestOfRounds(each: Case, folder: string): Promise<(Measurement | undefined)[]> {
+  const hasTarget = Object.keys(each.targets ?? {}).length > 0 || each.data === "tall";
+  const best: (Measurement | undefined)[] = [];
+  for (let round = 0; round < (hasTarget ? TARGET_ROUNDS : 1); round++) {
+    for (const [index, contender] of ["Sepal", ...each.peers].entries()) {
+      const result = await attempt(`${each.name}, ${contender}`, () =>
+        measure(contender, each, folder),
+      );
+      const earlier = best[index];
+      best[index] = earlier && (!result || earlier.seconds < result.seconds) ? earlier : result;
+    }
+  }
+  return best;
+}
+
 async function runCases(cases: readonly Case[], scratch: string): Promise<void> {
   const ours = new Map<string, Measurement>();
   console.log(CASE_HEADER);
   for (const each of cases) {
     const folder = join(scratch, each.data);
     if (!(await attempt(each.name, () => writeData(each, folder)))) continue;
-    const results: (Measurement | undefined)[] = [];
-    for (const contender of ["Sepal", ...each.peers]) {
-      results.push(
-        await attempt(`${each.name}, ${contender}`, () => measure(contender, each, folder)),
-      );
-    }
-    const [own, ...theirs] = results;
+    const [own, ...theirs] = await bestOfRounds(each, folder);
     if (own) ours.set(each.name, own);
     console.log(caseLines(each, own, theirs));
   }

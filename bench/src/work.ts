@@ -49,4 +49,4 @@ export interface Trial<Output = unknown> {
 }
 
 /** Every contender repeats until it has had both `runs` and `seconds`, or has taken `maxSeconds`. */
-export const REPEATS = { runs: 3, seconds: 0.6, maxSeconds: 2.5 };
+export const REPEATS = { runs: 5, seconds: 0.6, maxSeconds: 2.5 };
