@@ -21,7 +21,7 @@ export {
 } from "./features.js";
 export { recordOf } from "./fitted.js";
 export { decisionsOf, probabilitiesInBlocks, probabilitiesOf } from "./inference.js";
-export { matchInput, toFeatures } from "./input.js";
+export { matchInput } from "./input.js";
 export { compareLabels, type EncodedLabels, encodeLabels } from "./labels.js";
 export { modelFrom } from "./model.js";
 export { checkOptionNames, countOf, type OptionRules, resolveOptions } from "./options.js";
@@ -31,7 +31,6 @@ export * as rules from "./rules.js";
 export {
   checkRowCount,
   classTotals,
-  subset,
   type TrainingSet,
   type TransformerSet,
   toTrainingSet,

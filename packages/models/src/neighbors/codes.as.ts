@@ -7,6 +7,7 @@
 //
 // Codes lie in tiles of 8 rows: first minus half of each row's product with itself (int32), then
 // for each pair of columns the 8 rows' pairs of codes.
+import { ROUNDER } from "../statistics/rounding.as";
 import { centreOf, endOf, radiusOf, setError, startOf } from "./regions.as";
 import {
   cols,
@@ -31,8 +32,6 @@ const EUCLIDEAN_STEPS: f64 = 4096;
 const MANHATTAN_STEPS: f64 = 16384;
 /** Within this many steps of the centre, codes fit 16 bits and no sum overflows 32. */
 const MAX_STEPS: f64 = 32767;
-/** Adding this leaves the nearest whole number in the low bits of a float64. */
-const ROUNDER: f64 = 6755399441055744;
 /** Below any real score. */
 export const NO_SCORE: i32 = i32.MIN_VALUE;
 

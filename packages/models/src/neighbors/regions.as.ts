@@ -13,7 +13,7 @@ import {
 /** Bounds give way by this share, which is far more than rounding can move a distance. */
 export const SLACK: f64 = 1e-9;
 /** Squares of smaller differences underflow, so no shape is taken to be smaller. */
-export const MIN_RADIUS: f64 = 1e-100;
+const MIN_RADIUS: f64 = 1e-100;
 
 const HEADER_BYTES: usize = 32;
 

@@ -25,6 +25,10 @@ export function nodeCount({ thresholds }: Tree): number {
   return thresholds.length;
 }
 
+export function totalNodeCount(trees: readonly Tree[]): number {
+  return trees.reduce((total, tree) => total + nodeCount(tree), 0);
+}
+
 export function isLeaf({ nodes }: Tree, node: number): boolean {
   return nodes[2 * node] < 0;
 }

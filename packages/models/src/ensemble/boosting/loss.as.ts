@@ -1,8 +1,10 @@
 // Log loss, over logits that lie class after class, with an even number of rows for each.
+
 import { expOfNegative, logOf } from "../../statistics/exp-log.as";
+import { ROUNDER } from "../../statistics/rounding.as";
 import { reserve } from "../../tree/layout.as";
 import { CELL_BYTES, gradients } from "./histogram.as";
-import { countBits, ROUNDER, unit } from "./sums.as";
+import { countBits, unit } from "./sums.as";
 
 let classes: i32 = 0;
 let classBytes: i32 = 0;

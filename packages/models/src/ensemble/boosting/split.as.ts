@@ -1,8 +1,9 @@
 // Finds a leaf's best split in its histogram, by the second-order gain (Chen and Guestrin, 2016).
+import { ROUNDER } from "../../statistics/rounding.as";
 import { randomBelow } from "../../tree/random.as";
 import { binCountOf, CELL_BYTES, cellsOf, MAX_BINS } from "./histogram.as";
 import { Leaf, SET_BYTES, setOf } from "./leaf.as";
-import { countBits, countOf, gradientOf, hessianOf, ROUNDER, unit } from "./sums.as";
+import { countBits, countOf, gradientOf, hessianOf, unit } from "./sums.as";
 
 export const CATEGORICAL = 2;
 export const HAS_GAPS = 1;

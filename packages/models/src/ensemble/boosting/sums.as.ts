@@ -1,8 +1,5 @@
 // The fixed-point numbers in a histogram's cells. Gradients and hessians share one unit.
 
-/** Adding 1.5 * 2^52 to a double puts its nearest whole number in the low bits, and the reverse. */
-export const ROUNDER: f64 = 6755399441055744;
-
 /** Fewer would let a sum of gradients outgrow what `ROUNDER` can convert. */
 const MIN_COUNT_BITS = 15;
 

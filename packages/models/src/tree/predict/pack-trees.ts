@@ -12,6 +12,7 @@ import {
   SET_WORDS,
   sendsGapsRight,
   type Tree,
+  totalNodeCount,
 } from "../tree.js";
 import type { Exports } from "./predict.wasm.js";
 
@@ -32,10 +33,6 @@ export interface PackedTrees {
 /** Rows to walk trees with. Without gaps, one slot serves a column whichever way they would go. */
 export type Rows = Pick<Features, "rows" | "cols" | "data" | "mayHaveGaps">;
 
-function totalOf(trees: readonly Tree[], count: (tree: Tree) => number): number {
-  return trees.reduce((total, tree) => total + count(tree), 0);
-}
-
 function packEntries(
   { f64, i32 }: Workspace<Exports>,
   { outputs, values }: Tree,
@@ -54,8 +51,9 @@ export function pack(
   workspace: Workspace<Exports>,
 ): PackedTrees {
   const roots = workspace.allocate(trees.length * 4);
-  const nodes = workspace.allocate(totalOf(trees, nodeCount) * NODE_BYTES);
-  let entries = workspace.allocate(totalOf(trees, ({ values }) => values.length) * ENTRY_BYTES);
+  const nodes = workspace.allocate(totalNodeCount(trees) * NODE_BYTES);
+  const entryTotal = trees.reduce((total, { values }) => total + values.length, 0);
+  let entries = workspace.allocate(entryTotal * ENTRY_BYTES);
   const slots: number[] = [];
   const slotOf: number[] = [];
   let root = nodes;

@@ -1,6 +1,14 @@
 import { Matrix } from "@sepal/linalg";
 import type { Contributions } from "../../contract/definition.js";
-import { depthOf, entryCount, firstEntry, isLeaf, nodeCount, type Tree } from "../tree.js";
+import {
+  depthOf,
+  entryCount,
+  firstEntry,
+  isLeaf,
+  nodeCount,
+  type Tree,
+  totalNodeCount,
+} from "../tree.js";
 import { gaussLegendre } from "./gauss-legendre.js";
 import { allocateRows, packRows, type Rows } from "./pack-trees.js";
 import { withPacked } from "./with-packed.js";
@@ -36,9 +44,7 @@ export function treeShap(
 
   withPacked(trees, X, (packed) => {
     const { workspace, roots, nodes, slots } = packed;
-    const covers = workspace.allocate(
-      trees.reduce((total, tree) => total + tree.covers.byteLength, 0),
-    );
+    const covers = workspace.allocate(totalNodeCount(trees) * 8);
     let next = covers / 8;
     for (const tree of trees) {
       workspace.f64.set(tree.covers, next);

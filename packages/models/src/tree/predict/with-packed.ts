@@ -1,6 +1,6 @@
 // Decides which models stay packed between calls. Each that does holds a workspace, and a browser
 // allows only about a hundred of those.
-import { nodeCount, type Tree } from "../tree.js";
+import { type Tree, totalNodeCount } from "../tree.js";
 import { type PackedTrees, pack, type Rows } from "./pack-trees.js";
 import { kernel } from "./predict.wasm.js";
 
@@ -40,7 +40,7 @@ export function withPacked<Result>(
 ): Result {
   const residences = mayHaveGaps ? residencesWithGaps : residencesWithout;
   if (!residences.get(trees)?.packed) {
-    const nodes = trees.reduce((total, tree) => total + nodeCount(tree), 0);
+    const nodes = totalNodeCount(trees);
     if (nodes < RESIDENT_NODES)
       return kernel.run((workspace) => job(pack(trees, mayHaveGaps, workspace)));
     residences.set(trees, moveIn(trees, mayHaveGaps, nodes));
