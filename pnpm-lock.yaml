@@ -155,7 +155,11 @@ importers:
         specifier: ^3.11.6
         version: 3.11.6
 
-  packages/linalg: {}
+  packages/linalg:
+    dependencies:
+      valibot:
+        specifier: ~1.6.0
+        version: 1.6.0(typescript@7.1.2)
 
   packages/models:
     dependencies:
@@ -168,9 +172,6 @@ importers:
       js-base64:
         specifier: ^3.9.12
         version: 3.9.12
-      valibot:
-        specifier: ~1.6.0
-        version: 1.6.0(typescript@7.1.2)
     devDependencies:
       '@sepal/datasets':
         specifier: workspace:^

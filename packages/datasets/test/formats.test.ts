@@ -277,7 +277,9 @@ describe("sources", () => {
     await expect(read("a", { separator: ";" } as never)).rejects.toThrow(
       "has no option 'separator'",
     );
-    await expect(read("a", { header: 0 })).rejects.toThrow("must be true, false or a line number");
+    await expect(read("a", { header: 0 })).rejects.toThrow(
+      "header must be true or false, or a whole number",
+    );
   });
 
   test("a stream is read again for a late column of text, unless it has gone too far", async () => {

@@ -27,7 +27,7 @@ test("noise redraws that share of the labels", () => {
 });
 
 test.each([
-  [{ rows: 0 }, "The `rows` option must be a whole number of at least 1, not 0."],
+  [{ rows: 0 }, "rows must be a whole number of at least 1, not 0."],
   [{ nSamples: 5 }, "makeClassification has no option 'nSamples'. Its options are rows,"],
   [{ classes: 5, informative: 3 }, "need `informative` to be at least 4, not 3."],
   [{ features: 3, informative: 4 }, "need `features` to be at least 4, not 3."],

@@ -1,3 +1,4 @@
+export type { Estimator, Groups } from "@sepal/models";
 export { type AuditOptions, audit, findIdColumns } from "./audit/audit.js";
 export type { Finding, FindingKind } from "./audit/finding.js";
 export {
@@ -7,6 +8,7 @@ export {
   permutationImportance,
 } from "./inspect/permutation-importance.js";
 export { accuracy, balancedAccuracy, matthewsCorrelation } from "./metrics/agreement.js";
+export type { ScoreOptions, Scores } from "./metrics/class-outcome.js";
 export {
   type ClassificationReport,
   type ClassScores,
@@ -25,6 +27,15 @@ export {
   type RocCurveOptions,
   rocCurve,
 } from "./metrics/curves.js";
+export {
+  mae,
+  mape,
+  type NumericMetric,
+  type PinballOptions,
+  pinballLoss,
+  r2,
+  rmse,
+} from "./metrics/errors.js";
 export { brierScore, logLoss } from "./metrics/losses.js";
 export {
   type CustomMetricOptions,
@@ -36,7 +47,6 @@ export {
   type PositiveOption,
   type Scorer,
 } from "./metrics/metric.js";
-export type { ScoreOptions, Scores } from "./metrics/outcome.js";
 export {
   type AverageOptions,
   type FBetaOptions,
@@ -57,8 +67,8 @@ export {
   randomSearch,
   uniform,
 } from "./search/random-search.js";
-export type { Search, SearchDetails } from "./search/search.js";
-export type { SearchOptions } from "./search/select.js";
+export type { CandidateResult } from "./search/ranking.js";
+export type { Search, SearchDetails, SearchOptions } from "./search/search.js";
 export { type TuneThresholdOptions, tuneThreshold } from "./search/tune-threshold.js";
 export {
   groupKFold,
@@ -74,7 +84,7 @@ export {
   shuffleSplit,
   stratifiedShuffleSplit,
 } from "./split/shuffle-split.js";
-export type { Groups, Split, SplitOptions, Splitter } from "./split/splitter.js";
+export type { Split, SplitOptions, Splitter } from "./split/splitter.js";
 export { type TimeSeriesSplitOptions, timeSeriesSplit } from "./split/time-series-split.js";
 export {
   type TrainTestSplit,
@@ -89,6 +99,7 @@ export {
   confidenceIntervals,
   type Interval,
   type IntervalOptions,
+  type ScoredPredictions,
 } from "./uncertainty/intervals.js";
 export {
   type PermutationTest,
@@ -101,6 +112,7 @@ export {
   crossValidate,
   type FoldScores,
   type OutOfFold,
+  type Validation,
 } from "./validate/cross-validate.js";
-export type { CandidateResult, Choice, Estimator } from "./validate/plan.js";
-export type { CrossValidator, RowOptions } from "./validate/study.js";
+export type { Choice } from "./validate/meta-estimator.js";
+export type { CrossValidator } from "./validate/splits.js";

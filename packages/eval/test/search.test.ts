@@ -184,7 +184,7 @@ const hundred = new Array(100).fill(1);
 test.each<[RegExp, () => unknown]>([
   [/gaussianNB has no option 'smoothing'/, () => gridSearch({ smoothing: [1] }, bayes as Json)],
   [/'varSmoothing' must be an array of one or more/, () => gridSearch({ varSmoothing: [] }, bayes)],
-  [/needs a function that makes a classifier/, () => gridSearch(grid, gaussianNB() as never)],
+  [/needs a function that makes an estimator/, () => gridSearch(grid, gaussianNB() as never)],
   [
     /returns for \{ a: 1 \} must be a classifier/,
     () => gridSearch({ a: [1] }, () => undefined as never),

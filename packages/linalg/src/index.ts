@@ -1,25 +1,10 @@
-export {
-  type Eigen,
-  symmetricEigen,
-  symmetricEigenSteps,
-  type VectorCount,
-} from "./decompose/eigen.js";
-export { solve } from "./decompose/solve.js";
+export * from "./decompose/index.js";
 export { add, divide, mapCells, multiply, type Operand, subtract } from "./elementwise.js";
-export { type ErrorCode, SepalError } from "./error.js";
-export { findColumns, looseName } from "./frame/find-columns.js";
-export {
-  type Cell,
-  type Column,
-  type ColumnHeader,
-  type ColumnKind,
-  cellOf,
-  type Frame,
-  isFrame,
-} from "./frame/frame.js";
-export { columnFromCells, columnFromRecords, recordKeys } from "./frame/from-cells.js";
+export { type ErrorCode, type ErrorDetails, SepalError } from "./error.js";
+export * from "./frame/index.js";
 export { checkLimit, checkTableSize, limits } from "./limits.js";
 export { Matrix, type MatrixData, rowLength } from "./matrix.js";
+export { formatMessage, type Message, message, type OptionMention } from "./message.js";
 export { type MatmulOptions, matmul } from "./product/matmul.js";
 export { type ChoiceOptions, Random } from "./random.js";
 export {

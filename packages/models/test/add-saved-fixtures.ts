@@ -1,15 +1,17 @@
-// Saves a small model of each built-in kind that has no fixture yet. It never replaces one, since a
-// fixture stands for files that users have. Run it with `pnpm -C packages/models fixtures`.
+// Saves a small model of each built-in kind that has no fixture in today's format.
+// It never replaces one, since a fixture stands for files that users have.
+// Run it with `pnpm -C packages/models fixtures`.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { type Classifier, saveModel, type Transformer } from "@sepal/models";
+import { type Estimator, saveModel, type Transformer } from "@sepal/models";
 import { BUILT_IN } from "../dist/persist/built-in.js";
-import { classifiers, transformers } from "./estimators.js";
 import { blobs } from "./sample.js";
+import { answersOf } from "./saved-answers.js";
+import { specs } from "./specs/index.js";
 
 const SMALL = { nEstimators: 2, maxIter: 3, minSamplesLeaf: 5, hiddenLayerSizes: [3] };
 const COLOURS = ["red", "green", "blue", "red"];
 
-type AnySpec = Classifier | Transformer;
+type AnySpec = Estimator | Transformer;
 
 /** Rows with gaps and text where the estimator takes them, so that its state has those parts. */
 function recordsFor({ definition, options }: AnySpec, X: number[][]): object[] {
@@ -25,14 +27,13 @@ function recordsFor({ definition, options }: AnySpec, X: number[][]): object[] {
   }));
 }
 
-const folder = new URL("fixtures/saved/", import.meta.url);
+const folder = new URL("fixtures/saved/v2/", import.meta.url);
 mkdirSync(folder, { recursive: true });
-const specs = [...Object.values(classifiers), ...Object.values(transformers)];
 for (const factory of BUILT_IN) {
   const file = new URL(`${factory.kind}.json`, folder);
   if (existsSync(file)) continue;
-  const listed = specs.find(({ kind }) => kind === factory.kind);
-  if (!listed) throw new Error(`Add a spec of ${factory.kind} to test/estimators.ts first.`);
+  const listed = Object.values(specs).find(({ kind }) => kind === factory.kind);
+  if (!listed) throw new Error(`Add a spec of ${factory.kind} to test/specs first.`);
   const smaller = Object.entries(SMALL).filter(([name]) => name in listed.options);
   const spec: AnySpec = factory({ ...listed.options, ...Object.fromEntries(smaller) } as never);
 
@@ -43,11 +44,7 @@ for (const factory of BUILT_IN) {
   );
   const query = rows.slice(0, 6);
   const fitted = spec.fit(rows, y);
-  const output =
-    "predict" in fitted
-      ? { labels: fitted.predict(query), values: fitted.predictProba(query).toArray() }
-      : { values: fitted.transformToFrame(query).columns.map(({ values }) => [...values]) };
   const saved = JSON.parse(saveModel(fitted));
-  writeFileSync(file, `${JSON.stringify({ saved, query, ...output })}\n`);
+  writeFileSync(file, `${JSON.stringify({ saved, query, ...answersOf(fitted, query) })}\n`);
   console.log(`Added ${factory.kind}`);
 }

@@ -1,4 +1,4 @@
-// Estimators and a task that are not built in. Plain JavaScript, so that a worker can import them.
+// Estimators and a processor that are not built in. Plain JavaScript, so that a worker can import them.
 import { threadId } from "node:worker_threads";
 import { Matrix, SepalError } from "@sepal/linalg";
 import { defineClassifier, rules } from "@sepal/models/contract";
@@ -20,7 +20,7 @@ export const keeper = defineClassifier({
 let opened = 0;
 
 /** Each item says what to do. `shared.gate`, in shared memory, lets items wait for each other. */
-export const obeyTask = {
+export const obeyProcessor = {
   name: "obey",
   open(shared) {
     opened++;

@@ -1,4 +1,4 @@
 import { serve } from "@sepal/models/worker";
-import { keeper, obeyTask } from "./own-estimators.mjs";
+import { keeper, obeyProcessor } from "./own-estimators.mjs";
 
-serve([keeper], [obeyTask]);
+serve([keeper], [obeyProcessor]);

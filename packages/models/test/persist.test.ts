@@ -107,7 +107,7 @@ describe("loadModel refuses", () => {
   test.each([
     ["a truncated file", text.slice(0, -9), /cut short/],
     ["an edited file", text.replace('"scale":2', '"scale":3'), /edited or damaged/],
-    ["a newer file", text.replace('"version":1', '"version":2'), /newer Sepal.*version 2/],
+    ["a newer file", text.replace('"version":2', '"version":3'), /newer Sepal.*version 3/],
     ["an empty file", "", /not a saved Sepal model/],
     ["a table", "size,tall\n1,2", /not a saved Sepal model.*starts 'size,tall/],
     ["other JSON", "null", /not a saved Sepal model/],

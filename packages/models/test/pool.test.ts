@@ -3,11 +3,12 @@ import { promisify } from "node:util";
 import { Worker } from "node:worker_threads";
 import { SepalError } from "@sepal/linalg";
 import { createPool, gaussianNB, type Pool, type RunOptions, saveModel } from "@sepal/models";
-import { fanOut, runAsync } from "@sepal/models/contract";
+import { fanOut } from "@sepal/models/contract";
+import { runAsync } from "@sepal/models/internal";
 import { serve } from "@sepal/models/worker";
 import { afterAll, describe, expect, test } from "vitest";
 import type { Json } from "../../../testing/index.js";
-import { keeper, obeyTask } from "./own-estimators.mjs";
+import { keeper, obeyProcessor } from "./own-estimators.mjs";
 import { blobs } from "./sample.js";
 
 const { X, y } = blobs(600, 4, 3);
@@ -19,7 +20,7 @@ const numbered = (count: number): object[] => Array.from({ length: count }, (_, 
 const gated = (): object => ({ gate: new SharedArrayBuffer(4) });
 
 function obey(items: object[], shared: object = {}, options: RunOptions = {}): Promise<Json[]> {
-  return runAsync(fanOut(obeyTask, shared, items), { pool, ...options });
+  return runAsync(fanOut(obeyProcessor, shared, items), { pool, ...options });
 }
 
 /** A pool that counts the workers it starts. */
@@ -165,7 +166,7 @@ describe("a pool", () => {
     await expect(model.predictAsync(X, { pool: plain })).rejects.toThrow(
       /does not know the estimator 'keeper'.*serve\(\[factory\]\)/,
     );
-    await expect(obey(numbered(2), {}, { pool: plain })).rejects.toThrow(/task 'obey'/);
+    await expect(obey(numbered(2), {}, { pool: plain })).rejects.toThrow(/processor 'obey'/);
     await plain.close();
   });
 

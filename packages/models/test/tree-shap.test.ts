@@ -1,5 +1,5 @@
 import { randomForest } from "@sepal/models";
-import { recordOf } from "@sepal/models/contract";
+import { recordOf } from "@sepal/models/internal";
 import { test } from "vitest";
 import { expectClose } from "../../../testing/index.js";
 import * as trees from "../src/tree/tree.js";

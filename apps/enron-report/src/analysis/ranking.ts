@@ -2,7 +2,7 @@
 import type { Table } from "@sepal/datasets";
 import type { Choice } from "@sepal/eval";
 import { cellOf, Random } from "@sepal/linalg";
-import type { Model } from "@sepal/models";
+import type { Classifier, Model } from "@sepal/models";
 import type { Driver, RankedRow, Ranking } from "../report.js";
 import { spell } from "../study/any-table.js";
 import type { Study } from "../study/study.js";
@@ -36,7 +36,10 @@ function judgesOf(
       study,
       sample.rows.filter((row) => !held.has(row)),
     );
-    const model = await (chosen as Choice).spec.fitAsync(X, y, { pool, onProgress });
+    const model = await (chosen as Choice<unknown, Classifier>).spec.fitAsync(X, y, {
+      pool,
+      onProgress,
+    });
     return { model, unseen: [...held, ...unlabelled] };
   });
 }

@@ -1,14 +1,15 @@
 // Every model in the report is scored here, in one way: on the same splits, with its counts pooled.
+
 import {
   type CrossValidation,
   compareModels,
   confidenceIntervals,
   confusionMatrix,
   crossValidate,
-  type Estimator,
   recall,
   type Splitter,
 } from "@sepal/eval";
+import type { Classifier } from "@sepal/models";
 import type { Difference, Estimate, Tally } from "../report.js";
 import type { AnyMetric, MetricName } from "../study/metrics.js";
 import type { Context, Examples, Progress } from "./context.js";
@@ -20,7 +21,7 @@ export type Scored = CrossValidation;
 
 export function score(
   { protocol, pool }: Context,
-  estimator: Estimator,
+  estimator: Classifier,
   { X, y }: Examples,
   onProgress?: Progress,
   cv: Splitter = protocol.outer,
@@ -29,13 +30,15 @@ export function score(
   return crossValidate(estimator, X, y, { cv, metrics: {}, pool, onProgress });
 }
 
-/** The result as `crossValidate` would have pooled it with these metrics. */
 function judged(scored: Scored, metrics: Record<string, AnyMetric>): Scored {
   const { classes, predictions } = scored;
-  const given = { labels: predictions.predicted, probabilities: predictions.probabilities };
   const pooled = Object.entries(metrics).map(([name, metric]) => [
     name,
-    metric(predictions.truth, given[metric.needs] as never, { classes }),
+    metric(
+      predictions.truth,
+      (metric.needs === "labels" ? predictions.predicted : predictions.probabilities) as never,
+      { classes },
+    ),
   ]);
   return { ...scored, metrics, pooled: Object.fromEntries(pooled) };
 }

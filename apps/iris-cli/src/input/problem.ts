@@ -4,7 +4,7 @@ import { audit } from "@sepal/eval";
 import { type Problem, readOptionsOf, toProblem } from "@sepal/eval/cli";
 import { columnFromCells, SepalError } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
-import { encodeLabels } from "@sepal/models/contract";
+import { encodeLabels } from "@sepal/models/internal";
 import type { ProblemFlags } from "../flags.js";
 import { nameOf, openSource } from "./source.js";
 

@@ -1,5 +1,5 @@
 import { Random } from "@sepal/linalg";
-import { checkOptions, wholeNumber } from "../options.js";
+import { checkOptions, rules } from "@sepal/linalg/options";
 import { Table } from "../table/table.js";
 import { type EnronNumbers, type EnronRow, enronColumns, NUMBER_COLUMNS } from "./columns.js";
 
@@ -60,7 +60,7 @@ const SENIORITY = 0.6;
  * persons of interest in 146 rows, one empty row and a last row named TOTAL. Nobody in it is real.
  */
 export function makeFictionalFirm(options: FirmOptions = {}): Table<EnronRow> {
-  checkOptions("makeFictionalFirm", options, { seed: wholeNumber(0) });
+  checkOptions("makeFictionalFirm", { seed: rules.seed() }, options);
   const random = new Random(options.seed);
   const staff = (Object.keys(HEADCOUNT) as Role[]).flatMap((role) =>
     Array.from({ length: HEADCOUNT[role] }, (_, i) => ({

@@ -8,8 +8,8 @@ import {
   SepalError,
   showList,
 } from "@sepal/linalg";
+import { checkOptions, rules } from "@sepal/linalg/options";
 import { type EnronRow, NUMBER_COLUMNS } from "../enron/columns.js";
-import { checkOptions, oneOf, TEXT } from "../options.js";
 import type { ReadOptions } from "../read/read-options.js";
 import { Table } from "../table/table.js";
 import { fileError } from "./file-error.js";
@@ -64,12 +64,16 @@ export interface EnronData {
 
 /** Finds and reads the Enron table, which Sepal does not distribute. */
 export async function loadEnron(options: EnronOptions = {}): Promise<EnronData> {
-  checkOptions("loadEnron", options, {
-    path: TEXT,
-    download: oneOf(true, false),
-    url: TEXT,
-    read: ["an object of options for readTable", (value) => typeof value === "object"],
-  });
+  checkOptions(
+    "loadEnron",
+    {
+      path: rules.text(),
+      download: rules.flag(),
+      url: rules.text(),
+      read: rules.rule("an object of options for readTable", (value) => typeof value === "object"),
+    },
+    options,
+  );
   const path = options.path ?? (await locate(options));
   const bytes = await readBytes(path);
   const kinds: Record<string, ColumnKind> = { email_address: "string", poi: "boolean" };

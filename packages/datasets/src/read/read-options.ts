@@ -1,5 +1,5 @@
 import type { ColumnKind } from "@sepal/linalg";
-import { oneOf, type Rule, type Rules, TEXT, wholeNumber } from "../options.js";
+import { rules } from "@sepal/linalg/options";
 
 const FORMATS = ["csv", "xlsx", "parquet", "arrow", "json", "jsonl", "arff", "pickle"] as const;
 
@@ -76,35 +76,24 @@ export interface ReadOptions {
   readonly columns?: readonly string[];
 }
 
-const [, isPosition] = wholeNumber(1);
-const [, isText] = TEXT;
-const [KINDS, isKind] = oneOf("number", "boolean", "date", "string");
-const isCharacter = (value: unknown): boolean => isText(value) && /^[^\r\n]$/.test(value as string);
+const POSITION = rules.integer(1);
+const CHARACTER = rules.rule<string>(
+  "one character",
+  (value) => typeof value === "string" && /^[^\r\n]$/.test(value),
+);
 
-function listOf(items: string, accepts: Rule[1]): Rule {
-  return [`a list of ${items}`, (value) => Array.isArray(value) && value.every(accepts)];
-}
-
-export const READ_RULES: Rules<ReadOptions> = {
-  format: oneOf(...FORMATS),
-  encoding: TEXT,
-  delimiter: ["one character", isCharacter],
-  quote: ["one character, or false", (value) => value === false || isCharacter(value)],
-  header: [
-    "true, false or a line number from 1",
-    (value) => typeof value === "boolean" || isPosition(value),
-  ],
-  skipLines: listOf("line numbers from 1", isPosition),
-  sheet: ["a name or a position from 1", (value) => isText(value) || isPosition(value)],
-  decimal: oneOf(".", ","),
-  dateOrder: oneOf("dmy", "mdy"),
-  missing: listOf("texts", isText),
-  columns: listOf("names", isText),
-  usualMissing: oneOf(true, false),
-  kinds: [
-    `an object that gives each column ${KINDS}`,
-    (value) =>
-      Object.prototype.toString.call(value) === "[object Object]" &&
-      Object.values(value as object).every(isKind),
-  ],
+export const READ_RULES = {
+  format: rules.oneOf(...FORMATS),
+  encoding: rules.text(),
+  delimiter: CHARACTER,
+  quote: rules.either(CHARACTER, rules.oneOf(false)),
+  header: rules.either(rules.flag(), POSITION),
+  skipLines: rules.listOf(POSITION),
+  sheet: rules.either(rules.text(), POSITION),
+  decimal: rules.oneOf(".", ","),
+  dateOrder: rules.oneOf("dmy", "mdy"),
+  missing: rules.listOf(rules.text()),
+  columns: rules.listOf(rules.text()),
+  usualMissing: rules.flag(),
+  kinds: rules.mapOf(rules.oneOf("number", "boolean", "date", "string")),
 };

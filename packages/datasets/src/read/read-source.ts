@@ -1,5 +1,5 @@
 import { SepalError } from "@sepal/linalg";
-import { checkOptions } from "../options.js";
+import { checkOptions } from "@sepal/linalg/options";
 import type { Table } from "../table/table.js";
 import { type Format, READ_RULES, type ReadOptions } from "./read-options.js";
 import {
@@ -65,7 +65,7 @@ const OPENINGS: readonly (readonly [RegExp, Format])[] = [
 ];
 
 export async function readSource(packed: Source, options: ReadOptions): Promise<Table> {
-  checkOptions("readTable", options, READ_RULES);
+  checkOptions("readTable", READ_RULES, options);
   let source = packed;
   let head = await bytesOf(source, CHUNK_BYTES);
   if (startsWith(head, GZIP)) {

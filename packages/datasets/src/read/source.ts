@@ -1,4 +1,4 @@
-import { checkLimit, SepalError, show } from "@sepal/linalg";
+import { checkLimit, type Message, SepalError, show } from "@sepal/linalg";
 
 /** Small enough that a chunk's text dies young, before the collector has to move it. */
 export const CHUNK_BYTES = 1 << 16;
@@ -16,7 +16,7 @@ export interface Source {
 
 export type Bytes = Uint8Array | ArrayBuffer | Blob;
 
-export function invalidFile(message: string, cause?: unknown): SepalError {
+export function invalidFile(message: Message | string, cause?: unknown): SepalError {
   return new SepalError("invalid-file", message, { cause });
 }
 

@@ -1,5 +1,5 @@
 import { checkLimit, checkTableSize, Matrix, Random, SepalError } from "@sepal/linalg";
-import { checkOptions, type Rules, wholeNumber } from "../options.js";
+import { checkOptions, rules } from "@sepal/linalg/options";
 
 export interface ClassificationOptions {
   /**
@@ -54,22 +54,21 @@ export interface ClassificationOptions {
   readonly seed?: number;
 }
 
-const isSize = (value: unknown): boolean => Number.isFinite(value) && (value as number) >= 0;
-
-const RULES: Rules<ClassificationOptions> = {
-  rows: wholeNumber(1),
-  features: wholeNumber(1),
-  informative: wholeNumber(1),
-  redundant: wholeNumber(0),
-  classes: wholeNumber(1),
-  clustersPerClass: wholeNumber(1),
-  weights: [
-    "a list of numbers that are not negative and not all 0",
-    (value) => Array.isArray(value) && value.every(isSize) && value.some(Boolean),
-  ],
-  noise: ["a number from 0 to 1", (value) => isSize(value) && (value as number) <= 1],
-  separation: ["a number that is not negative", isSize],
-  seed: wholeNumber(0),
+const RULES = {
+  rows: rules.integer(1),
+  features: rules.integer(1),
+  informative: rules.integer(1),
+  redundant: rules.integer(0),
+  classes: rules.integer(1),
+  clustersPerClass: rules.integer(1),
+  weights: rules.refined(
+    rules.listOf(rules.nonNegative()),
+    "numbers that are not all 0",
+    (weights) => weights.some(Boolean),
+  ),
+  noise: rules.between(0, 1),
+  separation: rules.nonNegative(),
+  seed: rules.seed(),
 };
 
 /**
@@ -111,7 +110,7 @@ export function makeClassification(options: ClassificationOptions = {}): {
 }
 
 function withDefaults(options: ClassificationOptions): Required<ClassificationOptions> {
-  checkOptions("makeClassification", options, RULES);
+  checkOptions("makeClassification", RULES, options);
   const { rows = 100, features = 20, classes = options.weights?.length ?? 2 } = options;
   const { clustersPerClass = 2, noise = 0.01, separation = 1, seed = 0 } = options;
   checkTableSize(rows, features, "The table");

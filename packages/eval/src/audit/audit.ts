@@ -8,9 +8,9 @@ import {
   show,
   showList,
 } from "@sepal/linalg";
+import { resolveOptions, rules } from "@sepal/linalg/options";
 import type { Label } from "@sepal/models";
-import { encodeLabels, resolveOptions, rules } from "@sepal/models/contract";
-import { range, rowsByCode } from "../split/splitter.js";
+import { encodeLabels, range, rowsByCode } from "@sepal/models/internal";
 import type { Finding } from "./finding.js";
 import { isIdColumn } from "./id-columns.js";
 import { findLeaks, type Target } from "./leaks.js";

@@ -1,7 +1,7 @@
 // Columns and gaps that give the label away. A rule must be both near perfect and beyond chance.
 import { show, showList } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
-import { gather, rowsByCode } from "../split/splitter.js";
+import { gather, rowsByCode } from "@sepal/models/internal";
 import type { Levels } from "../stats/levels.js";
 import { sum } from "../stats/summary.js";
 import type { Finding } from "./finding.js";

@@ -1,33 +1,31 @@
 import { Matrix, Random, SepalError, show } from "@sepal/linalg";
-import type { FitOptions, Input, Label, Model, RunOptions } from "@sepal/models";
+import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
+import type { FitOptions, Input, Label, RunOptions } from "@sepal/models";
+import { type Features, type Routine, type Warn, within } from "@sepal/models/contract";
 import {
   checkRowCount,
   decisionsOf,
-  encodeLabels,
-  type Features,
+  gather,
   matchInput,
-  type OptionRules,
-  probabilitiesInBlocks,
-  type Routine,
+  Predictor,
+  predictInBlocks,
+  range,
   recordOf,
-  resolveOptions,
-  rules,
   runAsync,
-  type Warn,
-  within,
-} from "@sepal/models/contract";
-import { ignore, type MetricLike, type Scorer, toScorer } from "../metrics/metric.js";
-import { type Outcome, outcomeOfLabels } from "../metrics/outcome.js";
-import { searchRules } from "../search/select.js";
-import { gather, range, SEED_RULE, type SeedOption } from "../split/splitter.js";
+} from "@sepal/models/internal";
+import { ignore, type MetricLike, type Scorer } from "../metrics/metric.js";
+import type { Outcome } from "../metrics/outcome.js";
+import { searchRules } from "../search/search.js";
+import { SEED_RULE, type SeedOption } from "../split/splitter.js";
 import { deviation, mean } from "../stats/summary.js";
+import { evaluationOf, scorerFor } from "../tasks/tasks.js";
 
 interface OwnOptions extends SeedOption {
   /**
    * The score whose loss is measured.
-   * @default accuracy()
+   * @default accuracy(), or rmse() for a regressor
    */
-  readonly metric?: MetricLike;
+  readonly metric?: MetricLike | null;
   /**
    * How many times each column is shuffled.
    * @default 5
@@ -35,7 +33,10 @@ interface OwnOptions extends SeedOption {
   readonly nRepeats?: number;
 }
 
-export interface ImportanceOptions extends OwnOptions, FitOptions, Omit<RunOptions, "pool"> {}
+export interface ImportanceOptions
+  extends OwnOptions,
+    Pick<FitOptions, "sampleWeight">,
+    Omit<RunOptions, "pool"> {}
 
 export interface ColumnImportance {
   readonly column: string;
@@ -54,43 +55,27 @@ export interface PermutationImportance {
   readonly warnings: string[];
 }
 
-type Truth = Pick<Outcome, "classes" | "truth" | "weights">;
-
-/** The model's classes come first, so that its columns and codes hold. Rows may add others. */
-function truthFor(model: Model, y: ArrayLike<Label>, sampleWeight?: ArrayLike<number>): Truth {
-  const unknown = encodeLabels(y).classes.filter((label) => !model.classes.includes(label));
-  if (unknown.length > 0 && typeof unknown[0] !== typeof model.classes[0]) {
-    throw new SepalError(
-      "invalid-input",
-      `y has ${show(unknown[0])}, but the model's classes are ${show(model.classes)}. Use one type for both.`,
-    );
-  }
-  return outcomeOfLabels(y, y, { classes: [...model.classes, ...unknown], sampleWeight });
-}
-
 function* scoreOn(
-  model: Model,
+  model: Predictor,
   features: Features,
-  truth: Truth,
+  truth: Outcome,
   metric: Scorer,
   warn: Warn,
 ): Routine<number> {
-  const own = yield* probabilitiesInBlocks(model, features);
-  const width = truth.classes.length;
-  const probabilities = width === own.cols ? own : new Matrix(own.rows, width);
-  if (probabilities !== own) {
-    for (let row = 0; row < own.rows; row++) probabilities.data.set(own.row(row), row * width);
-  }
-  return metric.score({ ...truth, predicted: decisionsOf(model, own), probabilities }, warn);
+  const own = yield* predictInBlocks(model, features);
+  const predictions = { outputs: own, predicted: decisionsOf(model, own) };
+  // The rows may have a class that the model never saw.
+  const aligned = truth.task.align?.(predictions, recordOf(model), truth, ignore) ?? predictions;
+  return metric.score({ ...truth, ...aligned }, warn);
 }
 
 function* measure(
-  model: Model,
+  model: Predictor,
   features: Features,
-  truth: Truth,
+  truth: Outcome,
   { nRepeats, seed, ...options }: Required<OwnOptions>,
 ): Routine<PermutationImportance> {
-  const metric = toScorer(options.metric);
+  const metric = scorerFor(truth.task, options.metric);
   const { rows, cols } = features;
   const warnings: string[] = [];
   const baseline = yield* within(
@@ -135,12 +120,12 @@ function* measure(
  * not fitted on: on its own rows, whatever it overfitted looks important.
  */
 export async function permutationImportance(
-  model: Model,
+  model: Predictor,
   X: Input,
   y: ArrayLike<Label>,
   { sampleWeight, signal, onProgress, ...options }: ImportanceOptions = {},
 ): Promise<PermutationImportance> {
-  if (typeof model?.predictProba !== "function") {
+  if (!(model instanceof Predictor)) {
     throw new SepalError(
       "invalid-input",
       `permutationImportance takes a fitted model, such as fit(X, y) gives, not ${show(model)}.`,
@@ -154,7 +139,11 @@ export async function permutationImportance(
   const settings = resolveOptions("permutationImportance", known, options);
   const features = matchInput(X, recordOf(model));
   checkRowCount(y, "y", features.rows);
-  return runAsync(measure(model, features, truthFor(model, y, sampleWeight), settings), {
+  const truth = evaluationOf(model.spec.task).read(
+    { truth: y, predicted: y, sampleWeight },
+    recordOf(model),
+  );
+  return runAsync(measure(model, features, truth, settings), {
     signal,
     onProgress,
   });

@@ -1,5 +1,5 @@
 // Metrics of labels that treat all classes alike.
-import { checkOptionNames } from "@sepal/models/contract";
+import { checkOptionNames } from "@sepal/linalg/options";
 import { mean, sum } from "../stats/summary.js";
 import { labelMetric, type Metric } from "./metric.js";
 import { tallyOf } from "./tally.js";

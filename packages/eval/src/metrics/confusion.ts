@@ -1,6 +1,6 @@
 import type { Label } from "@sepal/models";
 import { sum } from "../stats/summary.js";
-import { outcomeOfLabels, type ScoreOptions } from "./outcome.js";
+import { outcomeOfLabels, type ScoreOptions } from "./class-outcome.js";
 import { averageOver, classScore, fRatio, PRECISION, RECALL } from "./precision-recall.js";
 import { tallyOf } from "./tally.js";
 

@@ -1,17 +1,17 @@
 import { SepalError, show } from "@sepal/linalg";
+import { checkOptionNames, type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
 import type { Label } from "@sepal/models";
-import { checkOptionNames, type OptionRules, resolveOptions, rules } from "@sepal/models/contract";
 import { levelsOf, sortedCopy, valuesByRank } from "../stats/levels.js";
 import { quantile } from "../stats/summary.js";
-import { checkProbabilities } from "./losses.js";
-import { POSITIVE_RULE, type PositiveOption } from "./metric.js";
 import {
-  type Outcome,
+  type ClassOutcome,
   outcomeOfScores,
   positiveCode,
   type ScoreOptions,
   type Scores,
-} from "./outcome.js";
+} from "./class-outcome.js";
+import { checkProbabilities } from "./losses.js";
+import { POSITIVE_RULE, type PositiveOption } from "./metric.js";
 import { rankingOf } from "./ranking.js";
 
 export interface CurveOptions extends PositiveOption, ScoreOptions {}
@@ -68,7 +68,7 @@ function read<Own extends object>(
   yTrue: ArrayLike<Label>,
   scores: Scores,
   options: CurveOptions & Own,
-): { outcome: Outcome; code: number; own: Required<Own> } {
+): { outcome: ClassOutcome; code: number; own: Required<Own> } {
   checkOptionNames(owner, options, ["positive", "sampleWeight", "classes", ...Object.keys(known)]);
   const { sampleWeight, classes, positive: named, ...own } = options;
   const { positive } = resolveOptions<PositiveOption>(
@@ -93,8 +93,8 @@ interface Sweep {
   readonly thresholds: Float64Array;
 }
 
-function sweep(owner: string, outcome: Outcome, code: number): Sweep {
-  const scores = outcome.probabilities.column(code);
+function sweep(owner: string, outcome: ClassOutcome, code: number): Sweep {
+  const scores = outcome.outputs.column(code);
   const levels = levelsOf(scores);
   const { positive: hits, negative: alarms, positives } = rankingOf(outcome, code, levels);
   if (positives === 0) refuse(owner, `class ${show(outcome.classes[code])}`);
@@ -211,7 +211,7 @@ export function calibrationCurve(
   );
   checkProbabilities("calibrationCurve", outcome);
   const { truth, weights } = outcome;
-  const predicted = outcome.probabilities.column(code);
+  const predicted = outcome.outputs.column(code);
   const shares = Array.from({ length: own.nBins - 1 }, (_, edge) => (edge + 1) * (1 / own.nBins));
   const sorted = own.strategy === "quantile" && sortedCopy(predicted);
   const edges = sorted ? shares.map((share) => quantile(sorted, share)) : shares;

@@ -1,16 +1,16 @@
 // Metrics of the probabilities themselves. Lower is better.
 import { SepalError } from "@sepal/linalg";
-import { resolveOptions } from "@sepal/models/contract";
+import { resolveOptions } from "@sepal/linalg/options";
+import { type ClassOutcome, positiveCode, type Scores } from "./class-outcome.js";
 import { type Metric, POSITIVE_RULE, type PositiveOption, probabilityMetric } from "./metric.js";
-import { type Outcome, positiveCode, type Scores } from "./outcome.js";
 
 /** How far from 1 a row may add up to, so that probabilities rounded for a file still serve. */
 const ROW_SUM_TOLERANCE = 0.01;
 
 /** Refuses scores that only rank the rows, where probabilities are needed. */
-export function checkProbabilities(owner: string, { probabilities, resampled }: Outcome): void {
+export function checkProbabilities(owner: string, { outputs, resampled }: ClassOutcome): void {
   if (resampled) return;
-  const { rows, cols, data } = probabilities;
+  const { rows, cols, data } = outputs;
   for (let row = 0, cell = 0; row < rows; row++) {
     let total = 0;
     for (const end = cell + cols; cell < end; cell++)
@@ -38,7 +38,7 @@ function meanLoss(name: string, loss: RowLoss, options?: PositiveOption): Metric
   return probabilityMetric({ name, positive, higherIsBetter: false }, (outcome) => {
     checkProbabilities(name, outcome);
     const { truth, weights } = outcome;
-    const { cols, data } = outcome.probabilities;
+    const { cols, data } = outcome.outputs;
     const code = positive === null ? -1 : positiveCode(name, outcome, positive);
     let total = 0;
     let totalWeight = 0;

@@ -1,15 +1,16 @@
-import { type Matrix, SepalError, selectRows, show } from "@sepal/linalg";
+import { type Matrix, SepalError, show } from "@sepal/linalg";
+import { resolveOptions, rules } from "@sepal/linalg/options";
 import type { Label } from "@sepal/models";
-import { resolveOptions, rules, type Warn } from "@sepal/models/contract";
-import { gather, pick } from "../split/splitter.js";
+import type { Warn } from "@sepal/models/contract";
 import { sum } from "../stats/summary.js";
 import {
-  type Outcome,
+  type ClassOutcome,
   outcomeOfLabels,
   outcomeOfScores,
   type ScoreOptions,
   type Scores,
-} from "./outcome.js";
+} from "./class-outcome.js";
+import { type Outcome, takeOutcomeRows } from "./outcome.js";
 
 export interface PositiveOption {
   /**
@@ -26,24 +27,27 @@ export const POSITIVE_RULE = [rules.orNull(rules.label()), null] as const;
 export interface Scorer {
   readonly name: string;
   readonly higherIsBetter: boolean;
-  readonly needs: "labels" | "probabilities";
+  /** "answers" are labels or numbers, whichever the model predicts. */
+  readonly needs: "labels" | "probabilities" | "numbers" | "answers";
   readonly positive: Label | null;
   score(outcome: Outcome, warn: Warn): number;
 }
 
 /** A way to score predictions. Pass it to `crossValidate` or a search, or call it on arrays. */
-export interface Metric<Predictions = ArrayLike<Label>> extends Scorer {
-  (yTrue: ArrayLike<Label>, predictions: Predictions, options?: ScoreOptions): number;
+export interface Metric<Predictions = ArrayLike<Label>, Truth = Label, Options = ScoreOptions>
+  extends Scorer {
+  (yTrue: ArrayLike<Truth>, predictions: Predictions, options?: Options): number;
   /** The same score, with any warning, such as that it is undefined for these rows. */
   evaluate(
-    yTrue: ArrayLike<Label>,
+    yTrue: ArrayLike<Truth>,
     predictions: Predictions,
-    options?: ScoreOptions,
+    options?: Options,
   ): { value: number; warnings: string[] };
 }
 
 /** What a metric of your own receives beside the labels. */
 export interface MetricContext<L extends Label = Label> {
+  /** Empty for a regressor. */
   readonly classes: readonly L[];
   /** A row for each row, and a column for each of `classes`. */
   readonly probabilities: Matrix;
@@ -68,12 +72,12 @@ export interface CustomMetricOptions {
 
 type Traits = Pick<Scorer, "name"> & Partial<Pick<Scorer, "higherIsBetter" | "positive">>;
 
-function callable<Predictions>(
+export function callable<Predictions, Truth, Options>(
   { name, higherIsBetter = true, positive = null }: Traits,
   { needs, score }: Pick<Scorer, "needs" | "score">,
-  read: (yTrue: ArrayLike<Label>, predictions: Predictions, options?: ScoreOptions) => Outcome,
-): Metric<Predictions> {
-  const evaluate: Metric<Predictions>["evaluate"] = (...input) => {
+  read: (yTrue: ArrayLike<Truth>, predictions: Predictions, options?: Options) => Outcome,
+): Metric<Predictions, Truth, Options> {
+  const evaluate: Metric<Predictions, Truth, Options>["evaluate"] = (...input) => {
     const warnings: string[] = [];
     return { value: score(read(...input), (message) => warnings.push(message)), warnings };
   };
@@ -82,13 +86,17 @@ function callable<Predictions>(
   return Object.freeze(Object.assign(metric, { higherIsBetter, positive, needs, score, evaluate }));
 }
 
-export function labelMetric(traits: Traits, score: Scorer["score"]): Metric {
+type ClassScore = (outcome: ClassOutcome, warn: Warn) => number;
+
+export function labelMetric(traits: Traits, score: ClassScore): Metric {
   return callable(traits, { needs: "labels", score }, outcomeOfLabels);
 }
 
-export function probabilityMetric(traits: Traits, score: Scorer["score"]): Metric<Scores> {
-  return callable<Scores>(traits, { needs: "probabilities", score }, (...input) =>
-    outcomeOfScores(traits.name, traits.positive ?? null, ...input),
+export function probabilityMetric(traits: Traits, score: ClassScore): Metric<Scores> {
+  return callable<Scores, Label, ScoreOptions>(
+    traits,
+    { needs: "probabilities", score },
+    (...input) => outcomeOfScores(traits.name, traits.positive ?? null, ...input),
   );
 }
 
@@ -100,13 +108,7 @@ function withRowsRepeated(outcome: Outcome): Outcome {
   for (let row = 0, at = 0; row < counts.length; row++) {
     for (let copy = 0; copy < counts[row]; copy++) rows[at++] = row;
   }
-  return {
-    classes: from.classes,
-    truth: gather(from.truth, rows),
-    predicted: gather(from.predicted, rows),
-    probabilities: selectRows(from.probabilities, rows),
-    weights: from.weights && gather(from.weights, rows),
-  };
+  return takeOutcomeRows(from, rows);
 }
 
 /** A metric from a function. Only one for which lower is better needs this: others pass as they are. */
@@ -123,15 +125,24 @@ export function customMetric<L extends Label>(
     );
   }
   const name = compute.name || "metric";
-  const score = (outcome: Outcome): number => {
-    const { classes, truth, predicted, probabilities, weights } = withRowsRepeated(outcome);
-    const labels = classes as readonly L[];
-    const context = { classes: labels, probabilities, sampleWeight: weights };
-    const value = compute(pick(labels, truth), pick(labels, predicted), context);
+  const score = (given: Outcome): number => {
+    const outcome = withRowsRepeated(given);
+    const { task, truth, predicted, outputs, weights } = outcome;
+    const context = {
+      classes: [],
+      ...task.describe(outcome),
+      probabilities: outputs,
+      sampleWeight: weights,
+    };
+    const value = compute(
+      task.decode(outcome, truth) as L[],
+      task.decode(outcome, predicted) as L[],
+      context,
+    );
     if (typeof value === "number") return value;
     throw new SepalError("invalid-input", `${name} must return a number, not ${show(value)}.`);
   };
-  return Object.freeze({ name, higherIsBetter, needs: "labels", positive: null, score });
+  return Object.freeze({ name, higherIsBetter, needs: "answers", positive: null, score });
 }
 
 export function toScorer<L extends Label>(metric: MetricLike<L>): Scorer {

@@ -1,8 +1,9 @@
 import { SepalError, show } from "@sepal/linalg";
-import { type OptionRules, resolveOptions, rules, type Warn } from "@sepal/models/contract";
+import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
+import type { Warn } from "@sepal/models/contract";
 import { sum } from "../stats/summary.js";
+import { type ClassOutcome, positiveCode } from "./class-outcome.js";
 import { labelMetric, type Metric, POSITIVE_RULE, type PositiveOption } from "./metric.js";
-import { type Outcome, positiveCode } from "./outcome.js";
 import { seenClasses, type Tally, tallyOf } from "./tally.js";
 
 export interface AverageOptions extends PositiveOption {
@@ -56,7 +57,7 @@ const RULES: OptionRules<AverageOptions> = {
 /** The ratio for one class. A `code` of -1 is a positive class that was never seen. */
 export function classScore(
   ratio: ClassRatio,
-  { classes }: Outcome,
+  { classes }: ClassOutcome,
   { correct, actual, predicted }: Tally,
   code: number,
   warn: Warn,

@@ -1,9 +1,10 @@
 // Metrics of the order in which scores put the rows. No threshold is chosen.
 import { show } from "@sepal/linalg";
-import { type OptionRules, resolveOptions, rules, type Warn } from "@sepal/models/contract";
+import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
+import type { Warn } from "@sepal/models/contract";
 import { type Levels, levelsOf } from "../stats/levels.js";
+import { type ClassOutcome, positiveCode, type Scores } from "./class-outcome.js";
 import { type Metric, POSITIVE_RULE, type PositiveOption, probabilityMetric } from "./metric.js";
-import { type Outcome, positiveCode, type Scores } from "./outcome.js";
 import { averageOver } from "./precision-recall.js";
 
 export interface RankingOptions extends PositiveOption {
@@ -25,18 +26,18 @@ interface Ranking {
 }
 
 /** A bootstrap changes only the weights, so its thousand samples share one sort for each class. */
-const sortedOnce = new WeakMap<Outcome, Levels[]>();
+const sortedOnce = new WeakMap<ClassOutcome, Levels[]>();
 
-function levelsFor({ probabilities, resampled }: Outcome, code: number): Levels {
-  if (!resampled) return levelsOf(probabilities.column(code));
-  const known = sortedOnce.get(resampled.from) ?? [];
-  sortedOnce.set(resampled.from, known);
-  known[code] ??= levelsFor(resampled.from, code);
+function levelsFor({ outputs, resampled }: ClassOutcome, code: number): Levels {
+  if (!resampled) return levelsOf(outputs.column(code));
+  const known = sortedOnce.get(resampled.from as ClassOutcome) ?? [];
+  sortedOnce.set(resampled.from as ClassOutcome, known);
+  known[code] ??= levelsFor(resampled.from as ClassOutcome, code);
   return known[code];
 }
 
 export function rankingOf(
-  { truth, weights }: Outcome,
+  { truth, weights }: ClassOutcome,
   code: number,
   { ranks, count }: Levels,
 ): Ranking {
@@ -95,7 +96,7 @@ function rankingMetric(
 ): Metric<Scores> {
   const { positive, average } = resolveOptions(name, RULES, given);
 
-  function classesToScore(outcome: Outcome): number[] {
+  function classesToScore(outcome: ClassOutcome): number[] {
     const { classes } = outcome;
     if (positive === null && classes.length !== 2) return [...classes.keys()];
     // The two classes have the same ROC area, so it needs neither to be named.
@@ -103,7 +104,7 @@ function rankingMetric(
     return [isEither ? 1 : positiveCode(name, outcome, positive)];
   }
 
-  return probabilityMetric({ name, positive }, (outcome: Outcome, warn: Warn) => {
+  return probabilityMetric({ name, positive }, (outcome: ClassOutcome, warn: Warn) => {
     const scores: number[] = [];
     const supports: number[] = [];
     for (const code of classesToScore(outcome)) {

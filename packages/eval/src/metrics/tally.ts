@@ -1,4 +1,4 @@
-import type { Outcome } from "./outcome.js";
+import type { ClassOutcome } from "./class-outcome.js";
 
 /** For each class, the weight of its rows, of the rows predicted as it, and of those that are both. */
 export interface Tally {
@@ -9,9 +9,9 @@ export interface Tally {
 
 /** From this many rows, remembering a tally costs less than counting again for the next metric. */
 const MANY_ROWS = 500;
-const remembered = new WeakMap<Outcome, Tally>();
+const remembered = new WeakMap<ClassOutcome, Tally>();
 
-function count({ classes, truth, predicted, weights }: Outcome): Tally {
+function count({ classes, truth, predicted, weights }: ClassOutcome): Tally {
   const zeros = (): number[] => new Array<number>(classes.length).fill(0);
   const tally = { actual: zeros(), predicted: zeros(), correct: zeros() };
   for (let row = 0; row < truth.length; row++) {
@@ -24,7 +24,7 @@ function count({ classes, truth, predicted, weights }: Outcome): Tally {
 }
 
 /** All that metrics of labels need: the margins and the diagonal of the confusion matrix. */
-export function tallyOf(outcome: Outcome): Tally {
+export function tallyOf(outcome: ClassOutcome): Tally {
   if (outcome.truth.length < MANY_ROWS) return count(outcome);
   const tally = remembered.get(outcome) ?? count(outcome);
   remembered.set(outcome, tally);

@@ -1,38 +1,44 @@
 import { SepalError } from "@sepal/linalg";
-import { resolveOptions } from "@sepal/models/contract";
-import { type Estimator, isEstimator } from "../validate/plan.js";
+import { resolveOptions } from "@sepal/linalg/options";
+import type { Estimator } from "@sepal/models";
+import type { SameTask } from "@sepal/models/internal";
+import { isEstimator } from "../validate/meta-estimator.js";
 import {
   axesOf,
   buildCandidates,
   combinationAt,
   countCombinations,
-  type DetailsOf,
   type Grid,
   MAX_CANDIDATES,
   type ParamsOf,
 } from "./grid.js";
-import { Search } from "./search.js";
-import { type SearchOptions, searchRules, selectionPlan } from "./select.js";
+import {
+  type Search,
+  type SearchDetails,
+  type SearchOptions,
+  searchAmong,
+  searchRules,
+} from "./search.js";
 
 function isNamedEstimators(value: unknown): value is Record<string, Estimator> {
   return !Array.isArray(value) && Object.values(value ?? {}).some(isEstimator);
 }
 
 /**
- * Tries every combination of a grid's values, or of several grids'. `build` makes a classifier, a
+ * Tries every combination of a grid's values, or of several grids'. `build` makes a model, a
  * pipeline or another search from each. Of equally good candidates, the first wins.
  */
 export function gridSearch<const Space extends Grid | readonly Grid[], Made extends Estimator>(
   grid: Space,
   build: (options: ParamsOf<Space>) => Made,
   options?: SearchOptions,
-): Search<ParamsOf<Space>, DetailsOf<Made>>;
+): Search<ParamsOf<Space>, Made>;
 /** Chooses among named estimators. `bestParams.model` is the winner's name. */
-export function gridSearch<Name extends string>(
-  estimators: Readonly<Record<Name, Estimator>>,
+export function gridSearch<Named extends Readonly<Record<string, Estimator>>>(
+  estimators: Named,
   options?: SearchOptions,
-): Search<{ readonly model: Name }>;
-export function gridSearch(space: unknown, second?: unknown, third?: SearchOptions): Search {
+): SameTask<Named[keyof Named], SearchDetails<{ readonly model: keyof Named & string }>>;
+export function gridSearch(space: unknown, second?: unknown, third?: SearchOptions): Estimator {
   if (isNamedEstimators(space)) {
     const names = { model: Object.keys(space) };
     return gridSearch(names, ({ model }) => space[model], second as SearchOptions);
@@ -49,5 +55,5 @@ export function gridSearch(space: unknown, second?: unknown, third?: SearchOptio
   const combinations = Array.from({ length }, (_, index) => combinationAt(grids, index));
   const candidates = buildCandidates("gridSearch", combinations, second as () => Estimator);
   const options = resolveOptions("gridSearch", searchRules(), third);
-  return new Search(selectionPlan("gridSearch", candidates, options));
+  return searchAmong("gridSearch", candidates, options);
 }

@@ -1,8 +1,7 @@
 import { compareText, SepalError, show } from "@sepal/linalg";
-import type { Classifier } from "@sepal/models";
-import { checkEstimator, type Estimator, isEstimator } from "../validate/plan.js";
-import type { Search } from "./search.js";
-import { type Candidate, showParams } from "./standing.js";
+import type { Estimator } from "@sepal/models";
+import { checkEstimator, isEstimator } from "../validate/meta-estimator.js";
+import { type Candidate, showParams } from "./ranking.js";
 
 /** For each option, the values to try. */
 export type Grid = Readonly<Record<string, readonly unknown[]>>;
@@ -17,13 +16,6 @@ type ValueOf<Values> = Values extends readonly (infer Value)[]
   : Values extends (...input: never[]) => infer Value
     ? Value
     : never;
-
-/** What the models of an estimator add to an ordinary model. */
-export type DetailsOf<Made> = [Made] extends [Classifier<infer Details>]
-  ? Details
-  : [Made] extends [Search<unknown, infer Details>]
-    ? Details
-    : unknown;
 
 export type Params = Readonly<Record<string, unknown>>;
 
@@ -93,7 +85,7 @@ export function buildCandidates(
   if (typeof build !== "function") {
     throw new SepalError(
       "invalid-option",
-      `${owner} needs a function that makes a classifier from options, such as (options) => kNeighbors(options), not ${show(build)}.`,
+      `${owner} needs a function that makes an estimator from options, such as (options) => kNeighbors(options), not ${show(build)}.`,
     );
   }
   return combinations.map((params) => {

@@ -1,20 +1,18 @@
 import { Random, SepalError, show } from "@sepal/linalg";
-import { type OptionRules, resolveOptions, rules } from "@sepal/models/contract";
+import { type OptionRules, type Rule, resolveOptions, rules } from "@sepal/linalg/options";
+import type { Estimator } from "@sepal/models";
 import { SEED_RULE, type SeedOption } from "../split/splitter.js";
-import type { Estimator } from "../validate/plan.js";
 import {
   type Axes,
   axesOf,
   buildCandidates,
   combinationAt,
   countCombinations,
-  type DetailsOf,
   MAX_CANDIDATES,
   type Params,
   type ParamsOf,
 } from "./grid.js";
-import { Search } from "./search.js";
-import { type SearchOptions, searchRules, selectionPlan } from "./select.js";
+import { type Search, type SearchOptions, searchAmong, searchRules } from "./search.js";
 
 /** Draws one value of an option. */
 export type Distribution<Value = unknown> = (random: Random) => Value;
@@ -38,7 +36,7 @@ const NEARLY_ALL = 0.99;
 /** The most that `Random` can choose among in one draw. */
 const MAX_NUMBERED = 2 ** 32;
 
-function checkBounds(name: string, low: number, high: number, needed: rules.Rule<number>): void {
+function checkBounds(name: string, low: number, high: number, needed: Rule<number>): void {
   resolveOptions(name, { low: [needed], high: [needed] }, { low, high });
   if (low < high) return;
   throw new SepalError(
@@ -115,7 +113,7 @@ export function randomSearch<
   grid: Space,
   build: (options: ParamsOf<Space>) => Made,
   options?: RandomSearchOptions,
-): Search<ParamsOf<Space>, DetailsOf<Made>> {
+): Search<ParamsOf<Space>, Made> {
   const known: OptionRules<RandomSearchOptions> = {
     ...searchRules(),
     nIter: [rules.integer(1, MAX_CANDIDATES), 10],
@@ -125,8 +123,5 @@ export function randomSearch<
   const grids = axesOf<Source>("randomSearch", grid, isDistribution);
   const combinations = drawCombinations(grids, resolved.nIter, new Random(resolved.seed));
   const candidates = buildCandidates("randomSearch", combinations, build);
-  return new Search(selectionPlan("randomSearch", candidates, resolved)) as Search<
-    ParamsOf<Space>,
-    DetailsOf<Made>
-  >;
+  return searchAmong("randomSearch", candidates, resolved) as Search<ParamsOf<Space>, Made>;
 }

@@ -1,45 +1,25 @@
 import { SepalError, show } from "@sepal/linalg";
-import { type ThresholdedDetails, thresholded } from "@sepal/models";
-import {
-  decideAtThreshold,
-  type FitFailure,
-  type OptionRules,
-  type Routine,
-  resolveOptions,
-  rules,
-} from "@sepal/models/contract";
+import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
+import { type Classifier, type ThresholdedDetails, thresholded } from "@sepal/models";
+import { type Routine, within } from "@sepal/models/contract";
+import { decideAtThreshold, fitsOf } from "@sepal/models/internal";
 import { balancedAccuracy } from "../metrics/agreement.js";
-import {
-  ignore,
-  type MetricLike,
-  POSITIVE_RULE,
-  type PositiveOption,
-  toScorer,
-} from "../metrics/metric.js";
-import { type Outcome, positiveCode } from "../metrics/outcome.js";
+import { type ClassOutcome, positiveCode } from "../metrics/class-outcome.js";
+import { ignore, type MetricLike, POSITIVE_RULE, type PositiveOption } from "../metrics/metric.js";
 import { levelsOf, valuesByRank } from "../stats/levels.js";
-import {
-  checkEstimator,
-  type Estimator,
-  type Failed,
-  fitsOf,
-  type Tuning,
-  trialsOnSplits,
-  type Verdict,
-} from "../validate/plan.js";
-import { poolOutcomes } from "../validate/pooling.js";
-import { countSplits, type Study, splitRows } from "../validate/study.js";
-import { WarningLog } from "../validate/warning-log.js";
-import { Search } from "./search.js";
-import { type SearchOptions, searchRules } from "./select.js";
-import { indexOfBest, placesOf } from "./standing.js";
+import { scorerFor } from "../tasks/tasks.js";
+import { checkEstimator, metaEstimator } from "../validate/meta-estimator.js";
+import { outOfFold } from "../validate/out-of-fold.js";
+import { countSplits } from "../validate/splits.js";
+import { indexOfBest, ranksOfScores, type Selection } from "./ranking.js";
+import { fitWinner, type Search, type SearchOptions, searchRules } from "./search.js";
 
 export interface TuneThresholdOptions extends Pick<SearchOptions, "cv">, PositiveOption {
   /**
    * What to choose by: a metric of labels. Its positive class serves where `positive` is not given.
    * @default balancedAccuracy()
    */
-  readonly metric?: MetricLike;
+  readonly metric?: MetricLike | null;
   /**
    * The thresholds to try, or the most to draw up from the out-of-fold probabilities.
    * @default 100
@@ -58,11 +38,11 @@ const USUAL_THRESHOLD = 0.5;
  * below those: halfway to the next probability. Even steps would miss a rare class's narrow range.
  */
 function thresholdsWorthTrying(
-  { truth, probabilities }: Outcome,
+  { truth, outputs }: ClassOutcome,
   positive: number,
   most: number,
 ): number[] {
-  const scores = probabilities.column(positive);
+  const scores = outputs.column(positive);
   const levels = levelsOf(scores);
   const values = valuesByRank(scores, levels);
   const ranks = [...new Set(levels.ranks.filter((_, row) => truth[row] === positive).sort())];
@@ -81,10 +61,12 @@ function thresholdsWorthTrying(
  * fit is a `thresholded` model, which is saved with the threshold. Of equal ones, that nearest 0.5 wins.
  */
 export function tuneThreshold(
-  estimator: Estimator,
+  estimator: Classifier,
   given?: TuneThresholdOptions,
-): Search<ThresholdParams, ThresholdedDetails> {
-  checkEstimator(estimator, "tuneThreshold's estimator");
+): Search<ThresholdParams, Classifier<ThresholdedDetails>> {
+  const { task } = checkEstimator(estimator, "tuneThreshold's estimator");
+  // Refuses a regressor now, and not after the inner folds.
+  thresholded({ estimator });
   const { aggregate: _, ...shared } = searchRules(balancedAccuracy());
   const known: OptionRules<TuneThresholdOptions> = {
     ...shared,
@@ -93,27 +75,19 @@ export function tuneThreshold(
   };
   const options = resolveOptions("tuneThreshold", known, given);
   const nSplits = countSplits("tuneThreshold", options.cv);
-  const metric = toScorer(options.metric);
-  if (metric.needs !== "labels") {
+  const metric = scorerFor(task, options.metric);
+  if (metric.needs === "probabilities") {
     throw new SepalError(
       "invalid-option",
       `tuneThreshold cannot choose by ${metric.name}, which no threshold changes. Use a metric of labels, such as f1().`,
     );
   }
 
-  function* choose(
-    pooled: Outcome,
-    warnings: string[],
-  ): Routine<Verdict<ThresholdParams> | Failed> {
+  function* choose(pooled: ClassOutcome, warnings: string[]): Routine<Selection> {
     const code = positiveCode("tuneThreshold", pooled, options.positive ?? metric.positive);
     if (!pooled.truth.includes(code)) {
       const subject = code < 0 ? "the positive class" : `class ${show(pooled.classes[code])}`;
-      return {
-        failure: {
-          code: "invalid-input",
-          message: `tuneThreshold has no row of ${subject} to choose by.`,
-        },
-      };
+      throw new SepalError("invalid-input", `tuneThreshold has no row of ${subject} to choose by.`);
     }
     const { thresholds: asked } = options;
     const distance = (threshold: number): number => Math.abs(threshold - USUAL_THRESHOLD);
@@ -122,28 +96,25 @@ export function tuneThreshold(
     const scores: number[] = [];
     for (const threshold of thresholds) {
       yield;
-      const predicted = decideAtThreshold(pooled.probabilities, code, threshold);
+      const predicted = decideAtThreshold(pooled.outputs, code, threshold);
       scores.push(metric.score({ ...pooled, predicted }, ignore));
     }
     const best = indexOfBest(scores, metric);
     if (best < 0) {
-      return {
-        failure: {
-          code: "fit-failed",
-          message: `No threshold has a defined ${metric.name} to be chosen by.`,
-        },
-      };
+      throw new SepalError(
+        "fit-failed",
+        `No threshold has a defined ${metric.name} to be chosen by.`,
+      );
     }
     const threshold = thresholds[best];
     const positive = pooled.classes[code];
     return {
-      winner: estimator,
-      wrap: (spec) => thresholded({ estimator: spec, threshold, positive }),
+      winner: thresholded({ estimator, threshold, positive }),
       bestParams: { threshold },
       bestScore: scores[best],
       warnings,
       results: () =>
-        placesOf(scores, metric)
+        ranksOfScores(scores, metric)
           .map((rank, at) => ({
             params: { threshold: thresholds[at] },
             score: scores[at],
@@ -154,24 +125,10 @@ export function tuneThreshold(
     };
   }
 
-  function begin(study: Study, rows?: Int32Array): Tuning<ThresholdParams> {
-    const log = new WarningLog("While tuning the threshold");
-    const outcomes: Outcome[] = [];
-    let failure: FitFailure | undefined;
-    const splits = splitRows(study, options.cv, rows, log.warn);
-    return {
-      trials: trialsOnSplits(splits, [estimator], (result, { fold }) => {
-        if ("failure" in result) failure ??= result.failure;
-        else {
-          result.warnings.forEach(log.inFold(fold));
-          outcomes.push(result.outcome);
-        }
-      }),
-      *conclude() {
-        return failure ? { failure } : yield* choose(poolOutcomes(outcomes), log.list(nSplits));
-      },
-    };
-  }
-
-  return new Search({ fits: (nSplits + 1) * fitsOf(estimator), begin });
+  const lastShare = 1 / (nSplits + 1);
+  return metaEstimator("tuneThreshold", task, (nSplits + 1) * fitsOf(estimator), function* (data) {
+    const predicting = outOfFold(data, estimator, options.cv, "While tuning the threshold");
+    const { outcome, warnings } = yield* within(0, 1 - lastShare, predicting);
+    return yield* fitWinner(data, yield* choose(outcome as ClassOutcome, warnings), lastShare);
+  }) as Search<ThresholdParams, Classifier<ThresholdedDetails>>;
 }

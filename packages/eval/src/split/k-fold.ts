@@ -1,19 +1,9 @@
 // Splitters that deal every row into one of k folds, each of which is the test set once.
 import { Random, SepalError } from "@sepal/linalg";
-import type { Label } from "@sepal/models";
-import { encodeLabels, type OptionRules, resolveOptions, rules } from "@sepal/models/contract";
-import { encodeGroups } from "./groups.js";
-import {
-  type Groups,
-  gather,
-  range,
-  rowsByCode,
-  SEED_RULE,
-  type SeedOption,
-  type Split,
-  type Splitter,
-  splitterFrom,
-} from "./splitter.js";
+import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
+import type { Groups, Label } from "@sepal/models";
+import { encodeGroups, encodeLabels, gather, range, rowsByCode } from "@sepal/models/internal";
+import { SEED_RULE, type SeedOption, type Split, type Splitter, splitterFrom } from "./splitter.js";
 
 interface FoldCountOption extends SeedOption {
   /**
@@ -119,7 +109,8 @@ const dealGroups: Dealer = (_, nSplits, random, groups) => {
       "groupKFold needs { groups }, with a group for each row.",
     );
   }
-  const { count, codes } = encodeGroups(groups);
+  const { names, codes } = encodeGroups(groups);
+  const count = names.length;
   checkEnough(nSplits, count, "groups");
   const folds = random ? dealInRuns(count, nSplits, random) : balanceGroups(codes, count, nSplits);
   return gather(folds, codes);

@@ -1,21 +1,9 @@
 // Splitters that draw each split afresh, so that test sets may overlap and may leave rows out.
 import { Random, SepalError, showList } from "@sepal/linalg";
+import { countOf, type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
 import type { Label } from "@sepal/models";
-import {
-  countOf,
-  encodeLabels,
-  type OptionRules,
-  resolveOptions,
-  rules,
-} from "@sepal/models/contract";
-import {
-  rowsByCode,
-  SEED_RULE,
-  type SeedOption,
-  type Split,
-  type Splitter,
-  splitterFrom,
-} from "./splitter.js";
+import { encodeLabels, rowsByCode } from "@sepal/models/internal";
+import { SEED_RULE, type SeedOption, type Split, type Splitter, splitterFrom } from "./splitter.js";
 
 export interface SizeOptions extends SeedOption {
   /**

@@ -1,15 +1,13 @@
-import { SepalError, show } from "@sepal/linalg";
-import type { Label } from "@sepal/models";
-import { checkOptionNames, rules } from "@sepal/models/contract";
+import { SepalError } from "@sepal/linalg";
+import { checkOptionNames, rules } from "@sepal/linalg/options";
+import type { Groups, Label } from "@sepal/models";
+import { checkIsArray } from "@sepal/models/internal";
 
 /** Row indices to learn from, and row indices to score on. */
 export interface Split {
   readonly train: Int32Array;
   readonly test: Int32Array;
 }
-
-/** For each row, the patient, customer or site that it belongs to. */
-export type Groups = ArrayLike<string | number | boolean>;
 
 export interface SplitOptions {
   /**
@@ -46,11 +44,6 @@ export function checkOnePerLabel(values: ArrayLike<unknown>, name: string, rows:
   );
 }
 
-export function checkIsArray(values: unknown, name: string): void {
-  if (Array.isArray(values) || ArrayBuffer.isView(values)) return;
-  throw new SepalError("invalid-input", `${name} must be an array, not ${show(values)}.`);
-}
-
 /** A frozen splitter whose arguments are checked. */
 export function splitterFrom(
   { nSplits, usesGroups = false }: Omit<Splitter, "split">,
@@ -66,41 +59,4 @@ export function splitterFrom(
       return splits(y, options.groups);
     },
   });
-}
-
-/** The indices from `start` up to `end`. */
-export function range(start: number, end: number): Int32Array {
-  const indices = new Int32Array(end - start);
-  for (let i = 0; i < indices.length; i++) indices[i] = start + i;
-  return indices;
-}
-
-/** The values at some rows. */
-export function pick<Value>(values: ArrayLike<Value>, rows: ArrayLike<number>): Value[] {
-  const picked = new Array<Value>(rows.length);
-  for (let i = 0; i < rows.length; i++) picked[i] = values[rows[i]];
-  return picked;
-}
-
-/** The numbers at some rows, in an array of the same type. */
-export function gather<Values extends Int32Array | Float64Array>(
-  values: Values,
-  rows: Int32Array,
-): Values {
-  const gathered = new (values.constructor as new (length: number) => Values)(rows.length);
-  for (let i = 0; i < rows.length; i++) gathered[i] = values[rows[i]];
-  return gathered;
-}
-
-/** For each code below `count`, the rows that have it, in order. */
-export function rowsByCode(codes: Int32Array, count: number): Int32Array[] {
-  const next = new Int32Array(count + 1);
-  for (let row = 0; row < codes.length; row++) next[codes[row] + 1]++;
-  for (let code = 0; code < count; code++) next[code + 1] += next[code];
-  const sorted = new Int32Array(codes.length);
-  const members: Int32Array[] = [];
-  for (let code = 0; code < count; code++)
-    members.push(sorted.subarray(next[code], next[code + 1]));
-  for (let row = 0; row < codes.length; row++) sorted[next[codes[row]]++] = row;
-  return members;
 }

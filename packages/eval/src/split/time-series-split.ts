@@ -1,6 +1,7 @@
 import { SepalError } from "@sepal/linalg";
-import { countOf, type OptionRules, resolveOptions, rules } from "@sepal/models/contract";
-import { range, type Splitter, splitterFrom } from "./splitter.js";
+import { countOf, type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
+import { range } from "@sepal/models/internal";
+import { type Splitter, splitterFrom } from "./splitter.js";
 
 export interface TimeSeriesSplitOptions {
   /**

@@ -1,6 +1,7 @@
 import { type Frame, isFrame, Matrix, Random, SepalError, selectRows } from "@sepal/linalg";
+import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
 import type { Input, Label } from "@sepal/models";
-import { checkRowCount, type OptionRules, resolveOptions, rules } from "@sepal/models/contract";
+import { checkIsArray, checkRowCount, gather, pick, range } from "@sepal/models/internal";
 import {
   SIZE_RULES,
   type SizeOptions,
@@ -8,7 +9,7 @@ import {
   sampleRows,
   sizesOf,
 } from "./shuffle-split.js";
-import { checkIsArray, gather, pick, range, type Split } from "./splitter.js";
+import type { Split } from "./splitter.js";
 
 export interface TrainTestSplitOptions extends SizeOptions {
   /**

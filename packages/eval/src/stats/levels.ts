@@ -1,4 +1,4 @@
-import { ranksOf, runSync } from "@sepal/models/contract";
+import { ranksOf, runSync } from "@sepal/models/internal";
 
 /** Numbers as places among their distinct values. */
 export interface Levels {
@@ -13,7 +13,7 @@ const ONE_COLUMN = [{ name: "value", kind: "number" }] as const;
 /** Ranks in linear time, with the kernel that the trees use. */
 export function levelsOf(data: Float64Array): Levels {
   const rows = data.length;
-  const features = { rows, cols: 1, data, columns: ONE_COLUMN, named: false, mayHaveGaps: true };
+  const features = { rows, cols: 1, data, columns: ONE_COLUMN, named: false, mayHaveMissing: true };
   const ranks = runSync(ranksOf(features));
   let count = 0;
   for (let row = 0; row < rows; row++) if (ranks[row] > count) count = ranks[row];

@@ -1,59 +1,58 @@
 // A row that was predicted a hundred times is still one observation. So what is resampled is rows,
 // or groups of rows, and each brings all its predictions with it.
-import { Matrix, Random } from "@sepal/linalg";
+import { Random } from "@sepal/linalg";
+import type { Groups } from "@sepal/models";
 import type { Routine } from "@sepal/models/contract";
+import { encodeGroups, gather, range, rowsByCode } from "@sepal/models/internal";
 import { ignore, type Scorer } from "../metrics/metric.js";
-import { type Outcome, outcomeOfLabels } from "../metrics/outcome.js";
-import { type EncodedGroups, encodeGroups } from "../split/groups.js";
-import { gather, rowsByCode } from "../split/splitter.js";
+import type { Outcome } from "../metrics/outcome.js";
 import { levelsOf } from "../stats/levels.js";
 import { criticalValue, NORMAL_FREEDOM, twoSidedTail } from "../stats/student-t.js";
-import type { CrossValidation } from "../validate/cross-validate.js";
+import type { Stratum } from "../tasks/evaluation.js";
 
-/** What a sample can miss altogether, one time in twenty: the "rule of three". */
-const UNSEEN_ROWS = 3;
 /**
  * Resampling predictions leaves out that other rows would have trained other models. That adds
  * nothing to the variance for a steady learner, and about doubles it for an erratic one.
  */
 const REFITTING_VARIANCE = 1.5;
 
-/** The independent observations behind some predictions: `codes` gives each its row or group. */
-interface Units extends EncodedGroups {
-  /** The classes that have rows, rarest first. */
-  readonly classes: readonly {
-    readonly code: number;
-    /** How many units have a row of it. */
-    readonly units: number;
-    readonly predictionsPerRow: number;
-  }[];
+interface Numbered {
+  readonly count: number;
+  readonly codes: Int32Array;
 }
 
-export function outcomeOf({ classes, predictions }: CrossValidation): Outcome {
-  const { truth, predicted, probabilities, sampleWeight } = predictions;
-  return { ...outcomeOfLabels(truth, predicted, { classes, sampleWeight }), probabilities };
+/** The independent observations behind some predictions: `codes` gives each its row or group. */
+interface Units extends Numbered {
+  /** Rarest first. */
+  readonly strata: readonly Stratum[];
 }
 
 /** Numbers the distinct values from 0. */
-function renumber(values: Int32Array): EncodedGroups {
+function renumber(values: ArrayLike<number>): Numbered {
   const { ranks, count } = levelsOf(new Float64Array(values));
   for (let at = 0; at < ranks.length; at++) ranks[at]--;
   return { count, codes: ranks };
 }
 
 export function* unitsOf(
-  { predictions: { groups, rows } }: CrossValidation,
-  { truth, classes }: Outcome,
+  origin: { readonly rows?: ArrayLike<number>; readonly groups?: Groups },
+  outcome: Outcome,
 ): Routine<Units> {
-  const { count, codes } = groups ? encodeGroups(groups) : renumber(rows);
-  const present: Units["classes"][number][] = [];
-  for (const [code, members] of rowsByCode(truth, classes.length).entries()) {
-    if (members.length === 0) continue;
+  const { task, truth } = outcome;
+  const rows = origin.rows ? Int32Array.from(origin.rows) : range(0, truth.length);
+  const { count, codes } = renumber(origin.groups ? encodeGroups(origin.groups).codes : rows);
+  const strata: Stratum[] = [];
+  const given = task.strataOf(task.withTargets(outcome, truth.slice()));
+  for (const members of rowsByCode(given.codes, given.count)) {
     yield;
     const [units, distinctRows] = [codes, rows].map((all) => renumber(gather(all, members)).count);
-    present.push({ code, units, predictionsPerRow: members.length / distinctRows });
+    strata.push({
+      code: truth[members[0]],
+      units,
+      predictionsPerRow: members.length / distinctRows,
+    });
   }
-  return { count, codes, classes: present.sort((a, b) => a.units - b.units) };
+  return { count, codes, strata: strata.sort((a, b) => a.units - b.units) };
 }
 
 /** For each outcome and each metric, its score on each sample. All outcomes get the same samples. */
@@ -93,8 +92,8 @@ export function* resampleScores(
  * A plain percentile interval is too narrow on few observations. It is widened as a t interval is
  * (Hesterberg's expanded percentile interval), by the count of the rarest class, and for refitting.
  */
-function widening({ classes }: Units): { freedom: number; stretch: number } {
-  const freedom = Math.max(1, classes[0].units - 1);
+function widening({ strata }: Units): { freedom: number; stretch: number } {
+  const freedom = Math.max(1, strata[0].units - 1);
   return { freedom, stretch: Math.sqrt((REFITTING_VARIANCE * (freedom + 1)) / freedom) };
 }
 
@@ -108,31 +107,4 @@ export function tailShare(level: number, units: Units): number {
 export function pValueOf(share: number, units: Units): number {
   const { freedom, stretch } = widening(units);
   return twoSidedTail(criticalValue(1 - 2 * share, NORMAL_FREEDOM) / stretch, freedom);
-}
-
-/**
- * The outcome had a few rows of each of the two rarest classes gone the other way. No resampling
- * shows a miss where the sample has none, or a hit, so this bounds scores such as 18 of 18 or 0 of 18.
- */
-export function withUnseen(kind: "hits" | "misses", outcome: Outcome, units: Units): Outcome {
-  const { truth, classes } = outcome;
-  const predicted = outcome.predicted.slice();
-  const probabilities = new Matrix(
-    truth.length,
-    classes.length,
-    outcome.probabilities.data.slice(),
-  );
-  units.classes.slice(0, 2).forEach(({ code, predictionsPerRow }, side) => {
-    const other = units.classes[1 - side]?.code ?? (code + 1) % classes.length;
-    const answer = kind === "hits" ? code : other;
-    let left = Math.round(UNSEEN_ROWS * predictionsPerRow);
-    for (let at = 0; at < truth.length && left > 0; at++) {
-      if (truth[at] !== code || (predicted[at] === code) === (kind === "hits")) continue;
-      predicted[at] = answer;
-      probabilities.data.subarray(at * classes.length, (at + 1) * classes.length).fill(0)[answer] =
-        1;
-      left--;
-    }
-  });
-  return { ...outcome, predicted, probabilities };
 }

@@ -1,25 +1,33 @@
 import { SepalError, show } from "@sepal/linalg";
-import type { Label, RunOptions } from "@sepal/models";
-import {
-  type OptionRules,
-  type Routine,
-  resolveOptions,
-  rules,
-  runAsync,
-} from "@sepal/models/contract";
-import { ignore } from "../metrics/metric.js";
-import { SEED_RULE } from "../split/splitter.js";
+import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
+import type { Groups, Label, RunOptions, TaskName } from "@sepal/models";
+import type { Routine } from "@sepal/models/contract";
+import { inferTask, runAsync, TASKS } from "@sepal/models/internal";
+import { ignore, type MetricLike, type Scorer, toScorer } from "../metrics/metric.js";
+import type { Outcome } from "../metrics/outcome.js";
+import { checkOnePerLabel, SEED_RULE } from "../split/splitter.js";
 import { defined, quantile } from "../stats/summary.js";
-import { type CrossValidation, mapNamed } from "../validate/cross-validate.js";
-import {
-  outcomeOf,
-  pValueOf,
-  resampleScores,
-  tailShare,
-  unitsOf,
-  withUnseen,
-} from "./bootstrap.js";
+import type { Predicted } from "../tasks/evaluation.js";
+import { evaluationOf, mapNamed, scorersFor } from "../tasks/tasks.js";
+import type { FoldScores } from "../validate/cross-validate.js";
+import { pValueOf, resampleScores, tailShare, unitsOf } from "./bootstrap.js";
 import { correctedT } from "./corrected-t.js";
+
+/** What `crossValidate` gives, or any other predictions of rows that the model has not seen. */
+export interface ScoredPredictions<Name extends string = string> {
+  readonly predictions: Predicted & {
+    /** Each prediction's row, where a row was predicted more than once. */
+    readonly rows?: ArrayLike<number>;
+    readonly groups?: Groups;
+  };
+  readonly metrics: Readonly<Record<Name, MetricLike>>;
+  /** The classes of the probabilities' columns. By default, those seen, sorted. */
+  readonly classes?: readonly Label[];
+  /** By default, that of the metrics. */
+  readonly task?: TaskName;
+  /** For the corrected t. */
+  readonly folds?: readonly FoldScores[];
+}
 
 interface MethodOptions {
   /**
@@ -74,12 +82,38 @@ const RULES: OptionRules<MethodOptions> = {
   seed: SEED_RULE,
 };
 
-function checkResult(owner: string, result: CrossValidation): void {
-  if (result?.predictions && result.metrics) return;
-  throw new SepalError(
-    "invalid-input",
-    `${owner} takes what \`await crossValidate(…)\` gives, not ${show(result)}.`,
+/** Checks predictions, and puts them as metrics see them. */
+function readScored(
+  owner: string,
+  result: ScoredPredictions,
+): { outcome: Outcome; metrics: Record<string, Scorer> } {
+  if (!result?.predictions || !result.metrics) {
+    throw new SepalError(
+      "invalid-input",
+      `${owner} takes what \`await crossValidate(…)\` gives, or { predictions: { truth, predicted }, metrics }, not ${show(result)}.`,
+    );
+  }
+  const { predictions, classes } = result;
+  const needs = Object.values(result.metrics).map((metric) => toScorer(metric).needs);
+  const suited = Object.values(TASKS).filter((task) =>
+    needs.every((need) => evaluationOf(task).needs.includes(need)),
   );
+  const task =
+    (result.task && TASKS[result.task]) ??
+    (suited.length === 1 ? suited[0] : inferTask(predictions.truth));
+  if (needs.includes("probabilities") && !predictions.probabilities) {
+    throw new SepalError(
+      "invalid-input",
+      `${owner} has a metric of probabilities, and the predictions have none.`,
+    );
+  }
+  for (const name of ["rows", "groups"] as const) {
+    if (predictions[name]) checkOnePerLabel(predictions[name], name, predictions.truth.length);
+  }
+  return {
+    metrics: scorersFor(owner, task, result.metrics),
+    outcome: evaluationOf(task).read(predictions, { classes }),
+  };
 }
 
 function percentiles(estimate: number, samples: readonly number[], tail: number): Interval {
@@ -89,29 +123,24 @@ function percentiles(estimate: number, samples: readonly number[], tail: number)
 }
 
 function* bootstrapIntervals(
-  result: CrossValidation,
+  result: ScoredPredictions,
   settings: Settings,
 ): Routine<Record<string, Interval>> {
-  const outcome = outcomeOf(result);
+  const { outcome, metrics } = readScored("confidenceIntervals", result);
   yield;
-  const units = yield* unitsOf(result, outcome);
-  const names = Object.keys(result.metrics);
-  const [samples] = yield* resampleScores(
-    [outcome],
-    Object.values(result.metrics),
-    units,
-    settings,
-  );
+  const units = yield* unitsOf(result.predictions, outcome);
+  const names = Object.keys(metrics);
+  const [samples] = yield* resampleScores([outcome], Object.values(metrics), units, settings);
   const tail = tailShare(settings.level, units);
-  const extremes = [withUnseen("hits", outcome, units), withUnseen("misses", outcome, units)];
-  return mapNamed(result.metrics, (metric, name) => {
+  const extremes = evaluationOf(outcome.task).unseen(outcome, units.strata);
+  return mapNamed(metrics, (metric, name) => {
     const { estimate, low, high } = percentiles(
-      result.pooled[name],
+      metric.score(outcome, ignore),
       samples[names.indexOf(name)],
       tail,
     );
     // Probabilities vary from row to row, so they need changing only where all are perfect.
-    const kept = low < high && { probabilities: outcome.probabilities };
+    const kept = low < high && { outputs: outcome.outputs };
     const bounds = defined(
       extremes.map((extreme) => metric.score({ ...extreme, ...kept }, ignore)),
     );
@@ -120,34 +149,38 @@ function* bootstrapIntervals(
 }
 
 /**
- * An interval for each metric of a cross-validation. It is as wide as the number of rows warrants,
- * however many overlapping splits there were.
+ * An interval for each metric of a cross-validation, or of any held-out predictions. It is as wide
+ * as the number of rows warrants, however many overlapping splits there were.
  */
 export async function confidenceIntervals<Name extends string>(
-  result: CrossValidation<Label, Name>,
+  result: ScoredPredictions<Name>,
   { signal, onProgress, ...options }: IntervalOptions = {},
 ): Promise<Record<Name, Interval>> {
-  checkResult("confidenceIntervals", result);
   const settings = resolveOptions("confidenceIntervals", RULES, options);
   if (settings.method === "bootstrap") {
     return runAsync(bootstrapIntervals(result, settings), { signal, onProgress });
   }
-  return mapNamed(result.metrics, (_, name) => {
-    const scores = result.folds.map((fold) => fold.scores[name]);
-    const { estimate, low, high } = correctedT(scores, result.folds, settings.level);
+  const { metrics } = readScored("confidenceIntervals", result);
+  const { folds = [] } = result;
+  return mapNamed(metrics, (_, name) => {
+    const { estimate, low, high } = correctedT(
+      folds.map(({ scores }) => scores[name]),
+      folds,
+      settings.level,
+    );
     return { estimate, low, high };
   });
 }
 
-function checkPaired(first: CrossValidation, second: CrossValidation): void {
+function checkPaired(first: ScoredPredictions, second: ScoredPredictions): void {
   const [a, b] = [first.predictions, second.predictions];
   const isSame =
-    first.folds.length === second.folds.length &&
-    a.rows.length === b.rows.length &&
-    a.rows.every(
-      (row, at) =>
-        row === b.rows[at] &&
-        a.truth[at] === b.truth[at] &&
+    first.folds?.length === second.folds?.length &&
+    a.truth.length === b.truth.length &&
+    Array.from(a.truth).every(
+      (truth, at) =>
+        truth === b.truth[at] &&
+        a.rows?.[at] === b.rows?.[at] &&
         a.sampleWeight?.[at] === b.sampleWeight?.[at],
     );
   if (!isSame) {
@@ -167,49 +200,47 @@ function checkPaired(first: CrossValidation, second: CrossValidation): void {
 }
 
 function* bootstrapDifferences(
-  first: CrossValidation,
-  second: CrossValidation,
+  outcomes: readonly Outcome[],
+  metrics: Record<string, Scorer>,
+  { predictions }: ScoredPredictions,
   settings: Settings,
 ): Routine<Record<string, Comparison>> {
-  const outcomes = [first, second].map(outcomeOf);
-  yield;
-  const units = yield* unitsOf(first, outcomes[0]);
-  const names = Object.keys(first.metrics);
-  const [ours, theirs] = yield* resampleScores(
-    outcomes,
-    Object.values(first.metrics),
-    units,
-    settings,
-  );
+  const units = yield* unitsOf(predictions, outcomes[0]);
+  const names = Object.keys(metrics);
+  const [ours, theirs] = yield* resampleScores(outcomes, Object.values(metrics), units, settings);
   const tail = tailShare(settings.level, units);
-  return mapNamed(first.metrics, (_, name) => {
+  return mapNamed(metrics, (metric, name) => {
     const index = names.indexOf(name);
     const differences = defined(ours[index].map((score, sample) => score - theirs[index][sample]));
     const sides = [-1, 1].map(
       (sign) => differences.filter((difference) => sign * difference >= 0).length,
     );
     const share = (Math.min(...sides) + 1) / (differences.length + 1);
-    const estimate = first.pooled[name] - second.pooled[name];
+    const estimate = metric.score(outcomes[0], ignore) - metric.score(outcomes[1], ignore);
     return { ...percentiles(estimate, differences, tail), pValue: pValueOf(share, units) };
   });
 }
 
-/** For each metric, how much the first of two cross-validations on the same folds scores above the second. */
+/** For each metric, how much the first of two models scores above the second on the same rows. */
 export async function compareModels<Name extends string>(
-  first: CrossValidation<Label, Name>,
-  second: CrossValidation<Label, NoInfer<Name>>,
+  first: ScoredPredictions<Name>,
+  second: ScoredPredictions<NoInfer<Name>>,
   { signal, onProgress, ...options }: IntervalOptions = {},
 ): Promise<Record<Name, Comparison>> {
-  for (const result of [first, second]) checkResult("compareModels", result);
+  const [{ outcome, metrics }, other] = [first, second].map((result) =>
+    readScored("compareModels", result),
+  );
   checkPaired(first, second);
   const settings = resolveOptions("compareModels", RULES, options);
   if (settings.method === "bootstrap") {
-    return runAsync(bootstrapDifferences(first, second, settings), { signal, onProgress });
+    return runAsync(bootstrapDifferences([outcome, other.outcome], metrics, first, settings), {
+      signal,
+      onProgress,
+    });
   }
-  return mapNamed(first.metrics, (_, name) => {
-    const differences = first.folds.map(
-      ({ scores }, fold) => scores[name] - second.folds[fold].scores[name],
-    );
-    return correctedT(differences, first.folds, settings.level);
+  const [ours, theirs] = [first.folds ?? [], second.folds ?? []];
+  return mapNamed(metrics, (_, name) => {
+    const differences = ours.map(({ scores }, fold) => scores[name] - theirs[fold].scores[name]);
+    return correctedT(differences, ours, settings.level);
   });
 }

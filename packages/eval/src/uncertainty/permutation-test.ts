@@ -1,20 +1,15 @@
 import { Random } from "@sepal/linalg";
-import type { Input, Label, RunOptions } from "@sepal/models";
-import {
-  type OptionRules,
-  type Routine,
-  resolveOptions,
-  rules,
-  runAsync,
-} from "@sepal/models/contract";
-import { toScorer } from "../metrics/metric.js";
-import { type SearchOptions, searchRules } from "../search/select.js";
-import { encodeGroups } from "../split/groups.js";
-import { gather, rowsByCode, SEED_RULE, type SeedOption } from "../split/splitter.js";
+import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
+import type { AsyncFitOptions, Estimator, Input, Label } from "@sepal/models";
+import { type Routine, type TrainingSet, within } from "@sepal/models/contract";
+import { gather, range, rowsByCode, runAsync, toTrainingSet } from "@sepal/models/internal";
+import { type SearchOptions, searchRules } from "../search/search.js";
+import { SEED_RULE, type SeedOption } from "../split/splitter.js";
 import { defined } from "../stats/summary.js";
-import { validate } from "../validate/cross-validate.js";
-import { checkEstimator, type Estimator, fitsOf } from "../validate/plan.js";
-import { countSplits, openStudy, type RowOptions, type Study } from "../validate/study.js";
+import { scorerFor } from "../tasks/tasks.js";
+import { type Validation, validate } from "../validate/cross-validate.js";
+import { checkEstimator } from "../validate/meta-estimator.js";
+import { countSplits } from "../validate/splits.js";
 
 interface OwnOptions extends SearchOptions, SeedOption {
   /**
@@ -24,7 +19,7 @@ interface OwnOptions extends SearchOptions, SeedOption {
   readonly nPermutations?: number;
 }
 
-export interface PermutationTestOptions extends OwnOptions, RowOptions, RunOptions {}
+export interface PermutationTestOptions extends OwnOptions, AsyncFitOptions {}
 
 export interface PermutationTest {
   /** The cross-validated score with the true labels. */
@@ -37,41 +32,50 @@ export interface PermutationTest {
   readonly warnings: string[];
 }
 
-/** Labels move within each group or, where every group has just one label, from group to group. */
-function labelShuffler({ data: { labels }, groups }: Study): (random: Random) => Int32Array {
-  if (!groups) return (random) => random.shuffle(labels.slice());
-  const { codes, count } = encodeGroups(groups);
-  const members = rowsByCode(codes, count);
-  const firsts = Int32Array.from(members, ([row]) => labels[row]);
-  if (labels.every((label, row) => label === firsts[codes[row]])) {
+/**
+ * Draws, for each row, the row whose target it gets. Targets move within each group or, where every
+ * group has just one, from group to group.
+ */
+function rowShuffler(data: TrainingSet): (random: Random) => Int32Array {
+  const { groups, features, task } = data;
+  if (!groups) return (random) => random.shuffle(range(0, features.rows));
+  const { codes, names } = groups;
+  const members = rowsByCode(codes, names.length);
+  const firsts = Int32Array.from(members, ([row]) => row);
+  const targets = task.targetsOf(data);
+  if (codes.every((group, row) => targets[row] === targets[firsts[group]])) {
     return (random) => gather(random.shuffle(firsts.slice()), codes);
   }
   return (random) => {
-    const shuffled = new Int32Array(labels.length);
+    const sources = new Int32Array(features.rows);
     for (const rows of members) {
-      random.shuffle(gather(labels, rows)).forEach((label, at) => {
-        shuffled[rows[at]] = label;
-      });
+      for (const [at, source] of random.shuffle(rows.slice()).entries()) sources[rows[at]] = source;
     }
-    return shuffled;
+    return sources;
   };
 }
 
 function* runPermutations(
-  study: Study,
+  data: TrainingSet,
   estimator: Estimator,
   options: Required<OwnOptions>,
 ): Routine<PermutationTest> {
   const { cv, aggregate, nPermutations, seed } = options;
-  const metric = toScorer(options.metric);
-  const real = yield* validate(study, estimator, cv, { metric });
-  const shuffle = labelShuffler(study);
+  const { task } = data;
+  const metric = scorerFor(task, options.metric);
+  const run = (index: number, on: TrainingSet): Routine<Validation> =>
+    within(
+      index / (nPermutations + 1),
+      (index + 1) / (nPermutations + 1),
+      validate(on, estimator, cv, { metric }),
+    );
+  const real = yield* run(0, data);
+  const shuffle = rowShuffler(data);
   const random = new Random(seed);
   const permutationScores: number[] = [];
-  while (permutationScores.length < nPermutations) {
-    const data = { ...study.data, labels: shuffle(random) };
-    const shuffled = yield* validate({ ...study, data }, estimator, cv, { metric });
-    permutationScores.push(shuffled[aggregate].metric);
+  for (let index = 1; index <= nPermutations; index++) {
+    const shuffled = task.withTargets(data, gather(task.targetsOf(data), shuffle(random)));
+    permutationScores.push((yield* run(index, { ...data, ...shuffled }))[aggregate].metric);
   }
   const score = real[aggregate].metric;
   const rivals = defined(permutationScores);
@@ -97,8 +101,7 @@ export async function permutationTest(
     seed: SEED_RULE,
   };
   const settings = resolveOptions("permutationTest", known, own);
-  const fits =
-    (settings.nPermutations + 1) * countSplits("permutationTest", settings.cv) * fitsOf(estimator);
-  const study = openStudy(X, y, { sampleWeight, groups }, fits);
-  return runAsync(runPermutations(study, estimator, settings), { pool, signal, onProgress });
+  countSplits("permutationTest", settings.cv);
+  const data = toTrainingSet(estimator.task, X, y, { sampleWeight, groups });
+  return runAsync(runPermutations(data, estimator, settings), { pool, signal, onProgress });
 }

@@ -1,75 +1,77 @@
-import { type Matrix, SepalError, show } from "@sepal/linalg";
-import type { Input, Label, RunOptions } from "@sepal/models";
+import { type Matrix, message, SepalError } from "@sepal/linalg";
+import { checkOptionNames } from "@sepal/linalg/options";
+import type {
+  Classifier,
+  Estimator,
+  FitOptions,
+  Groups,
+  Input,
+  Label,
+  Regressor,
+  RunOptions,
+  TaskName,
+} from "@sepal/models";
+import type { Routine, TrainingSet, Warn } from "@sepal/models/contract";
 import {
-  checkOptionNames,
-  type Routine,
+  FIT_OPTIONS,
+  fromFailure,
+  gather,
+  pick,
   RUN_OPTIONS,
   runAsync,
-  type Warn,
-} from "@sepal/models/contract";
-import { accuracy } from "../metrics/agreement.js";
-import { type MetricLike, type Scorer, toScorer } from "../metrics/metric.js";
-import type { Outcome } from "../metrics/outcome.js";
-import { type Groups, pick } from "../split/splitter.js";
+  toTrainingSet,
+} from "@sepal/models/internal";
+import type { MetricLike, Scorer } from "../metrics/metric.js";
+import { join, type Outcome, poolOutcomes } from "../metrics/outcome.js";
 import { deviation, mean } from "../stats/summary.js";
-import { type Choice, checkEstimator, type Estimator, fitsOf, trialsOnSplits } from "./plan.js";
-import { join, poolOutcomes } from "./pooling.js";
-import {
-  type CrossValidator,
-  countSplits,
-  DEFAULT_FOLDS,
-  openStudy,
-  ROW_OPTIONS,
-  type RowOptions,
-  type Study,
-  splitRows,
-} from "./study.js";
-import { runTrials } from "./trials.js";
+import { evaluationOf, mapNamed, scorersFor } from "../tasks/tasks.js";
+import { fitOnFolds } from "./fit-on-folds.js";
+import { type Choice, checkEstimator, choiceOf } from "./meta-estimator.js";
+import { type CrossValidator, countSplits, DEFAULT_FOLDS, foldsOf } from "./splits.js";
 import { WarningLog } from "./warning-log.js";
 
 export interface CrossValidateOptions<L extends Label = Label, Name extends string = string>
-  extends RowOptions,
+  extends FitOptions,
     RunOptions {
   /**
-   * A splitter, or a number of folds: stratified ones, or by group where there are `groups`.
+   * A splitter, or a number of folds: by group where there are `groups`, and else stratified by class.
    * @default 5
    */
   readonly cv?: CrossValidator;
   /**
    * What to score, under names of your choosing.
-   * @default { accuracy: accuracy() }
+   * @default { accuracy: accuracy() }, or { rmse: rmse() } for a regressor
    */
   readonly metrics?: Readonly<Record<Name, MetricLike<L>>>;
 }
 
-export interface FoldScores<Name extends string = string, Params = unknown> {
+export interface FoldScores<Name extends string = string, Params = unknown, Winner = Estimator> {
   readonly scores: Record<Name, number>;
   /** How many rows its model learnt from. */
   readonly trainRows: number;
   /** The row indices that it was scored on. */
   readonly test: Int32Array;
   /** For a search, what it chose on this fold's training rows. */
-  readonly chosen?: Choice<Params>;
+  readonly chosen?: Choice<Params, Winner>;
 }
 
 /** Every out-of-fold prediction, fold after fold. A row is here as often as it was in a test set. */
-export interface OutOfFold<L extends Label = Label> {
+export interface OutOfFold<Answer extends Label = Label> {
   /** For each prediction, its row index in `X`. */
   readonly rows: Int32Array;
-  readonly truth: L[];
-  readonly predicted: L[];
-  /** A column for each of `classes`. A class that a training set lacked has probability 0. */
-  readonly probabilities: Matrix;
+  readonly truth: Answer[];
+  readonly predicted: Answer[];
   readonly sampleWeight?: Float64Array;
   readonly groups?: Groups;
 }
 
-export interface CrossValidation<
-  L extends Label = Label,
+/** What `crossValidate` gives for any estimator. */
+export interface Validation<
+  Answer extends Label = Label,
   Name extends string = string,
   Params = unknown,
 > {
-  readonly classes: readonly L[];
+  readonly task: TaskName;
   /** Each metric, computed once over the predictions of all folds. */
   readonly pooled: Record<Name, number>;
   /** Each metric's mean over the folds in which it is defined. */
@@ -77,61 +79,61 @@ export interface CrossValidation<
   /** Its standard deviation over them. This is no error bar: `confidenceIntervals` gives those. */
   readonly std: Record<Name, number>;
   readonly folds: FoldScores<Name, Params>[];
-  readonly predictions: OutOfFold<L>;
+  readonly predictions: OutOfFold<Answer>;
   readonly metrics: Record<Name, Scorer>;
   readonly warnings: string[];
 }
 
-/** An object with the same names, and a value made from each of its values. */
-export function mapNamed<Name extends string, From, To>(
-  named: Readonly<Record<Name, From>>,
-  convert: (value: From, name: Name) => To,
-): Record<Name, To> {
-  const converted = { ...named } as Record<Name, From | To>;
-  for (const name in named) converted[name] = convert(named[name], name);
-  return converted as Record<Name, To>;
+/** What it gives for a classifier. */
+export interface CrossValidation<
+  L extends Label = Label,
+  Name extends string = string,
+  Params = unknown,
+> extends Validation<L, Name, Params> {
+  readonly classes: readonly L[];
+  readonly folds: FoldScores<Name, Params, Classifier>[];
+  readonly predictions: OutOfFold<L> & {
+    /** A column for each of `classes`. A class that a training set lacked has probability 0. */
+    readonly probabilities: Matrix;
+  };
 }
 
-function toScorers<L extends Label>(
-  metrics: Record<string, MetricLike<L>>,
-): Record<string, Scorer> {
-  if (typeof metrics === "object" && metrics !== null && !Array.isArray(metrics)) {
-    return mapNamed(metrics, toScorer);
-  }
-  throw new SepalError(
-    "invalid-option",
-    `crossValidate: metrics must be an object such as { f1: f1() }, not ${show(metrics)}.`,
-  );
-}
+/** The type of the options that a search, or a pipeline that ends in one, chooses among. */
+type ParamsIn<Details> = Details extends { readonly bestParams: infer Params }
+  ? Params
+  : Details extends { readonly final: infer Final }
+    ? ParamsIn<Final>
+    : unknown;
 
 /** `crossValidate` on data that is already checked. */
 export function* validate(
-  study: Study,
+  data: TrainingSet,
   estimator: Estimator,
   cv: CrossValidator,
   metrics: Record<string, Scorer>,
-): Routine<CrossValidation> {
+): Routine<Validation> {
   const log = new WarningLog();
   const folds: FoldScores[] = [];
   const outcomes: Outcome[] = [];
   const scoreAll = (outcome: Outcome, warn: Warn): Record<string, number> =>
     mapNamed(metrics, (metric) => metric.score(outcome, warn));
 
-  const splits = splitRows(study, cv, undefined, log.warn);
-  yield* runTrials(
-    study,
-    trialsOnSplits(splits, [estimator], (result, { fold, split: { train, test } }) => {
-      if ("failure" in result) {
-        throw new SepalError(result.failure.code, `In fold ${fold + 1}: ${result.failure.message}`);
-      }
-      const { outcome, chosen } = result;
-      const warn = log.inFold(fold);
-      result.warnings.forEach(warn);
-      outcomes.push(outcome);
-      const scored = { scores: scoreAll(outcome, warn), trainRows: train.length, test };
-      folds.push(chosen ? { ...scored, chosen } : scored);
-    }),
-  );
+  yield* fitOnFolds(data, [estimator], foldsOf(data, cv, log.warn), (result, { fold, split }) => {
+    if ("failure" in result) {
+      const { code, parts, details } = fromFailure(result.failure) as SepalError;
+      throw new SepalError(code, message`In fold ${fold + 1}: ${parts}`, details);
+    }
+    const warn = log.inFold(fold);
+    result.warnings.forEach(warn);
+    outcomes.push(result.outcome);
+    const scored = {
+      scores: scoreAll(result.outcome, warn),
+      trainRows: split.train.length,
+      test: split.test,
+    };
+    const chosen = choiceOf(result.model);
+    folds.push(chosen ? { ...scored, chosen } : scored);
+  });
 
   const all = poolOutcomes(outcomes);
   const pooled = mapNamed(metrics, () => Number.NaN);
@@ -139,23 +141,22 @@ export function* validate(
     yield;
     pooled[name] = metrics[name].score(all, log.warn);
   }
-  const { classes, probabilities } = all;
+  const { task, groups } = data;
   const rows = join(folds.map(({ test }) => test));
   const byFold = mapNamed(metrics, (_, name) => folds.map(({ scores }) => scores[name]));
+  const predictions = {
+    rows,
+    ...evaluationOf(task).publish(all),
+    groups: groups && pick(groups.names, gather(groups.codes, rows)),
+  };
   return {
-    classes,
+    task: task.name,
+    ...task.describe(data),
     pooled,
     mean: mapNamed(byFold, mean),
     std: mapNamed(byFold, deviation),
     folds,
-    predictions: {
-      rows,
-      truth: pick(classes, all.truth),
-      predicted: pick(classes, all.predicted),
-      probabilities,
-      sampleWeight: all.weights,
-      groups: study.groups && pick(study.groups, rows),
-    },
+    predictions: predictions as OutOfFold,
     metrics,
     warnings: log.list(folds.length),
   };
@@ -165,21 +166,34 @@ export function* validate(
  * Scores an estimator on rows that it has not seen. Every step of a pipeline, and every choice of a
  * search, is made afresh on each fold's training rows.
  */
-export async function crossValidate<
-  L extends Label,
-  Name extends string = "accuracy",
-  Params = never,
->(
-  estimator: Estimator<Params>,
+export function crossValidate<L extends Label, Name extends string = "accuracy", Details = unknown>(
+  estimator: Classifier<Details>,
   X: Input,
   y: ArrayLike<L>,
-  options: CrossValidateOptions<NoInfer<L>, Name> = {},
-): Promise<CrossValidation<L, Name, Params>> {
-  checkOptionNames("crossValidate", options, ["cv", "metrics", ...ROW_OPTIONS, ...RUN_OPTIONS]);
-  checkEstimator(estimator, "crossValidate's estimator");
-  const { cv = DEFAULT_FOLDS, metrics = { accuracy: accuracy() } } = options;
-  const scorers = toScorers<L>(metrics);
-  const study = openStudy(X, y, options, countSplits("crossValidate", cv) * fitsOf(estimator));
-  const result = await runAsync(validate(study, estimator, cv, scorers), options);
-  return result as CrossValidation<L, Name, Params>;
+  options?: CrossValidateOptions<NoInfer<L>, Name>,
+): Promise<CrossValidation<L, Name, ParamsIn<Details>>>;
+export function crossValidate<Name extends string = "rmse", Details = unknown>(
+  estimator: Regressor<Details>,
+  X: Input,
+  y: ArrayLike<number>,
+  options?: CrossValidateOptions<number, Name>,
+): Promise<Validation<number, Name, ParamsIn<Details>>>;
+export function crossValidate<Name extends string = string>(
+  estimator: Estimator,
+  X: Input,
+  y: ArrayLike<Label>,
+  options?: CrossValidateOptions<Label, Name>,
+): Promise<Validation<Label, Name>>;
+export async function crossValidate(
+  estimator: Estimator,
+  X: Input,
+  y: ArrayLike<Label>,
+  options: CrossValidateOptions = {},
+): Promise<Validation> {
+  checkOptionNames("crossValidate", options, ["cv", "metrics", ...FIT_OPTIONS, ...RUN_OPTIONS]);
+  const { task } = checkEstimator(estimator, "crossValidate's estimator");
+  const { cv = DEFAULT_FOLDS } = options;
+  countSplits("crossValidate", cv);
+  const scorers = scorersFor("crossValidate", task, options.metrics);
+  return runAsync(validate(toTrainingSet(task, X, y, options), estimator, cv, scorers), options);
 }

@@ -27,6 +27,7 @@ export function findColumns(available: readonly string[], wanted: readonly strin
       throw new SepalError(
         "missing-column",
         `Column ${show(name)} could be any of ${names}. Spell it exactly.`,
+        { columns: [name] },
       );
     }
     // A column answers to one name only, so "a" and "A" are never read from the same place.
@@ -39,6 +40,7 @@ export function findColumns(available: readonly string[], wanted: readonly strin
     throw new SepalError(
       "missing-column",
       `There ${subject} ${showList(absent)}. The columns are ${showList(available)}.`,
+      { columns: absent },
     );
   }
   return positions;

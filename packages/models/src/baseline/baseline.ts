@@ -1,11 +1,11 @@
 import { Matrix, SepalError, show, showList } from "@sepal/linalg";
-import { defineClassifier } from "../contract/classifier.js";
-import type { Features } from "../contract/features.js";
-import type { Label } from "../contract/labels.js";
-import type { ClassWeightOption } from "../contract/options.js";
-import * as rules from "../contract/rules.js";
-import { classTotals } from "../contract/training-set.js";
+import { rules } from "@sepal/linalg/options";
+import type { Features } from "../data/features.js";
+import type { Label } from "../data/labels.js";
 import { mixBits, mixNumber, mixText } from "../statistics/hash.js";
+import type { ClassWeightOption } from "../tasks/class-weight.js";
+import { classTotals, classWeightRule } from "../tasks/class-weight.js";
+import { defineClassifier } from "../tasks/classifier.js";
 
 export interface BaselineOptions extends ClassWeightOption {
   /**
@@ -61,7 +61,7 @@ export const baseline = defineClassifier<
     strategy: [rules.oneOf("majority", "stratified", "constant"), "majority"],
     constant: [rules.orNull(rules.label()), null],
     seed: [rules.seed(), 0],
-    classWeight: [rules.classWeight(), null],
+    classWeight: [classWeightRule(), null],
   },
   check({ strategy, constant }) {
     if ((strategy === "constant") === (constant !== null)) return;

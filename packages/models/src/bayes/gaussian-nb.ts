@@ -1,10 +1,11 @@
 import { Matrix, SepalError, show } from "@sepal/linalg";
-import { defineClassifier } from "../contract/classifier.js";
-import type { ClassWeightOption } from "../contract/options.js";
-import * as rules from "../contract/rules.js";
-import { softmaxRows } from "../contract/softmax.js";
-import type { TrainingSet } from "../contract/training-set.js";
+import { rules } from "@sepal/linalg/options";
 import { type Moments, momentsOf, sumsOfSquares } from "../statistics/moments.js";
+import type { ClassWeightOption } from "../tasks/class-weight.js";
+import { classWeightRule } from "../tasks/class-weight.js";
+import type { ClassificationSet } from "../tasks/classifier.js";
+import { defineClassifier } from "../tasks/classifier.js";
+import { softmaxRows } from "../tasks/softmax.js";
 
 export interface GaussianNBOptions extends ClassWeightOption {
   /**
@@ -41,7 +42,7 @@ const PRIOR_SUM_TOLERANCE = 1e-5;
 const MIN_VARIANCE = 1e-200;
 
 function priorsOf(
-  { classes, features }: TrainingSet,
+  { classes, features }: ClassificationSet,
   { totals }: Moments,
   given: readonly number[] | null,
 ): Float64Array {
@@ -58,7 +59,7 @@ function priorsOf(
 }
 
 /** As in scikit-learn, it takes no account of weights. */
-function largestVariance({ features, weights }: TrainingSet, byClass: Moments): number {
+function largestVariance({ features, weights }: ClassificationSet, byClass: Moments): number {
   const moments = weights ? momentsOf({ features }) : byClass;
   let largest = 0;
   for (let col = 0; col < features.cols; col++) {
@@ -104,7 +105,7 @@ export const gaussianNB = defineClassifier<GaussianNBOptions, State, GaussianNBD
       null,
     ],
     varSmoothing: [rules.nonNegative(), 1e-9],
-    classWeight: [rules.classWeight(), null],
+    classWeight: [classWeightRule(), null],
   },
   accepts: { weights: true },
 

@@ -1,7 +1,6 @@
 import { looseName, showList } from "@sepal/linalg";
-import { asNumbers, type Features, withValues } from "../contract/features.js";
-import * as rules from "../contract/rules.js";
-import { defineTransformer } from "../contract/transformer.js";
+import { rules } from "@sepal/linalg/options";
+import { asNumbers, type Features, withValues } from "../data/features.js";
 import { assemble, type Part } from "../preprocess/assemble.js";
 import {
   type Category,
@@ -14,6 +13,7 @@ import { indicators, spellCategory } from "../preprocess/indicators.js";
 import { deviationOf } from "../preprocess/rescale.js";
 import { gatherPresent, medianOf } from "../statistics/median.js";
 import { momentsOf } from "../statistics/moments.js";
+import { defineTransformer } from "../transform/transformer.js";
 
 export interface AutoPrepareOptions {
   /**
@@ -159,7 +159,7 @@ export const autoPrepare = defineTransformer<
 
   transform({ state, options }, features) {
     const hasOnlyNumbers = state.every((plan) => plan && "fill" in plan);
-    if (hasOnlyNumbers && !features.mayHaveGaps && !options.standardize) return features;
+    if (hasOnlyNumbers && !features.mayHaveMissing && !options.standardize) return features;
     const parts = state.flatMap((plan, col) => {
       if (!plan) return [];
       return "fill" in plan ? numbers(features, col, plan) : texts(features, col, plan);

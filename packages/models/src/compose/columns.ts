@@ -1,14 +1,14 @@
-import { type Features, findFeatures, takeColumns } from "../contract/features.js";
-import { fittedTransformerRule } from "../contract/nested-rules.js";
-import { checkOptionNames, isPlainObject } from "../contract/options.js";
-import * as rules from "../contract/rules.js";
+import { checkOptionNames, isPlainObject, rules } from "@sepal/linalg/options";
+import { type Features, findFeatures, takeColumns } from "../data/features.js";
+import { assemble, type Part } from "../preprocess/assemble.js";
 import {
   defineTransformer,
   type FittedTransformer,
+  fittedTransformerRule,
   Transformer,
   transformed,
-} from "../contract/transformer.js";
-import { assemble, type Part } from "../preprocess/assemble.js";
+  transformedTraining,
+} from "../transform/transformer.js";
 import { fitStep } from "./pipeline.js";
 
 /** What to do with some columns: transform them, keep them as they are, or leave them out. */
@@ -44,6 +44,7 @@ interface Branch {
   readonly transformer: FittedTransformer | null;
 }
 
+const OUTPUT = "The output of columns";
 const ACTIONS = "a transformer, 'passthrough' or 'drop'";
 
 function isAction(value: unknown): boolean {
@@ -65,10 +66,13 @@ function inputOf(features: Features, selected: Int32Array): Features {
   return { ...takeColumns(features, selected), named: true };
 }
 
-function copyOf({ cols, data, columns, mayHaveGaps }: Features, selected: ArrayLike<number>): Part {
+function copyOf(
+  { cols, data, columns, mayHaveMissing }: Features,
+  selected: ArrayLike<number> = [...columns.keys()],
+): Part {
   return {
     columns: Array.from(selected, (col) => columns[col]),
-    mayHaveGaps,
+    mayHaveMissing,
     write(target, width, offset, start, end) {
       for (let row = start; row < end; row++) {
         for (let i = 0; i < selected.length; i++) {
@@ -114,10 +118,22 @@ export const columnTransformer = defineTransformer<
   transform({ state }, features) {
     const parts = state.map(({ selected, transformer }) => {
       if (!transformer) return copyOf(features, selected);
-      const output = transformed(transformer, inputOf(features, selected));
-      return copyOf(output, new Int32Array(output.columns.keys()));
+      return copyOf(transformed(transformer, inputOf(features, selected)));
     });
-    return assemble(features, parts, "The output of columns");
+    return assemble(features, parts, OUTPUT);
+  },
+
+  *transformTraining({ state }, data) {
+    const parts: Part[] = [];
+    for (const { selected, transformer } of state) {
+      const features = inputOf(data.features, selected);
+      parts.push(
+        copyOf(
+          transformer ? yield* transformedTraining(transformer, { ...data, features }) : features,
+        ),
+      );
+    }
+    return assemble(data.features, parts, OUTPUT);
   },
 
   saved: ({ columns, options }) =>

@@ -1,25 +1,27 @@
 import { SepalError, show } from "@sepal/linalg";
-import { Classifier, defineClassifier, train } from "../contract/classifier.js";
+import { rules } from "@sepal/linalg/options";
 import type { Warn } from "../contract/definition.js";
-import type { Features } from "../contract/features.js";
-import { contributionsOf, decisionsOf, probabilitiesOf, warmUp } from "../contract/inference.js";
-import type { Model } from "../contract/model.js";
-import {
-  classifierRule,
-  fittedTransformerRule,
-  modelRule,
-  transformerRule,
-} from "../contract/nested-rules.js";
-import { type Routine, within } from "../contract/routine.js";
-import * as rules from "../contract/rules.js";
-import type { TransformerSet } from "../contract/training-set.js";
+import { defineEstimator, Estimator, train } from "../contract/estimator.js";
+import { estimatorRule, modelRule } from "../contract/nested-rules.js";
+import type { Predictor } from "../contract/predictor.js";
+import { ACCEPTS_ALL, type Features } from "../data/features.js";
+import type { Routine } from "../runtime/job.js";
+import { within } from "../runtime/routine.js";
+import type { Model } from "../tasks/classification-model.js";
+import type { Classifier } from "../tasks/classifier.js";
+import type { RegressionModel } from "../tasks/regression-model.js";
+import type { Regressor } from "../tasks/regressor.js";
 import {
   defineTransformer,
   type FittedTransformer,
+  fittedTransformerRule,
   Transformer,
+  type TransformerSet,
   trainTransformer,
   transformed,
-} from "../contract/transformer.js";
+  transformedTraining,
+  transformerRule,
+} from "../transform/transformer.js";
 
 type FittedSteps<Steps> = {
   readonly [Index in keyof Steps]: Steps[Index] extends Transformer<infer Details>
@@ -32,13 +34,13 @@ export interface ChainDetails<Steps = readonly Transformer[]> {
   readonly steps: FittedSteps<Steps>;
 }
 
-export interface PipelineDetails<Steps = readonly Transformer[], Details = unknown>
+export interface PipelineDetails<Steps = readonly Transformer[], Details = unknown, Final = Model>
   extends ChainDetails<Steps> {
-  /** The fitted classifier at the end. */
-  readonly final: Model & Details;
+  /** The fitted estimator at the end. */
+  readonly final: Final & Details;
 }
 
-const ACCEPTS_ALL = { gaps: true, text: true, weights: true };
+type State = PipelineDetails<readonly Transformer[], unknown, Predictor>;
 
 function applySteps(steps: readonly FittedTransformer[], features: Features): Features {
   return steps.reduce((current, step) => transformed(step, current), features);
@@ -66,7 +68,7 @@ function* fitSteps(
   for (const spec of specs) {
     const step = yield* fitStep(spec, { ...data, features }, warn);
     steps.push(step);
-    features = transformed(step, features);
+    features = yield* transformedTraining(step, { ...data, features });
     yield;
   }
   return { steps, features };
@@ -88,18 +90,25 @@ export const chain = defineTransformer<
     return { steps: [...steps, last] };
   },
   transform: ({ state }, features) => applySteps(state.steps, features),
+  *transformTraining({ state }, data) {
+    let { features } = data;
+    for (const step of state.steps)
+      features = yield* transformedTraining(step, { ...data, features });
+    return features;
+  },
   saved: () => rules.fields({ steps: rules.listOf(fittedTransformerRule(), 1) }),
   details: { steps: ({ state }) => [...state.steps] },
 });
 
-/** Transformers, then a classifier. */
-export const classifierPipeline = defineClassifier<
-  { steps: readonly Transformer[]; final: Classifier },
-  PipelineDetails,
-  PipelineDetails
+/** Transformers, then an estimator. */
+export const estimatorPipeline = defineEstimator<
+  { steps: readonly Transformer[]; final: Estimator },
+  State,
+  State
 >({
   kind: "pipeline",
-  options: { steps: [rules.listOf(transformerRule())], final: [classifierRule()] },
+  options: { steps: [rules.listOf(transformerRule())], final: [estimatorRule()] },
+  taskOf: ({ final }) => final.task,
   accepts: ACCEPTS_ALL,
   *fit(data, options, warn) {
     const { steps, features } = yield* fitSteps(options.steps, data, warn);
@@ -107,37 +116,40 @@ export const classifierPipeline = defineClassifier<
     final.warnings.forEach(warn);
     return { steps, final };
   },
-  predictProba: ({ state }, features) =>
-    probabilitiesOf(state.final, applySteps(state.steps, features)),
-  warmUp: ({ state }) => warmUp(state.final),
-  decide: ({ state }, probabilities) => decisionsOf(state.final, probabilities),
-  explain: ({ state }, features) => contributionsOf(state.final, applySteps(state.steps, features)),
-  saved: ({ classes }) =>
-    rules.fields({ steps: rules.listOf(fittedTransformerRule()), final: modelRule(classes) }),
+  inner: ({ state }) => state.final,
+  prepare: ({ state }, features) => applySteps(state.steps, features),
+  saved: (model) =>
+    rules.fields({ steps: rules.listOf(fittedTransformerRule()), final: modelRule(model) }),
   details: { steps: ({ state }) => [...state.steps], final: ({ state }) => state.final },
 });
 
 /**
  * Steps that are fitted and applied in order, so that each learns from the training rows only. It
- * is a classifier if the last step is one, and otherwise a transformer.
+ * is a classifier or a regressor if the last step is one, and otherwise a transformer.
  */
 export function pipeline<Steps extends readonly Transformer[], Details>(
   ...steps: [...Steps, Classifier<Details>]
 ): Classifier<PipelineDetails<Steps, Details>>;
+export function pipeline<Steps extends readonly Transformer[], Details>(
+  ...steps: [...Steps, Regressor<Details>]
+): Regressor<PipelineDetails<Steps, Details, RegressionModel>>;
+export function pipeline<Steps extends readonly Transformer[], Details>(
+  ...steps: [...Steps, Estimator<Details>]
+): Estimator<PipelineDetails<Steps, Details, Predictor>>;
 export function pipeline<Steps extends readonly Transformer[]>(
   ...steps: Steps
 ): Transformer<ChainDetails<Steps>>;
-export function pipeline(...steps: readonly unknown[]): Classifier | Transformer {
+export function pipeline(...steps: readonly unknown[]): Estimator | Transformer {
   const final = steps.at(-1);
-  const transformers = final instanceof Classifier ? steps.slice(0, -1) : steps;
+  const transformers = final instanceof Estimator ? steps.slice(0, -1) : steps;
   const wrong = transformers.findIndex((step) => !(step instanceof Transformer));
   if (wrong >= 0) {
     const step = steps[wrong];
     throw new SepalError(
       "invalid-option",
-      `Step ${wrong + 1} of the pipeline is ${step instanceof Classifier ? step.kind : show(step)}. Steps are transformers such as standardScaler(), and the last may be a classifier. A search goes around a pipeline, not inside it.`,
+      `Step ${wrong + 1} of the pipeline is ${step instanceof Estimator ? step.kind : show(step)}. Steps are transformers such as standardScaler(), and only the last may be a classifier, a regressor or a search.`,
     );
   }
   const options = { steps: transformers as Transformer[] };
-  return final instanceof Classifier ? classifierPipeline({ ...options, final }) : chain(options);
+  return final instanceof Estimator ? estimatorPipeline({ ...options, final }) : chain(options);
 }

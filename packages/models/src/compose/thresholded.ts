@@ -1,11 +1,13 @@
-import { type Classifier, defineClassifier, train } from "../contract/classifier.js";
-import { contributionsOf, probabilitiesOf, warmUp } from "../contract/inference.js";
-import type { Label } from "../contract/labels.js";
-import type { Model } from "../contract/model.js";
-import { classifierRule, modelRule } from "../contract/nested-rules.js";
-import { decideAtThreshold, positiveLabel } from "../contract/positive-class.js";
-import * as rules from "../contract/rules.js";
-import { requireTwoClasses } from "../contract/training-set.js";
+import { rules } from "@sepal/linalg/options";
+import { defineEstimator, train } from "../contract/estimator.js";
+import type { Factory } from "../contract/fitted.js";
+import { estimatorRule, modelRule } from "../contract/nested-rules.js";
+import { ACCEPTS_ALL } from "../data/features.js";
+import type { Label } from "../data/labels.js";
+import { classification, requireTwoClasses } from "../tasks/classification.js";
+import type { Model } from "../tasks/classification-model.js";
+import type { ClassificationSet, Classifier } from "../tasks/classifier.js";
+import { decideAtThreshold, positiveLabel } from "../tasks/positive-class.js";
 
 export interface ThresholdedOptions {
   /** The classifier whose probabilities are used. */
@@ -39,35 +41,38 @@ interface State {
  * A classifier that predicts one class from a given probability upwards, and below it the most
  * probable of the others. `tuneThreshold` in `@sepal/eval` chooses the threshold from the data.
  */
-export const thresholded = defineClassifier<ThresholdedOptions, State, ThresholdedDetails>({
+export const thresholded = defineEstimator<ThresholdedOptions, State, ThresholdedDetails>({
   kind: "thresholded",
   options: {
-    estimator: [classifierRule()],
+    estimator: [estimatorRule("classification")],
     threshold: [rules.between(0, 1), 0.5],
     positive: [rules.orNull(rules.label()), null],
   },
-  accepts: { gaps: true, text: true, weights: true },
+  taskOf: () => classification,
+  accepts: ACCEPTS_ALL,
 
-  *fit(data, options, warn) {
+  *fit(data: ClassificationSet, options, warn) {
     requireTwoClasses(data, "thresholded");
     const label = positiveLabel("thresholded", data.classes, options.positive);
-    const estimator = yield* train(options.estimator, data);
+    const estimator = (yield* train(options.estimator, data)) as Model;
     estimator.warnings.forEach(warn);
     return { estimator, positive: data.classes.indexOf(label) };
   },
 
-  predictProba: ({ state }, features) => probabilitiesOf(state.estimator, features),
-  warmUp: ({ state }) => warmUp(state.estimator),
+  inner: ({ state }) => state.estimator,
   decide: ({ state, options }, probabilities) =>
     decideAtThreshold(probabilities, state.positive, options.threshold),
-  explain: ({ state }, features) => contributionsOf(state.estimator, features),
 
-  saved: ({ classes }) =>
-    rules.fields({ estimator: modelRule(classes), positive: rules.integer(0, classes.length - 1) }),
+  saved: (model) =>
+    rules.refined(
+      rules.fields<State>({ estimator: modelRule(model), positive: rules.integer(0) }),
+      "a positive class that is one of the classes",
+      ({ estimator, positive }) => positive < estimator.classes.length,
+    ),
 
   details: {
     threshold: ({ options }) => options.threshold,
-    positive: ({ state, classes }) => classes[state.positive],
+    positive: ({ state }) => state.estimator.classes[state.positive],
     estimator: ({ state }) => state.estimator,
   },
-});
+}) as Factory<ThresholdedOptions, Classifier<ThresholdedDetails>>;

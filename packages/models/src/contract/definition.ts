@@ -1,34 +1,44 @@
 import type { Matrix } from "@sepal/linalg";
-import type { Accepts, Features } from "./features.js";
-import type { InputShape } from "./input.js";
-import type { Label } from "./labels.js";
-import type { OptionRules } from "./options.js";
-import type { Routine } from "./routine.js";
-import type { Rule } from "./rules.js";
-import type { TrainingSet, TransformerSet } from "./training-set.js";
+import type { OptionRules, Rule } from "@sepal/linalg/options";
+import type { Accepts, Features } from "../data/features.js";
+import type { InputShape } from "../data/input.js";
+import type { Routine } from "../runtime/job.js";
 
-/** A fitted estimator, as its own definition sees it. A transformer's `classes` is empty. */
+/** A fitted estimator, as its own definition sees it. */
 export interface Learned<Options, State> extends InputShape {
   readonly options: Required<Options>;
   readonly state: State;
-  readonly classes: readonly Label[];
 }
 
 /** Records a warning, which the fitted model then carries. */
 export type Warn = (message: string) => void;
 
-/** Contributions of features that add up, with `base`, to a model's output for each class. */
+/** Contributions of features that add up, with `base`, to each of a model's outputs. */
 export interface Contributions {
-  /** The output is the probability itself, or a logit whose softmax is the probability. */
-  readonly scale: "probability" | "logit";
+  /** They add up to the output itself, to a logit whose softmax is the output, or to its logarithm. */
+  readonly scale: "probability" | "logit" | "value" | "log";
   readonly base: ArrayLike<number>;
-  /** For each class, one row for each row and one column for each feature. */
+  /** For each output, one row for each row and one column for each feature. */
   readonly values: readonly Matrix[];
   /** The features that `values` speak of, where they are not those that were passed. */
   readonly columns?: Features["columns"];
 }
 
-export interface Definition<Options = unknown, State = unknown, Details = unknown> {
+/** How a built-in kind differed in format version 1. A model must go on predicting what it did. */
+export interface Version1 {
+  /** Options that it lacked, with the values that it behaved as, where those are not the defaults. */
+  readonly options?: object;
+  /** Today's state from that version's. Both are JSON, and only the result is checked. */
+  state?(json: never): unknown;
+}
+
+/** What every kind of spec states. `Described` is what its task adds to a fitted one. */
+export interface Definition<
+  Options = unknown,
+  State = unknown,
+  Details = unknown,
+  Described = unknown,
+> {
   /** The name in messages and saved files. */
   readonly kind: string;
   readonly options: OptionRules<Options>;
@@ -39,29 +49,20 @@ export interface Definition<Options = unknown, State = unknown, Details = unknow
    * What a loaded state must satisfy for every other method to be safe. State is plain objects and
    * arrays, strings, numbers, booleans, null, `Float64Array`, `Int32Array` and fitted estimators.
    */
-  saved(model: Omit<Learned<Options, State>, "state">): Rule<State>;
+  saved(model: Omit<Learned<Options, State>, "state"> & Described): Rule<State>;
+  readonly version1?: Version1;
   /** The model's own public properties, computed when read. They hand out copies. */
   readonly details?: {
-    readonly [Name in keyof Details]: (model: Learned<Options, State>) => Details[Name];
+    readonly [Name in keyof Details]: (model: Learned<Options, State> & Described) => Details[Name];
   };
 }
 
-export interface ClassifierDefinition<Options = unknown, State = unknown, Details = unknown>
-  extends Definition<Options, State, Details> {
+/** What the definitions of classifiers, regressors and composites share. */
+export interface Learner<Options, State, Details, Data, Described>
+  extends Definition<Options, State, Details, Described> {
   /** A `classWeight` option is already in the weights. State keeps no reference to `data`. */
-  fit(data: TrainingSet, options: Required<Options>, warn: Warn): State | Routine<State>;
-  /** One row of probabilities for each row, whichever other rows come with it. */
-  predictProba(model: Learned<Options, State>, features: Features): Matrix;
+  fit(data: Data, options: Required<Options>, warn: Warn): State | Routine<State>;
   /** Builds, with pauses, whatever the first prediction would otherwise stop to build. */
-  warmUp?(model: Learned<Options, State>): Routine<unknown>;
-  /** Each row's class, where that is not simply the most probable one. */
-  decide?(model: Learned<Options, State>, probabilities: Matrix): Int32Array;
-  explain?(model: Learned<Options, State>, features: Features): Contributions;
-}
-
-export interface TransformerDefinition<Options = unknown, State = unknown, Details = unknown>
-  extends Definition<Options, State, Details> {
-  fit(data: TransformerSet, options: Required<Options>, warn: Warn): State | Routine<State>;
-  /** Builds its result with `withValues` or `takeColumns`, and leaves `features` as they are. */
-  transform(model: Learned<Options, State>, features: Features): Features;
+  warmUp?(model: Learned<Options, State> & Described): Routine<unknown>;
+  explain?(model: Learned<Options, State> & Described, features: Features): Contributions;
 }

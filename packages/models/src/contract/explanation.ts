@@ -1,18 +1,18 @@
 import { Matrix } from "@sepal/linalg";
+import type { InputColumn } from "../data/input.js";
 import type { Contributions } from "./definition.js";
-import type { InputColumn } from "./input.js";
 
-/** Why a model said what it did. For class `c`, a row of `contributions[c]` plus `base[c]` is its output. */
+/** Why a model said what it did. A row of `contributions[i]` plus `base[i]` is its output `i`. */
 export interface Explanation {
   /**
-   * What the output is: the probability; its log-odds, for two classes; or, for more, a logit whose
-   * softmax over the classes is the probability.
+   * What a classifier's output is: the probability; its log-odds, for two classes; or, for more, a
+   * logit whose softmax is the probability. A regressor's is the value, or its logarithm.
    */
-  readonly scale: "probability" | "log-odds" | "logit";
+  readonly scale: Contributions["scale"] | "log-odds";
   /** The input columns or, after a step that mixes columns, such as `pca`, that step's outputs. */
   readonly features: readonly string[];
   readonly base: readonly number[];
-  /** One matrix for each class, with a row for each row and a column for each feature. */
+  /** A matrix of rows by features for each class. A regressor has one. */
   readonly contributions: readonly Matrix[];
 }
 
@@ -39,7 +39,7 @@ export function toExplanation(
   const positions = new Map(features.map((name, index) => [name, index]));
   const targets = origins.map((name) => positions.get(name) as number);
   const contributions = values.map((matrix) => sumColumns(matrix, targets, features.length));
-  if (scale === "probability" || values.length !== 2) {
+  if (scale !== "logit" || values.length !== 2) {
     return { scale, features, base: Array.from(base), contributions };
   }
   const [first, second] = contributions.map(({ data }) => data);

@@ -1,12 +1,12 @@
 import { SepalError } from "@sepal/linalg";
-import type { Definition, Learned } from "./definition.js";
-import { checkAccepted, type Features } from "./features.js";
-import { type InputColumn, shapeOf } from "./input.js";
-import type { Label } from "./labels.js";
-import { resolveOptions } from "./options.js";
-import { type Routine, resultOf } from "./routine.js";
+import { resolveOptions } from "@sepal/linalg/options";
+import { checkAccepted, type Features } from "../data/features.js";
+import { type InputColumn, shapeOf } from "../data/input.js";
+import type { Routine } from "../runtime/job.js";
+import { resultOf } from "../runtime/routine.js";
+import type { Definition, Learned, Warn } from "./definition.js";
 
-/** What specs of classifiers and transformers share. A spec is frozen, and fitting leaves it so. */
+/** What specs of estimators and transformers share. A spec is frozen, and fitting leaves it so. */
 export abstract class Spec<Kind extends Definition = Definition> {
   readonly kind: string;
   /** Every option, with defaults filled in. */
@@ -27,12 +27,17 @@ export abstract class Spec<Kind extends Definition = Definition> {
   }
 }
 
-/** Everything that a fit produced, and so everything that saving keeps. */
+/** The same kind of spec, with some options changed. */
+export function withOptions<Source extends Spec>(spec: Source, changes: object): Source {
+  return Reflect.construct(spec.constructor, [spec.definition, { ...spec.options, ...changes }]);
+}
+
+/** Everything that a fit produced, and so everything that saving keeps. A task adds its own fields. */
 export interface FitRecord extends Learned<unknown, unknown> {
   readonly warnings: readonly string[];
 }
 
-/** What fitted classifiers and transformers share. Neither ever changes. */
+/** What models and fitted transformers share. Neither ever changes. */
 export abstract class Fitted<Source extends Spec = Spec> {
   readonly kind: string;
   /** The columns that it was fitted on. */
@@ -64,14 +69,15 @@ export const { recordOf } = Fitted;
 
 type FittedClass<Source extends Spec, Result> = new (spec: Source, record: FitRecord) => Result;
 
-const classesWithDetails = new WeakMap<Definition, unknown>();
+const classesWithDetails = new WeakMap<Definition, Map<unknown, unknown>>();
 
-/** Details are getters on a class made once for each definition, so a fit pays nothing for them. */
+/** Details are getters on a class made once for each definition and task, so a fit pays nothing for them. */
 export function classWithDetails<Source extends Spec, Result extends Fitted>(
   definition: Definition,
   base: FittedClass<Source, Result>,
 ): FittedClass<Source, Result> {
-  if (!classesWithDetails.has(definition)) {
+  const byBase = classesWithDetails.get(definition) ?? new Map();
+  if (!byBase.has(base)) {
     const WithDetails = class extends (base as FittedClass<Source, Fitted>) {};
     Object.defineProperty(WithDetails, "name", { value: base.name });
     const details = (definition.details ?? {}) as Record<string, (model: FitRecord) => unknown>;
@@ -82,17 +88,16 @@ export function classWithDetails<Source extends Spec, Result extends Fitted>(
         },
       });
     }
-    classesWithDetails.set(definition, WithDetails);
+    classesWithDetails.set(definition, byBase.set(base, WithDetails));
   }
-  return classesWithDetails.get(definition) as FittedClass<Source, Result>;
+  return byBase.get(base) as FittedClass<Source, Result>;
 }
 
 /** The steps of every fit: check what the estimator accepts, fit, and gather the warnings. */
 export function* recordFit(
   { kind, options, definition }: Spec,
   features: Features,
-  classes: readonly Label[],
-  fit: (warn: (message: string) => void) => unknown,
+  fit: (warn: Warn) => unknown,
 ): Routine<FitRecord> {
   if (features.cols === 0) {
     throw new SepalError("invalid-input", `No column is left for ${kind} to learn from.`);
@@ -105,7 +110,7 @@ export function* recordFit(
     }),
   );
   const { columns, named } = shapeOf(features);
-  return { options, state, classes, columns, named, warnings };
+  return { options, state, columns, named, warnings };
 }
 
 /** The record of a fitted estimator, once it is sure that the estimator can take these features. */

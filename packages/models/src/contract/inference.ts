@@ -1,50 +1,51 @@
 // Prediction on features that are already checked, for the contract and for composite estimators.
 import { Matrix, SepalError } from "@sepal/linalg";
-import type { ClassifierDefinition, Contributions } from "./definition.js";
-import type { Features } from "./features.js";
-import { type Fitted, recordFor, recordOf, type Spec } from "./fitted.js";
-import type { Routine, Task } from "./routine.js";
+import type { Features } from "../data/features.js";
+import type { Targets } from "../data/task.js";
+import type { Routine } from "../runtime/job.js";
+import type { Contributions } from "./definition.js";
+import type { AnyModel, EstimatorDefinition } from "./estimator-definition.js";
+import { recordFor, recordOf } from "./fitted.js";
 
-type FittedClassifier = Fitted<Spec<ClassifierDefinition>>;
-
-const FIRST_BLOCK_ROWS = 128;
-/** Larger blocks gain nothing, and what they leave for the collector adds to the peak. */
-const MAX_BLOCK_ROWS = 8192;
-const BLOCK_GROWTH = 4;
-/** A block quicker than this may grow, and still end well within a pause's reach. */
-const QUICK_BLOCK_MS = 15;
-
-export function probabilitiesOf(model: FittedClassifier, features: Features): Matrix {
-  const record = recordFor(model, features);
-  if (features.rows === 0) return new Matrix(0, record.classes.length);
-  return model.spec.definition.predictProba(record, features);
+/** The model inside a wrapper, if this is one. */
+export function innerOf(model: AnyModel): AnyModel | undefined {
+  return model.spec.definition.inner?.(recordOf(model));
 }
 
-/** Each row's most probable class, and the first of them on a tie. */
-export function mostProbable({ rows, cols, data }: Matrix): Int32Array {
-  const codes = new Int32Array(rows);
-  for (let row = 0, start = 0; row < rows; row++, start += cols) {
-    let best = 0;
-    // Arithmetic, where a branch would be mispredicted on every other row.
-    for (let col = 1; col < cols; col++) {
-      best += (col - best) * Number(data[start + col] > data[start + best]);
-    }
-    codes[row] = best;
-  }
-  return codes;
-}
-
-/** Each row's index into the model's classes. */
-export function decisionsOf(model: FittedClassifier, probabilities: Matrix): Int32Array {
-  return (
-    model.spec.definition.decide?.(recordOf(model), probabilities) ?? mostProbable(probabilities)
-  );
-}
-
-export function contributionsOf(
-  model: FittedClassifier,
+/** The outermost model that defines a method, or else the innermost, with the features that it gets. */
+export function findDefining(
+  method: keyof EstimatorDefinition,
+  model: AnyModel,
   features: Features,
-): Required<Contributions> {
+): { model: AnyModel; features: Features } {
+  const { definition } = model.spec;
+  const inner = !definition[method] && innerOf(model);
+  if (!inner) return { model, features };
+  const record = recordFor(model, features);
+  return findDefining(method, inner, definition.prepare?.(record, features) ?? features);
+}
+
+export function outputWidthOf(model: AnyModel): number {
+  return model.spec.task.outputWidth(recordOf(model));
+}
+
+/** A row for each row: a probability for each class, or one number. */
+export function outputsOf(outer: AnyModel, given: Features): Matrix {
+  if (given.rows === 0) return new Matrix(0, outputWidthOf(outer));
+  const { model, features } = findDefining("predict", outer, given);
+  return model.spec.definition.predict?.(recordFor(model, features), features) as Matrix;
+}
+
+/** Each row's answer: the index of its class, or its number. */
+export function decisionsOf(model: AnyModel, outputs: Matrix): Targets {
+  const { definition, task } = model.spec;
+  if (definition.decide) return definition.decide(recordOf(model), outputs);
+  const inner = innerOf(model);
+  return inner ? decisionsOf(inner, outputs) : task.decide(outputs);
+}
+
+export function contributionsOf(outer: AnyModel, given: Features): Required<Contributions> {
+  const { model, features } = findDefining("explain", outer, given);
   const contributions = model.spec.definition.explain?.(recordFor(model, features), features);
   if (contributions)
     return { ...contributions, columns: contributions.columns ?? features.columns };
@@ -54,53 +55,8 @@ export function contributionsOf(
   );
 }
 
-export function* warmUp(model: FittedClassifier): Routine<void> {
+export function* warmUp(model: AnyModel): Routine<void> {
   yield* model.spec.definition.warmUp?.(recordOf(model)) ?? [];
+  const inner = innerOf(model);
+  if (inner) yield* warmUp(inner);
 }
-
-function sliceRows(features: Features, start: number, end: number): Features {
-  const { cols, data, mayHaveGaps } = features;
-  // Only a message about a gap needs to know where the rows came from.
-  const rowIds =
-    features.rowIds?.subarray(start, end) ??
-    (mayHaveGaps ? new Int32Array(end - start).map((_, row) => start + row) : undefined);
-  return { ...features, rows: end - start, data: data.subarray(start * cols, end * cols), rowIds };
-}
-
-/** `probabilitiesOf` with pauses. Blocks grow while they are quick, since models differ 1,000-fold. */
-export function* probabilitiesInBlocks(
-  model: FittedClassifier,
-  features: Features,
-): Routine<Matrix> {
-  const { rows } = features;
-  yield* warmUp(model);
-  if (rows <= FIRST_BLOCK_ROWS) return probabilitiesOf(model, features);
-  const result = new Matrix(rows, recordOf(model).classes.length);
-  for (let start = 0, blockRows = FIRST_BLOCK_ROWS; start < rows; ) {
-    const end = Math.min(rows, start + blockRows);
-    const began = performance.now();
-    result.data.set(
-      probabilitiesOf(model, sliceRows(features, start, end)).data,
-      start * result.cols,
-    );
-    const isQuick = performance.now() - began < QUICK_BLOCK_MS;
-    if (isQuick && blockRows < MAX_BLOCK_ROWS) blockRows *= BLOCK_GROWTH;
-    start = end;
-    yield start / rows;
-  }
-  return result;
-}
-
-/** Probabilities for a range of rows. */
-export const predictTask: Task<
-  { model: FittedClassifier; features: Features },
-  readonly [start: number, end: number],
-  Float64Array
-> = {
-  name: "predict",
-  open: ({ model, features }) => ({
-    *run([start, end]) {
-      return (yield* probabilitiesInBlocks(model, sliceRows(features, start, end))).data;
-    },
-  }),
-};

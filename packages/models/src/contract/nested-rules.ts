@@ -1,29 +1,28 @@
 // Rules for estimators that hold other estimators.
-import { Classifier } from "./classifier.js";
-import type { Label } from "./labels.js";
-import { Model } from "./model.js";
-import { type Rule, rule } from "./rules.js";
-import { FittedTransformer, Transformer } from "./transformer.js";
+import { type Rule, rules } from "@sepal/linalg/options";
+import type { TaskName } from "../data/task.js";
+import { Estimator } from "./estimator.js";
+import { recordOf } from "./fitted.js";
+import { Predictor } from "./predictor.js";
 
-export function classifierRule(): Rule<Classifier> {
-  return rule("a classifier such as decisionTree()", (value) => value instanceof Classifier);
-}
+const EXAMPLES = {
+  classification: "a classifier such as decisionTree()",
+  regression: "a regressor such as ridge()",
+};
 
-export function transformerRule(): Rule<Transformer> {
-  return rule("a transformer such as standardScaler()", (value) => value instanceof Transformer);
-}
-
-/** A saved inner model, whose probabilities must line up with the outer model's classes. */
-export function modelRule(classes: readonly Label[]): Rule<Model> {
-  return rule(
-    "a model of the same classes",
-    (value) =>
-      value instanceof Model &&
-      value.classes.length === classes.length &&
-      value.classes.every((label, code) => label === classes[code]),
+/** An option that is an estimator: of one task, or of either. */
+export function estimatorRule<Kind extends Estimator = Estimator>(task?: TaskName): Rule<Kind> {
+  return rules.rule(
+    task ? EXAMPLES[task] : Object.values(EXAMPLES).join(", or "),
+    (value) => value instanceof Estimator && value.task.name === (task ?? value.task.name),
   );
 }
 
-export function fittedTransformerRule(): Rule<FittedTransformer> {
-  return rule("a fitted transformer", (value) => value instanceof FittedTransformer);
+/** A saved inner model, whose outputs must mean what the outer model's do. */
+export function modelRule<Kind extends Predictor = Predictor>(outer: object): Rule<Kind> {
+  return rules.rule("a model of the same target", (value) => {
+    if (!(value instanceof Predictor)) return false;
+    const describe = (model: object): string => JSON.stringify(value.spec.task.describe(model));
+    return describe(recordOf(value)) === describe(outer);
+  });
 }

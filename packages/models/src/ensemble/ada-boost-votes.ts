@@ -1,12 +1,12 @@
 // How AdaBoost's two algorithms turn a member's probabilities into a vote (Zhu and others, 2009).
 import { Matrix } from "@sepal/linalg";
 import { decisionsOf } from "../contract/inference.js";
-import type { Model } from "../contract/model.js";
+import type { Model } from "../tasks/classification-model.js";
 import { entryCount, firstEntry, isLeaf, nodeCount, type Tree } from "../tree/tree.js";
 
 export type Algorithm = "SAMME" | "SAMME.R";
 
-/** A probability of 0 would give a member an infinite say. */
+/** A probability of 0 would give a member an infinite weight. */
 export function safeLog(probability: number): number {
   return Math.log(Math.max(probability, Number.EPSILON));
 }
@@ -14,12 +14,12 @@ export function safeLog(probability: number): number {
 /** What each member's vote is multiplied by, so that the votes add up to logits. */
 export function voteScales(
   algorithm: Algorithm,
-  says: Float64Array,
+  voteWeights: Float64Array,
   classCount: number,
 ): Float64Array {
-  const total = says.reduce((sum, say) => sum + say, 0);
+  const total = voteWeights.reduce((sum, weight) => sum + weight, 0);
   const scale = algorithm === "SAMME" && classCount > 1 ? classCount / (classCount - 1) ** 2 : 1;
-  return says.map((say) => (scale * say) / total);
+  return voteWeights.map((weight) => (scale * weight) / total);
 }
 
 /** Adds a member's votes to the logits: for its chosen classes, or its log-probabilities. */

@@ -35,9 +35,9 @@ export function boostMistakes(
   weights: Float64Array,
   labels: Int32Array,
   chosen: Int32Array,
-  say: number,
+  voteWeight: number,
 ): void {
-  const factors = Float64Array.of(1, Math.exp(say));
+  const factors = Float64Array.of(1, Math.exp(voteWeight));
   for (let row = 0; row < labels.length; row++) {
     if (weights[row] > 0) weights[row] *= factors[Number(chosen[row] !== labels[row])];
   }

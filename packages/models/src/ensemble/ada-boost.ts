@@ -1,16 +1,20 @@
 import { Matrix, Random, SepalError } from "@sepal/linalg";
-import { Classifier, defineClassifier, train } from "../contract/classifier.js";
-import type { Contributions, Learned, Warn } from "../contract/definition.js";
-import type { Features } from "../contract/features.js";
-import { checkTakesWeights, recordFor } from "../contract/fitted.js";
-import { decisionsOf, probabilitiesInBlocks, probabilitiesOf } from "../contract/inference.js";
-import type { Model } from "../contract/model.js";
-import { classifierRule, modelRule } from "../contract/nested-rules.js";
-import type { ClassWeightOption } from "../contract/options.js";
-import { type Routine, within } from "../contract/routine.js";
-import * as rules from "../contract/rules.js";
-import { softmaxRows } from "../contract/softmax.js";
-import type { TrainingSet } from "../contract/training-set.js";
+import { rules } from "@sepal/linalg/options";
+import { predictInBlocks } from "../contract/blocks.js";
+import type { Contributions, Warn } from "../contract/definition.js";
+import { train } from "../contract/estimator.js";
+import { checkTakesWeights, recordFor, withOptions } from "../contract/fitted.js";
+import { decisionsOf, outputsOf } from "../contract/inference.js";
+import { estimatorRule, modelRule } from "../contract/nested-rules.js";
+import type { Features } from "../data/features.js";
+import type { Routine } from "../runtime/job.js";
+import { within } from "../runtime/routine.js";
+import type { ClassWeightOption } from "../tasks/class-weight.js";
+import { classWeightRule } from "../tasks/class-weight.js";
+import type { Model } from "../tasks/classification-model.js";
+import type { ClassificationSet, LearnedClassifier } from "../tasks/classifier.js";
+import { type Classifier, defineClassifier } from "../tasks/classifier.js";
+import { softmaxRows } from "../tasks/softmax.js";
 import type { AveragedTrees, ImportanceDetails } from "../tree/averaged-trees.js";
 import { decisionTree } from "../tree/decision-tree.js";
 import { treeShap } from "../tree/predict/tree-shap.js";
@@ -61,17 +65,17 @@ export interface AdaBoostOptions extends ClassWeightOption {
 export interface AdaBoostDetails {
   /** The fitted members, in order. */
   readonly estimators: Model[];
-  /** Each member's say in the vote. */
+  /** Each member's weight in the vote. */
   readonly estimatorWeights: number[];
   /** Each member's weighted error in its own round. */
   readonly estimatorErrors: number[];
-  /** The members' importances, weighted by their say, or null if they have none. */
+  /** The members' importances, weighted as in the vote, or null if they have none. */
   readonly featureImportances: number[] | null;
 }
 
 interface State {
   readonly members: readonly Model[];
-  readonly says: Float64Array;
+  readonly voteWeights: Float64Array;
   readonly errors: Float64Array;
 }
 
@@ -79,17 +83,16 @@ type Options = Required<AdaBoostOptions>;
 
 function memberSpec(estimator: Classifier | null, seed: number): Classifier {
   if (!estimator) return decisionTree({ maxDepth: 1, seed });
-  const { definition, options } = estimator;
-  return "seed" in options ? new Classifier(definition, { ...options, seed }) : estimator;
+  return "seed" in estimator.options ? withOptions(estimator, { seed }) : estimator;
 }
 
-function* boost(data: TrainingSet, options: Options, warn: Warn): Routine<State> {
+function* boost(data: ClassificationSet, options: Options, warn: Warn): Routine<State> {
   const { estimator, nEstimators, learningRate, algorithm } = options;
   const { features, labels, classes } = data;
   const random = new Random(options.seed);
   const weights = data.weights?.slice() ?? new Float64Array(labels.length).fill(1);
   const members: Model[] = [];
-  const says: number[] = [];
+  const voteWeights: number[] = [];
   const errors: number[] = [];
   for (let round = 1; round <= nEstimators; round++) {
     const total = totalOf(weights);
@@ -102,26 +105,23 @@ function* boost(data: TrainingSet, options: Options, warn: Warn): Routine<State>
     normalise(weights, total, data.weights);
     const done = round / nEstimators;
     const spec = memberSpec(estimator, random.uint32());
-    const member = yield* within(
-      (round - 1) / nEstimators,
-      done,
-      train(spec, { ...data, weights }),
-    );
-    const probabilities = yield* within(done, done, probabilitiesInBlocks(member, features));
-    const chosen = decisionsOf(member, probabilities);
+    const fitting = train(spec, { ...data, weights });
+    const member = (yield* within((round - 1) / nEstimators, done, fitting)) as Model;
+    const probabilities = yield* within(done, done, predictInBlocks(member, features));
+    const chosen = decisionsOf(member, probabilities) as Int32Array;
     const error = weightedError(weights, labels, chosen);
 
-    let say = 1;
+    let voteWeight = 1;
     if (error > 0 && algorithm === "SAMME") {
       if (error >= 1 - 1 / classes.length) break;
-      say = learningRate * (Math.log((1 - error) / error) + Math.log(classes.length - 1));
-      boostMistakes(weights, labels, chosen, say);
+      voteWeight = learningRate * (Math.log((1 - error) / error) + Math.log(classes.length - 1));
+      boostMistakes(weights, labels, chosen, voteWeight);
     } else if (error > 0) {
       boostByProbability(weights, labels, probabilities, learningRate);
     }
     member.warnings.forEach(warn);
     members.push(member);
-    says.push(say);
+    voteWeights.push(voteWeight);
     errors.push(error);
     if (error === 0) break;
     yield done;
@@ -131,27 +131,31 @@ function* boost(data: TrainingSet, options: Options, warn: Warn): Routine<State>
       "adaBoost's first member is no better than chance, so every class gets the same probability. Give it a stronger estimator, or columns that vary.",
     );
   }
-  return { members, says: Float64Array.from(says), errors: Float64Array.from(errors) };
+  return {
+    members,
+    voteWeights: Float64Array.from(voteWeights),
+    errors: Float64Array.from(errors),
+  };
 }
 
 function predictProba(
-  { state, options, classes }: Learned<AdaBoostOptions, State>,
+  { state, options, classes }: LearnedClassifier<AdaBoostOptions, State>,
   features: Features,
 ): Matrix {
-  const scales = voteScales(options.algorithm, state.says, classes.length);
+  const scales = voteScales(options.algorithm, state.voteWeights, classes.length);
   const logits = new Matrix(features.rows, classes.length);
   state.members.forEach((member, index) => {
-    addVotes(logits, options.algorithm, member, probabilitiesOf(member, features), scales[index]);
+    addVotes(logits, options.algorithm, member, outputsOf(member, features), scales[index]);
   });
   return softmaxRows(logits);
 }
 
 /** A tree's vote depends on its leaf alone, so the votes are themselves a sum of trees. */
 function explain(
-  { state, options, classes }: Learned<AdaBoostOptions, State>,
+  { state, options, classes }: LearnedClassifier<AdaBoostOptions, State>,
   features: Features,
 ): Contributions {
-  const scales = voteScales(options.algorithm, state.says, classes.length);
+  const scales = voteScales(options.algorithm, state.voteWeights, classes.length);
   const trees = state.members.map((member, index) => {
     if (member.kind !== decisionTree.kind) {
       throw new SepalError(
@@ -168,14 +172,19 @@ function explain(
   return { scale: "logit", ...treeShap(trees, features, classes.length) };
 }
 
-function featureImportances({ state, columns }: Learned<AdaBoostOptions, State>): number[] | null {
+function featureImportances({
+  state,
+  columns,
+}: LearnedClassifier<AdaBoostOptions, State>): number[] | null {
   const shares = state.members.map(
     (member) => (member as Partial<ImportanceDetails>).featureImportances,
   );
   if (shares.length === 0 || !shares.every(Array.isArray)) return null;
-  const total = totalOf(state.says);
+  const total = totalOf(state.voteWeights);
   return columns.map(
-    (_, col) => totalOf(state.says.map((say, index) => say * shares[index][col])) / total,
+    (_, col) =>
+      totalOf(state.voteWeights.map((voteWeight, index) => voteWeight * shares[index][col])) /
+      total,
   );
 }
 
@@ -183,12 +192,12 @@ function featureImportances({ state, columns }: Learned<AdaBoostOptions, State>)
 export const adaBoost = defineClassifier<AdaBoostOptions, State, AdaBoostDetails>({
   kind: "adaBoost",
   options: {
-    estimator: [rules.orNull(classifierRule()), null],
+    estimator: [rules.orNull(estimatorRule<Classifier>("classification")), null],
     nEstimators: [rules.integer(1, MAX_ESTIMATORS), 50],
     learningRate: [rules.positive(), 1],
     algorithm: [rules.oneOf("SAMME", "SAMME.R"), "SAMME"],
     seed: [rules.seed(), 0],
-    classWeight: [rules.classWeight(), null],
+    classWeight: [classWeightRule(), null],
   },
   check: ({ estimator }) => estimator && checkTakesWeights(estimator),
   // The members refuse what they cannot use.
@@ -196,19 +205,23 @@ export const adaBoost = defineClassifier<AdaBoostOptions, State, AdaBoostDetails
   fit: boost,
   predictProba,
   explain,
-  saved: ({ classes }) =>
+  saved: (model) =>
     rules.refined(
       rules.fields<State>({
-        members: rules.listOf(modelRule(classes)),
-        says: rules.floats(undefined, (say) => say > 0 && Number.isFinite(say)),
+        members: rules.listOf(modelRule<Model>(model)),
+        voteWeights: rules.floats(
+          undefined,
+          (voteWeight) => voteWeight > 0 && Number.isFinite(voteWeight),
+        ),
         errors: rules.floats(),
       }),
-      "members that each have a say",
-      ({ members, says }) => says.length === members.length,
+      "members that each have a weight",
+      ({ members, voteWeights }) => voteWeights.length === members.length,
     ),
+  version1: { state: ({ says, ...rest }: { says: unknown }) => ({ ...rest, voteWeights: says }) },
   details: {
     estimators: ({ state }) => [...state.members],
-    estimatorWeights: ({ state }) => [...state.says],
+    estimatorWeights: ({ state }) => [...state.voteWeights],
     estimatorErrors: ({ state }) => [...state.errors],
     featureImportances,
   },

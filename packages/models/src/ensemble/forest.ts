@@ -1,10 +1,8 @@
 import { Random, SepalError } from "@sepal/linalg";
-import { defineClassifier } from "../contract/classifier.js";
-import type { ClassifierDefinition } from "../contract/definition.js";
-import { weightedRows } from "../contract/hold-out.js";
-import { countOf } from "../contract/options.js";
-import * as rules from "../contract/rules.js";
-import type { TrainingSet } from "../contract/training-set.js";
+import { countOf, rules } from "@sepal/linalg/options";
+import { weightedRows } from "../data/hold-out.js";
+import type { ClassificationSet, ClassifierDefinition } from "../tasks/classifier.js";
+import { defineClassifier } from "../tasks/classifier.js";
 import {
   type AveragedTrees,
   averagedTreesRules,
@@ -12,7 +10,7 @@ import {
   explainAverage,
   type ImportanceDetails,
 } from "../tree/averaged-trees.js";
-import type { GrownTree } from "../tree/grow/grow-task.js";
+import type { GrownTree } from "../tree/grow/grow-processor.js";
 import { growTrees } from "../tree/grow/grow-trees.js";
 import { toShares } from "../tree/tree.js";
 import {
@@ -73,7 +71,7 @@ interface State extends AveragedTrees {
   readonly oobScore: number | null;
 }
 
-function drawCountFor(data: TrainingSet, maxSamples: number | null): number {
+function drawCountFor(data: ClassificationSet, maxSamples: number | null): number {
   const rows = weightedRows(data).length;
   return maxSamples === null ? rows : Math.min(rows, countOf(maxSamples, rows, Math.round));
 }

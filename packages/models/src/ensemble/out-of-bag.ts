@@ -1,16 +1,16 @@
 import { Matrix } from "@sepal/linalg";
 import type { Warn } from "../contract/definition.js";
-import { takeRows } from "../contract/features.js";
-import { mostProbable } from "../contract/inference.js";
-import type { Routine } from "../contract/routine.js";
-import type { TrainingSet } from "../contract/training-set.js";
-import type { GrownTree } from "../tree/grow/grow-task.js";
+import { takeRows } from "../data/features.js";
+import type { Routine } from "../runtime/job.js";
+import { mostProbable } from "../tasks/classification.js";
+import type { ClassificationSet } from "../tasks/classifier.js";
+import type { GrownTree } from "../tree/grow/grow-processor.js";
 import { sumLeaves } from "../tree/predict/sum-leaves.js";
 
 /** Accuracy when each row is predicted by the trees that did not draw it. NaN if there is no such row. */
 export function* outOfBagScore(
   grown: readonly GrownTree[],
-  { features, labels, classes }: TrainingSet,
+  { features, labels, classes }: ClassificationSet,
   warn: Warn,
 ): Routine<number> {
   const width = classes.length;

@@ -1,6 +1,6 @@
 import { Matrix, matmul, selectColumns } from "@sepal/linalg";
-import type { Features } from "../contract/features.js";
-import type { Routine } from "../contract/routine.js";
+import type { Features } from "../data/features.js";
+import type { Routine } from "../runtime/job.js";
 
 /** The side of a tile. Two of them multiply in about a millisecond. */
 const TILE = 256;

@@ -1,7 +1,7 @@
-import type { Routine } from "../contract/routine.js";
 import type { Objective } from "../neural/lbfgs.js";
 import { type Network, PANEL_ROWS, panelBytes, TARGET_BYTES } from "../neural/network.js";
 import { dot } from "../neural/vectors.js";
+import type { Routine } from "../runtime/job.js";
 import { HessianSchedule } from "./hessian-schedule.js";
 import type { PackedTable } from "./packed-table.js";
 import { Preconditioner } from "./preconditioner.js";

@@ -1,14 +1,15 @@
 import { checkLimit, Matrix } from "@sepal/linalg";
-import { defineClassifier } from "../contract/classifier.js";
-import type { Learned } from "../contract/definition.js";
-import type { ClassWeightOption } from "../contract/options.js";
-import * as rules from "../contract/rules.js";
-import { classTotals, requireTwoClasses } from "../contract/training-set.js";
+import { rules } from "@sepal/linalg/options";
 import { type FittedLayer, toLayers } from "../neural/layers.js";
 import { minimise } from "../neural/lbfgs.js";
 import { type Architecture, Network, parameterCount, softmaxOutput } from "../neural/network.js";
 import { kernel } from "../neural/network.wasm.js";
 import { networkProbabilities } from "../neural/predict.js";
+import type { ClassWeightOption } from "../tasks/class-weight.js";
+import { classTotals, classWeightRule } from "../tasks/class-weight.js";
+import { requireTwoClasses } from "../tasks/classification.js";
+import type { LearnedClassifier } from "../tasks/classifier.js";
+import { defineClassifier } from "../tasks/classifier.js";
 import { LogisticObjective } from "./logistic-objective.js";
 import { packTable } from "./packed-table.js";
 
@@ -84,7 +85,7 @@ function interceptsOnly(
   return { start, shares: shares.slice(first) };
 }
 
-function layerOf({ state, columns, classes }: Learned<unknown, State>): FittedLayer {
+function layerOf({ state, columns, classes }: LearnedClassifier<unknown, State>): FittedLayer {
   return toLayers(architectureOf(columns.length, classes.length).sizes, state.parameters)[0];
 }
 
@@ -100,7 +101,7 @@ export const logisticRegression = defineClassifier<
     fitIntercept: [rules.flag(), true],
     tol: [rules.nonNegative(), 1e-4],
     maxIter: [rules.integer(1), 100],
-    classWeight: [rules.classWeight(), null],
+    classWeight: [classWeightRule(), null],
   },
   accepts: { weights: true },
 

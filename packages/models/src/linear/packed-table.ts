@@ -1,7 +1,5 @@
 import { SepalError } from "@sepal/linalg";
-import { describeColumn } from "../contract/features.js";
-import type { Routine } from "../contract/routine.js";
-import type { TrainingSet } from "../contract/training-set.js";
+import { describeColumn } from "../data/features.js";
 import {
   type Network,
   PANEL_ROWS,
@@ -9,6 +7,8 @@ import {
   panelsFor,
   TARGET_BYTES,
 } from "../neural/network.js";
+import type { Routine } from "../runtime/job.js";
+import type { ClassificationSet } from "../tasks/classifier.js";
 
 /** A training set in a network's workspace, packed once for the many passes over it. */
 export interface PackedTable {
@@ -26,7 +26,7 @@ export interface PackedTable {
 /** With an intercept the columns are centred, which frees the weights from their offsets. */
 export function* packTable(
   network: Network,
-  { features, labels, weights }: TrainingSet,
+  { features, labels, weights }: ClassificationSet,
   hasIntercept: boolean,
 ): Routine<PackedTable> {
   const { workspace, blockRows } = network;

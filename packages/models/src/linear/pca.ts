@@ -1,8 +1,8 @@
 import { Matrix, SepalError } from "@sepal/linalg";
-import { type FeatureColumn, withValues } from "../contract/features.js";
-import * as rules from "../contract/rules.js";
-import { defineTransformer } from "../contract/transformer.js";
+import { rules } from "@sepal/linalg/options";
+import { type FeatureColumn, withValues } from "../data/features.js";
 import { momentsOf } from "../statistics/moments.js";
+import { defineTransformer } from "../transform/transformer.js";
 import { CentredTable } from "./centred-table.js";
 import { principalAxes } from "./principal-axes.js";
 

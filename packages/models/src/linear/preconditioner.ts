@@ -1,5 +1,5 @@
-import type { Routine } from "../contract/routine.js";
 import { type Network, PANEL_ROWS, panelBytes, TARGET_BYTES } from "../neural/network.js";
+import type { Routine } from "../runtime/job.js";
 import { factoriseRow, substitute } from "./cholesky.js";
 import type { HessianPlan } from "./hessian-schedule.js";
 import type { PackedTable } from "./packed-table.js";

@@ -1,7 +1,7 @@
 import { type Matrix, Random, SepalError, symmetricEigenSteps } from "@sepal/linalg";
-import type { Features } from "../contract/features.js";
-import type { Routine } from "../contract/routine.js";
+import type { Features } from "../data/features.js";
 import { combine, dot } from "../neural/vectors.js";
+import type { Routine } from "../runtime/job.js";
 import { CentredTable } from "./centred-table.js";
 
 /** An axis with less than this share of the first one's variance is no longer quite orthogonal. */

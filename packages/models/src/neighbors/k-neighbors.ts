@@ -1,11 +1,11 @@
 import { checkLimit, Matrix, SepalError, show } from "@sepal/linalg";
-import { defineClassifier } from "../contract/classifier.js";
-import type { Learned } from "../contract/definition.js";
-import { runSync } from "../contract/drivers.js";
-import { checkAccepted } from "../contract/features.js";
-import { type Input, matchInput } from "../contract/input.js";
-import type { Routine } from "../contract/routine.js";
-import * as rules from "../contract/rules.js";
+import { rules } from "@sepal/linalg/options";
+import { checkAccepted } from "../data/features.js";
+import { type Input, matchInput } from "../data/input.js";
+import { runSync } from "../runtime/drivers.js";
+import type { Routine } from "../runtime/job.js";
+import type { LearnedClassifier } from "../tasks/classifier.js";
+import { defineClassifier } from "../tasks/classifier.js";
 import { type Algorithm, buildIndex, type Metric, type NeighborIndex } from "./neighbor-index.js";
 import { findNearest } from "./search.js";
 
@@ -50,7 +50,7 @@ interface State {
   readonly labels: Int32Array;
 }
 
-type NeighborModel = Learned<KNeighborsOptions, State>;
+type NeighborModel = LearnedClassifier<KNeighborsOptions, State>;
 
 /** Built on first use and kept beside the state, so that saved files and workers get only the rows. */
 const indexes = new WeakMap<State, NeighborIndex>();

@@ -1,6 +1,6 @@
 // The order in which a search keeps the training rows. It decides speed, and never a result.
 import type { MatrixData } from "@sepal/linalg";
-import type { Routine } from "../contract/routine.js";
+import type { Routine } from "../runtime/job.js";
 import { mixNumber } from "../statistics/hash.js";
 import { medianOf } from "../statistics/median.js";
 import { partitionAt } from "../statistics/partition.js";

@@ -1,6 +1,6 @@
 import type { MatrixData } from "@sepal/linalg";
 import type { Workspace } from "@sepal/linalg/kernel";
-import type { Routine } from "../contract/routine.js";
+import type { Routine } from "../runtime/job.js";
 import {
   cellLayout,
   type Layout,

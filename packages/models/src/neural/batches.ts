@@ -1,7 +1,7 @@
 import { Matrix } from "@sepal/linalg";
-import { mostProbable } from "../contract/inference.js";
-import type { Routine } from "../contract/routine.js";
-import type { TrainingSet } from "../contract/training-set.js";
+import type { Routine } from "../runtime/job.js";
+import { mostProbable } from "../tasks/classification.js";
+import type { ClassificationSet } from "../tasks/classifier.js";
 import type { MLPOptions } from "./mlp-options.js";
 import { type Network, panelsFor, TARGET_BYTES } from "./network.js";
 
@@ -10,7 +10,7 @@ const CELLS_BETWEEN_PAUSES = 2 ** 20;
 /** The one copy of the training rows in a network's workspace, from which batches are drawn. */
 export class Batches {
   readonly network: Network;
-  readonly #data: TrainingSet;
+  readonly #data: ClassificationSet;
   readonly #options: Required<MLPOptions>;
   // The addresses of the whole table, then of one block's row indices, values and targets.
   readonly #table: number;
@@ -20,7 +20,7 @@ export class Batches {
   readonly #input: number;
   readonly #targets: number;
 
-  private constructor(network: Network, data: TrainingSet, options: Required<MLPOptions>) {
+  private constructor(network: Network, data: ClassificationSet, options: Required<MLPOptions>) {
     const { workspace, blockRows } = network;
     this.network = network;
     this.#data = data;
@@ -33,7 +33,11 @@ export class Batches {
     this.#targets = workspace.allocate(panelsFor(blockRows) * TARGET_BYTES);
   }
 
-  static *of(network: Network, data: TrainingSet, options: Required<MLPOptions>): Routine<Batches> {
+  static *of(
+    network: Network,
+    data: ClassificationSet,
+    options: Required<MLPOptions>,
+  ): Routine<Batches> {
     const batches = new Batches(network, data, options);
     const cells = data.features.data;
     for (let at = 0; at < cells.length; at += CELLS_BETWEEN_PAUSES) {

@@ -1,7 +1,7 @@
 // Stochastic gradient descent, with momentum or Adam.
 import { type Random, SepalError } from "@sepal/linalg";
-import { countOf } from "../contract/options.js";
-import type { Routine } from "../contract/routine.js";
+import { countOf } from "@sepal/linalg/options";
+import type { Routine } from "../runtime/job.js";
 import type { Batches } from "./batches.js";
 import type { MLPOptions } from "./mlp-options.js";
 import type { Network } from "./network.js";

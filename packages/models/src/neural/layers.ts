@@ -1,6 +1,6 @@
 // A network's parameters as users see them, and where they start.
 import { type Random, SepalError } from "@sepal/linalg";
-import type { Routine } from "../contract/routine.js";
+import type { Routine } from "../runtime/job.js";
 import type { LayerWeights, MLPOptions } from "./mlp-options.js";
 import { ACTIVATIONS, parameterCount } from "./network.js";
 

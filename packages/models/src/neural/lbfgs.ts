@@ -1,5 +1,5 @@
 // Limited-memory BFGS (Nocedal and Wright, Numerical Optimization, chapter 7).
-import type { Routine } from "../contract/routine.js";
+import type { Routine } from "../runtime/job.js";
 import { combine, dot } from "./vectors.js";
 
 /** How many past steps shape the next. */

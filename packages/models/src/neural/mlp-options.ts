@@ -1,5 +1,7 @@
-import type { ClassWeightOption, OptionRules } from "../contract/options.js";
-import * as rules from "../contract/rules.js";
+import type { OptionRules } from "@sepal/linalg/options";
+import { type Rule, rules } from "@sepal/linalg/options";
+import type { ClassWeightOption } from "../tasks/class-weight.js";
+import { classWeightRule } from "../tasks/class-weight.js";
 
 /** The parameters of one layer of a network. */
 export interface LayerWeights {
@@ -135,11 +137,11 @@ export interface MLPOptions extends ClassWeightOption {
   readonly seed?: number;
 }
 
-function decayRule(): rules.Rule<number> {
+function decayRule(): Rule<number> {
   return rules.rule("a number from 0 to below 1", (n) => Number.isFinite(n) && n >= 0 && n < 1);
 }
 
-function layerRule(): rules.Rule<LayerWeights> {
+function layerRule(): Rule<LayerWeights> {
   const isNumbers = (values: unknown): boolean =>
     Array.isArray(values) && Array.from(values).every(Number.isFinite);
   return rules.rule(
@@ -177,5 +179,5 @@ export const MLP_OPTIONS: OptionRules<MLPOptions> = {
   weightInit: [rules.oneOf("glorot", "normal"), "glorot"],
   initialWeights: [rules.orNull(rules.listOf(layerRule(), 1)), null],
   seed: [rules.seed(), 0],
-  classWeight: [rules.classWeight(), null],
+  classWeight: [classWeightRule(), null],
 };

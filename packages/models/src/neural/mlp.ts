@@ -1,9 +1,9 @@
 import { checkLimit, Random, SepalError } from "@sepal/linalg";
-import { defineClassifier } from "../contract/classifier.js";
+import { rules } from "@sepal/linalg/options";
 import type { Warn } from "../contract/definition.js";
-import { holdOut, weightedRows } from "../contract/hold-out.js";
-import type { Routine } from "../contract/routine.js";
-import * as rules from "../contract/rules.js";
+import { holdOut, weightedRows } from "../data/hold-out.js";
+import type { Routine } from "../runtime/job.js";
+import { defineClassifier } from "../tasks/classifier.js";
 import { Batches } from "./batches.js";
 import { descend, type Training } from "./descent.js";
 import { type FittedLayer, startParameters, toLayers } from "./layers.js";

@@ -1,6 +1,6 @@
 import { Matrix, SepalError } from "@sepal/linalg";
-import type { Features } from "../contract/features.js";
-import { softmaxRows } from "../contract/softmax.js";
+import type { Features } from "../data/features.js";
+import { softmaxRows } from "../tasks/softmax.js";
 import { type Architecture, Network, panelsFor } from "./network.js";
 import { kernel } from "./network.wasm.js";
 

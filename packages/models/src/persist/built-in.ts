@@ -1,59 +1,35 @@
-import { baseline } from "../baseline/baseline.js";
-import { gaussianNB } from "../bayes/gaussian-nb.js";
-import { autoPrepare } from "../compose/auto-prepare.js";
+import * as baseline from "../baseline/index.js";
+import * as bayes from "../bayes/index.js";
+import * as boosting from "../boosting/index.js";
 import { columnTransformer } from "../compose/columns.js";
-import { chain, classifierPipeline } from "../compose/pipeline.js";
-import { thresholded } from "../compose/thresholded.js";
-import { adaBoost } from "../ensemble/ada-boost.js";
-import { gradientBoosting } from "../ensemble/boosting/gradient-boosting.js";
-import { extraTrees, randomForest } from "../ensemble/forest.js";
-import { logisticRegression } from "../linear/logistic-regression.js";
-import { pca } from "../linear/pca.js";
-import { kNeighbors } from "../neighbors/k-neighbors.js";
-import { mlp } from "../neural/mlp.js";
-import { affine } from "../preprocess/affine.js";
-import { imputer } from "../preprocess/imputer.js";
-import { minMaxScaler } from "../preprocess/min-max-scaler.js";
-import { oneHot } from "../preprocess/one-hot.js";
-import { selectKBest } from "../preprocess/select-k-best.js";
-import { signedLog } from "../preprocess/signed-log.js";
-import { standardScaler } from "../preprocess/standard-scaler.js";
-import { decisionTree } from "../tree/decision-tree.js";
+import * as compose from "../compose/index.js";
+import { chain, estimatorPipeline } from "../compose/pipeline.js";
+import type { AnyFactory } from "../contract/fitted.js";
+import * as ensemble from "../ensemble/index.js";
+import * as linear from "../linear/index.js";
+import * as neighbors from "../neighbors/index.js";
+import * as neural from "../neural/index.js";
+import * as preprocess from "../preprocess/index.js";
+import * as tree from "../tree/index.js";
+
+const FAMILIES = [
+  baseline,
+  bayes,
+  boosting,
+  compose,
+  ensemble,
+  linear,
+  neighbors,
+  neural,
+  preprocess,
+  tree,
+];
 
 /** Every estimator that a saved file or a worker knows without being told. */
-export const BUILT_IN = [
-  // baseline and bayes
-  baseline,
-  gaussianNB,
-
-  // compose
-  autoPrepare,
+export const BUILT_IN: readonly AnyFactory[] = [
+  ...FAMILIES.flatMap((family) => Object.values(family)).filter((value) => "definition" in value),
+  // `pipeline` and `columns` make these.
   chain,
-  classifierPipeline,
-  thresholded,
+  estimatorPipeline,
   columnTransformer,
-
-  // ensemble and tree
-  adaBoost,
-  decisionTree,
-  extraTrees,
-  gradientBoosting,
-  randomForest,
-
-  // linear and neural
-  logisticRegression,
-  mlp,
-  pca,
-
-  // neighbors
-  kNeighbors,
-
-  // preprocess
-  affine,
-  imputer,
-  minMaxScaler,
-  oneHot,
-  selectKBest,
-  signedLog,
-  standardScaler,
 ];

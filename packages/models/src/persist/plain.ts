@@ -1,10 +1,13 @@
 // Specs and fitted estimators as plain data, and back. Saved files and workers both use this form.
 import { SepalError } from "@sepal/linalg";
-import { Classifier } from "../contract/classifier.js";
+import { isPlainObject } from "@sepal/linalg/options";
+import { Estimator } from "../contract/estimator.js";
 import { type AnyFactory, type FitRecord, Fitted, recordOf, Spec } from "../contract/fitted.js";
-import { modelFrom } from "../contract/model.js";
-import { isPlainObject } from "../contract/options.js";
-import { type Transformer, transformerFrom } from "../contract/transformer.js";
+import { holdsMeta } from "../contract/meta.js";
+import { modelFrom } from "../contract/predictor.js";
+import type { TaskName } from "../data/task.js";
+import { TASKS } from "../tasks/tasks.js";
+import { type Transformer, transformerFrom } from "../transform/transformer.js";
 import { BUILT_IN } from "./built-in.js";
 
 /** An object that stands for something else, which `$` names. */
@@ -54,6 +57,12 @@ function factoryOf({ kind, definition, constructor: type }: Spec): AnyFactory {
 export function toPlain(root: unknown, { leaf, check, onCustom }: Writing): unknown {
   const writeSpec = once((spec: Spec) => {
     const { kind, options, definition } = spec;
+    if (holdsMeta(spec)) {
+      throw new SepalError(
+        "unsupported",
+        `${kind} holds a search that was never fitted, and a search is not data.`,
+      );
+    }
     // Marked, so that a user's kind and a built-in one of the same name are never confused.
     const custom = !BUILT_IN.some((factory) => factory.definition === definition);
     if (custom) onCustom?.(factoryOf(spec));
@@ -62,9 +71,8 @@ export function toPlain(root: unknown, { leaf, check, onCustom }: Writing): unkn
   const writeFitted = once((fitted: Fitted) => {
     const record = recordOf(fitted);
     check?.(fitted.spec, record);
-    const { columns, named, classes, warnings, state } = record;
-    const fields = { spec: fitted.spec, columns, named, classes, warnings, state };
-    return { $: "fitted", ...mapValues(fields, walk) };
+    const { options: _, ...fields } = record;
+    return { $: "fitted", ...mapValues({ spec: fitted.spec, ...fields }, walk) };
   });
   function walk(value: unknown): unknown {
     if (typeof value !== "object") return leaf(value);
@@ -72,6 +80,8 @@ export function toPlain(root: unknown, { leaf, check, onCustom }: Writing): unkn
     if (value instanceof Spec) return writeSpec(value);
     if (value instanceof Fitted) return writeFitted(value);
     if (!isPlainObject(value)) return leaf(value);
+    if (value.Model && Object.values<unknown>(TASKS).includes(value))
+      return { $: "task", name: value.name };
     const fields = mapValues(value, walk);
     return "$" in fields ? { $: "object", fields } : fields;
   }
@@ -86,11 +96,11 @@ export function fromPlain(root: unknown, { estimators, missing, leaf, check }: R
     return factory(walk(options) as never);
   });
   const readFitted = once((tagged: Tagged) => {
-    const { spec, columns, named, classes, warnings, state } = mapValues(tagged, walk);
+    const { $: _, spec, ...fields } = mapValues(tagged, walk);
     const options = (spec as Spec | undefined)?.options;
-    const record = { options, state, classes, columns, named, warnings } as FitRecord;
+    const record = { ...fields, options } as FitRecord;
     check?.(spec, record);
-    return spec instanceof Classifier
+    return spec instanceof Estimator
       ? modelFrom(spec, record)
       : transformerFrom(spec as Transformer, record);
   });
@@ -100,6 +110,8 @@ export function fromPlain(root: unknown, { estimators, missing, leaf, check }: R
     if (!("$" in value)) return mapValues(value, walk);
     if (value.$ === "spec") return readSpec(value as Tagged);
     if (value.$ === "fitted") return readFitted(value as Tagged);
+    if (value.$ === "task" && Object.hasOwn(TASKS, value.name as TaskName))
+      return TASKS[value.name as TaskName];
     if (value.$ === "object") return mapValues(Object(value.fields), walk);
     return leaf?.(value as Tagged);
   }
@@ -112,6 +124,6 @@ export function checkFactories(owner: string, estimators: readonly AnyFactory[])
   if (Array.isArray(estimators) && estimators.every(isFactory)) return;
   throw new SepalError(
     "invalid-option",
-    `${owner}: estimators must be an array of what defineClassifier or defineTransformer returned, such as [myModel], not [myModel()].`,
+    `${owner}: estimators must be an array of what defineClassifier, defineRegressor or defineTransformer returned, such as [myModel], not [myModel()].`,
   );
 }

@@ -1,15 +1,18 @@
 import { printable, SepalError, show } from "@sepal/linalg";
+import { checkOptionNames } from "@sepal/linalg/options";
 import { type AnyFactory, Fitted, Spec } from "../contract/fitted.js";
-import type { Model } from "../contract/model.js";
-import { checkOptionNames } from "../contract/options.js";
-import type { FittedTransformer } from "../contract/transformer.js";
+import type { Predictor } from "../contract/predictor.js";
+import type { Model } from "../tasks/classification-model.js";
+import type { RegressionModel } from "../tasks/regression-model.js";
+import type { FittedTransformer } from "../transform/transformer.js";
 import { checkRecord } from "./check-record.js";
 import { checksumOf } from "./checksum.js";
 import { readValue, valueWriter } from "./json-values.js";
+import { fromVersion1 } from "./migrate.js";
 import { checkFactories, fromPlain, toPlain } from "./plain.js";
 
 const FORMAT = "sepal-model";
-const VERSION = 1;
+const VERSION = 2;
 
 declare const holds: unique symbol;
 
@@ -17,13 +20,15 @@ declare const holds: unique symbol;
 export type Saved<Estimator> = string & { readonly [holds]?: Estimator };
 
 /** Of a search's model only the winner is saved, so the table of results must leave the type too. */
-type Kept<Estimator> = Estimator extends Model<infer L> & { readonly bestParams: unknown }
-  ? Model<L>
+type Kept<Estimator> = Estimator extends { readonly bestParams: unknown }
+  ? Estimator extends Model<infer L>
+    ? Model<L>
+    : RegressionModel
   : Estimator;
 
 export interface LoadOptions {
   /**
-   * Your own estimators that the file uses, as `defineClassifier` or `defineTransformer` returned them.
+   * Your own estimators that the file uses, as `defineClassifier` and its like returned them.
    * @default []
    */
   readonly estimators?: readonly AnyFactory[];
@@ -44,7 +49,7 @@ function explained(opening: string, convert: () => unknown): unknown {
 }
 
 /** A fitted model, pipeline or transformer as JSON text, which `loadModel` reads. */
-export function saveModel<Estimator extends Model | FittedTransformer>(
+export function saveModel<Estimator extends Predictor | FittedTransformer>(
   fitted: Estimator,
 ): Saved<Kept<Estimator>> {
   const given: unknown = fitted;
@@ -88,12 +93,12 @@ function unwrap(text: string): unknown {
       `The model was saved by a newer Sepal, in format version ${version}, and this one reads up to version ${VERSION}. Update @sepal/models.`,
     );
   }
-  if (version !== VERSION || checksum !== checksumOf(model)) {
+  if ((version !== 1 && version !== VERSION) || checksum !== checksumOf(model)) {
     throw invalid(
       "The saved model was edited or damaged: it does not match its checksum. Copy or save it again.",
     );
   }
-  return model;
+  return version === 1 ? fromVersion1(model) : model;
 }
 
 function missing(kind: unknown, custom: boolean): SepalError {
@@ -107,7 +112,7 @@ function missing(kind: unknown, custom: boolean): SepalError {
  * The model that `saveModel` wrote, with the same predictions bit for bit. The text is checked and
  * never executed. For text from a file, name the type: `loadModel<Model<Species>>(text)`.
  */
-export function loadModel<Estimator extends Model | FittedTransformer = Model>(
+export function loadModel<Estimator extends Predictor | FittedTransformer = Model>(
   text: Saved<Estimator>,
   options: LoadOptions = {},
 ): Estimator {

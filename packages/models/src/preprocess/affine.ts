@@ -1,6 +1,6 @@
-import { withValues } from "../contract/features.js";
-import * as rules from "../contract/rules.js";
-import { defineTransformer } from "../contract/transformer.js";
+import { rules } from "@sepal/linalg/options";
+import { withValues } from "../data/features.js";
+import { defineTransformer } from "../transform/transformer.js";
 
 export interface AffineOptions {
   /**

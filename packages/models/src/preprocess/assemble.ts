@@ -1,10 +1,10 @@
 import { checkTableSize } from "@sepal/linalg";
-import type { FeatureColumn, Features } from "../contract/features.js";
+import type { FeatureColumn, Features } from "../data/features.js";
 
 /** Some adjacent columns of a transformer's output. */
 export interface Part {
   readonly columns: readonly FeatureColumn[];
-  readonly mayHaveGaps?: boolean;
+  readonly mayHaveMissing?: boolean;
   /** Fills rows [start, end) of zeros. Row r of this part begins at `target[r * width + offset]`. */
   write(target: Float64Array, width: number, offset: number, start: number, end: number): void;
 }
@@ -36,5 +36,11 @@ export function assemble(source: Features, parts: readonly Part[], subject: stri
       offset += part.columns.length;
     }
   }
-  return { ...source, cols, data, columns, mayHaveGaps: parts.some((part) => part.mayHaveGaps) };
+  return {
+    ...source,
+    cols,
+    data,
+    columns,
+    mayHaveMissing: parts.some((part) => part.mayHaveMissing),
+  };
 }

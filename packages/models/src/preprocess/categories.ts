@@ -1,6 +1,6 @@
 import { compareText } from "@sepal/linalg";
-import type { Features } from "../contract/features.js";
-import * as rules from "../contract/rules.js";
+import { type Rule, rules } from "@sepal/linalg/options";
+import type { Features } from "../data/features.js";
 import { gatherPresent } from "../statistics/median.js";
 import { sortedValues } from "../tree/rank/ranks.js";
 
@@ -68,11 +68,11 @@ function isCategory(value: unknown): value is Category {
   return value === null || typeof value === "string" || Number.isFinite(value);
 }
 
-export function categoryRule(): rules.Rule<Category> {
+export function categoryRule(): Rule<Category> {
   return rules.rule<Category>("a finite number, a string or null", isCategory);
 }
 
-export function sortedCategoriesRule(): rules.Rule<readonly Category[]> {
+export function sortedCategoriesRule(): Rule<readonly Category[]> {
   return rules.rule(
     "distinct categories in sorted order",
     (list) =>

@@ -1,14 +1,14 @@
 import { SepalError, show, showList } from "@sepal/linalg";
+import { rules } from "@sepal/linalg/options";
 import {
   describeColumn,
   type FeatureColumn,
   type Features,
   takeColumns,
-} from "../contract/features.js";
-import * as rules from "../contract/rules.js";
-import { defineTransformer } from "../contract/transformer.js";
+} from "../data/features.js";
 import { gatherPresent, medianOf } from "../statistics/median.js";
 import { momentsOf } from "../statistics/moments.js";
+import { defineTransformer } from "../transform/transformer.js";
 import { type Category, categoryRule, countCategories } from "./categories.js";
 
 export interface ImputerOptions {
@@ -133,7 +133,7 @@ export const imputer = defineTransformer<ImputerOptions, Fills, ImputerDetails>(
     const source = kept.length < state.length ? takeColumns(features, kept) : features;
     const filled = kept.map((col) => filledColumn(features.columns[col], state[col]));
     const columns = filled.map(([column]) => column);
-    if (!source.mayHaveGaps) return { ...source, columns };
+    if (!source.mayHaveMissing) return { ...source, columns };
 
     const fills = filled.map(([, fill]) => fill);
     const data = source === features ? source.data.slice() : source.data;
@@ -142,7 +142,7 @@ export const imputer = defineTransformer<ImputerOptions, Fills, ImputerDetails>(
         if (Number.isNaN(data[cell])) data[cell] = fills[col];
       }
     }
-    return { ...source, data, columns, mayHaveGaps: false };
+    return { ...source, data, columns, mayHaveMissing: false };
   },
 
   saved: ({ columns }) => rules.listOfLength(categoryRule(), columns.length),

@@ -1,5 +1,5 @@
 import { type ColumnKind, cellOf } from "@sepal/linalg";
-import type { Features } from "../contract/features.js";
+import type { Features } from "../data/features.js";
 import type { Part } from "./assemble.js";
 import type { Category } from "./categories.js";
 

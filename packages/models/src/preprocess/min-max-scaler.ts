@@ -1,7 +1,7 @@
 import { SepalError } from "@sepal/linalg";
-import { describeColumn, withValues } from "../contract/features.js";
-import * as rules from "../contract/rules.js";
-import { defineTransformer } from "../contract/transformer.js";
+import { rules } from "@sepal/linalg/options";
+import { describeColumn, withValues } from "../data/features.js";
+import { defineTransformer } from "../transform/transformer.js";
 import { rescale, scaleOf } from "./rescale.js";
 
 export interface MinMaxScalerOptions {

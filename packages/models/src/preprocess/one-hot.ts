@@ -1,7 +1,7 @@
 import { type Cell, checkLimit, SepalError, show } from "@sepal/linalg";
-import { describeCell, type Features } from "../contract/features.js";
-import * as rules from "../contract/rules.js";
-import { defineTransformer } from "../contract/transformer.js";
+import { rules } from "@sepal/linalg/options";
+import { describeCell, type Features } from "../data/features.js";
+import { defineTransformer } from "../transform/transformer.js";
 import { assemble, type Part } from "./assemble.js";
 import {
   type Category,

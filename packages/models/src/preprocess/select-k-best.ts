@@ -1,12 +1,14 @@
 import { SepalError } from "@sepal/linalg";
-import { takeColumns } from "../contract/features.js";
-import type { Input } from "../contract/input.js";
-import type { Label } from "../contract/labels.js";
-import { countOf } from "../contract/options.js";
-import * as rules from "../contract/rules.js";
-import { requireTwoClasses, type TransformerSet } from "../contract/training-set.js";
-import { defineTransformer } from "../contract/transformer.js";
+import { countOf, rules } from "@sepal/linalg/options";
+import { takeColumns } from "../data/features.js";
+import type { Input } from "../data/input.js";
+import type { Label } from "../data/labels.js";
 import { momentsOf, sumsOfSquares } from "../statistics/moments.js";
+import { weightedMean } from "../statistics/weighted.js";
+import { requireTwoClasses } from "../tasks/classification.js";
+import type { ClassificationSet } from "../tasks/classifier.js";
+import type { RegressionSet } from "../tasks/regressor.js";
+import { defineTransformer } from "../transform/transformer.js";
 
 export interface SelectKBestOptions {
   /**
@@ -29,11 +31,8 @@ interface State {
 }
 
 /** One-way analysis of variance: the variance between classes over the variance within them. */
-function anovaScores({ features, classes, labels }: TransformerSet): Float64Array {
-  if (!classes || !labels) {
-    throw new SepalError("invalid-input", "selectKBest needs the labels: call fit(X, y).");
-  }
-  requireTwoClasses({ classes, labels }, "selectKBest");
+function anovaScores({ features, classes, labels }: ClassificationSet): Float64Array {
+  requireTwoClasses({ classes }, "selectKBest");
   const { rows, cols } = features;
   const moments = momentsOf({ features, classes, labels });
   return new Float64Array(cols).map((_, col) => {
@@ -41,6 +40,28 @@ function anovaScores({ features, classes, labels }: TransformerSet): Float64Arra
     return between / (classes.length - 1) / (within / (rows - classes.length));
   });
 }
+
+/** The F score of a straight line from each column to the target. */
+function lineScores({ features, targets }: RegressionSet): Float64Array {
+  const { rows, cols, data } = features;
+  const { means, variances } = momentsOf({ features });
+  const centre = weightedMean(targets);
+  const products = new Float64Array(cols);
+  let squares = 0;
+  for (let row = 0; row < rows; row++) {
+    const target = targets[row] - centre;
+    squares += target * target;
+    for (let col = 0; col < cols; col++)
+      products[col] += target * (data[row * cols + col] - means[col]);
+  }
+  return products.map((product, col) => {
+    if (variances[col] === 0) return Number.NaN;
+    const explained = Math.min(1, product ** 2 / (rows * variances[col] * squares));
+    return (explained / (1 - explained)) * Math.max(0, rows - 2);
+  });
+}
+
+const F_SCORES = { classification: anovaScores, regression: lineScores };
 
 function keptCount(k: number | "all", cols: number): number {
   return k === "all" ? cols : Math.min(cols, countOf(k, cols, Math.floor));
@@ -53,7 +74,7 @@ function bestColumns(scores: Float64Array, count: number): Int32Array {
   return new Int32Array(ranked.slice(0, count)).sort();
 }
 
-/** Keeps the columns with the highest ANOVA F scores. */
+/** Keeps the columns with the highest F scores: ANOVA's for classes, and a line's for numbers. */
 export const selectKBest = defineTransformer<SelectKBestOptions, State, SelectKBestDetails>({
   kind: "selectKBest",
   options: { k: [rules.either(rules.size(), rules.oneOf("all")), 10] },
@@ -61,7 +82,9 @@ export const selectKBest = defineTransformer<SelectKBestOptions, State, SelectKB
     const { cols } = data.features;
     if (k !== "all" && k > cols)
       warn(`selectKBest: k is ${k}, but there are ${cols} columns. All are kept.`);
-    const scores = anovaScores(data);
+    if (!data.task)
+      throw new SepalError("invalid-input", "selectKBest needs the target: call fit(X, y).");
+    const scores = F_SCORES[data.task.name](data as never);
     return { scores, selected: bestColumns(scores, keptCount(k, cols)) };
   },
   transform: ({ state: { selected } }, features) =>
@@ -77,7 +100,7 @@ export const selectKBest = defineTransformer<SelectKBestOptions, State, SelectKB
   },
 });
 
-/** Each column's ANOVA F score, for a ranking. To choose columns, put `selectKBest` in a pipeline. */
+/** Each column's F score, for a ranking. To choose columns, put `selectKBest` in a pipeline. */
 export function fScores(X: Input, y: ArrayLike<Label>): number[] {
   return selectKBest({ k: "all" }).fit(X, y).scores;
 }

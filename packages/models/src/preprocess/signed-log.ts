@@ -1,6 +1,6 @@
-import { withValues } from "../contract/features.js";
-import * as rules from "../contract/rules.js";
-import { defineTransformer } from "../contract/transformer.js";
+import { rules } from "@sepal/linalg/options";
+import { withValues } from "../data/features.js";
+import { defineTransformer } from "../transform/transformer.js";
 import { kernel } from "./signed-log.wasm.js";
 
 /** Even, and few enough to stay in the cache. */

@@ -1,7 +1,7 @@
-import { withValues } from "../contract/features.js";
-import * as rules from "../contract/rules.js";
-import { defineTransformer } from "../contract/transformer.js";
+import { rules } from "@sepal/linalg/options";
+import { withValues } from "../data/features.js";
 import { momentsOf } from "../statistics/moments.js";
+import { defineTransformer } from "../transform/transformer.js";
 import { deviationOf, rescale } from "./rescale.js";
 
 export interface StandardScalerOptions {

@@ -1,6 +1,6 @@
 import { SepalError } from "@sepal/linalg";
-import { describeColumn } from "../contract/features.js";
-import type { TransformerSet } from "../contract/training-set.js";
+import { describeColumn } from "../data/features.js";
+import type { TransformerSet } from "../transform/transformer.js";
 
 /** Each array has a row for each class, or one row without labels, and a cell for each column. */
 export interface Moments {

@@ -1,8 +1,9 @@
 // What a single tree and a forest do alike once they are grown.
 import type { Matrix } from "@sepal/linalg";
-import type { Contributions, Learned } from "../contract/definition.js";
-import type { Features } from "../contract/features.js";
-import * as rules from "../contract/rules.js";
+import { type Rule, rules } from "@sepal/linalg/options";
+import type { Contributions } from "../contract/definition.js";
+import type { Features } from "../data/features.js";
+import type { LearnedClassifier } from "../tasks/classifier.js";
 import { sumLeaves } from "./predict/sum-leaves.js";
 import { treeShap } from "./predict/tree-shap.js";
 import type { Tree } from "./tree.js";
@@ -18,7 +19,7 @@ export interface ImportanceDetails {
   readonly featureImportances: number[];
 }
 
-type TreeModel = Pick<Learned<unknown, AveragedTrees>, "state" | "classes">;
+type TreeModel = Pick<LearnedClassifier<unknown, AveragedTrees>, "state" | "classes">;
 
 export function averageLeaves(
   { state: { trees }, classes }: TreeModel,
@@ -37,8 +38,8 @@ export function explainAverage(
 export function averagedTreesRules({
   columns,
   classes,
-}: Pick<Learned<unknown, unknown>, "columns" | "classes">): {
-  [Name in keyof AveragedTrees]: rules.Rule<AveragedTrees[Name]>;
+}: Pick<LearnedClassifier<unknown, unknown>, "columns" | "classes">): {
+  [Name in keyof AveragedTrees]: Rule<AveragedTrees[Name]>;
 } {
   return {
     trees: treesRule(treeRule(columns.length, classes.length)),

@@ -1,6 +1,5 @@
-import { defineClassifier } from "../contract/classifier.js";
-import { resolveOptions } from "../contract/options.js";
-import * as rules from "../contract/rules.js";
+import { resolveOptions, rules } from "@sepal/linalg/options";
+import { defineClassifier } from "../tasks/classifier.js";
 import {
   type AveragedTrees,
   averagedTreesRules,

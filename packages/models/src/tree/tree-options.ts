@@ -1,5 +1,5 @@
-import { type ClassWeightOption, countOf, type OptionRules } from "../contract/options.js";
-import * as rules from "../contract/rules.js";
+import { countOf, type OptionRules, type Rule, rules } from "@sepal/linalg/options";
+import { type ClassWeightOption, classWeightRule } from "../tasks/class-weight.js";
 
 /** A count, a fraction of the columns, a function of their number, or null for all. */
 export type MaxFeatures = number | "sqrt" | "log2" | null;
@@ -39,10 +39,10 @@ export const TREE_OPTIONS: OptionRules<TreeOptions> = {
   minSamplesSplit: [rules.size(2), 2],
   minSamplesLeaf: [rules.size(), 1],
   seed: [rules.seed(), 0],
-  classWeight: [rules.classWeight(), null],
+  classWeight: [classWeightRule(), null],
 };
 
-export const MAX_FEATURES: rules.Rule<MaxFeatures> = rules.either(
+export const MAX_FEATURES: Rule<MaxFeatures> = rules.either(
   rules.size(),
   rules.oneOf("sqrt", "log2", null),
 );

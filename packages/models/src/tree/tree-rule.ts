@@ -1,5 +1,4 @@
-import * as v from "valibot";
-import * as rules from "../contract/rules.js";
+import { type Rule, rules } from "@sepal/linalg/options";
 import {
   entryCount,
   featureOf,
@@ -42,7 +41,7 @@ export function treeRule(
   cols: number,
   classCount: number,
   isValue: (value: number) => boolean = (value) => value >= 0 && value <= 1,
-): rules.Rule<Tree> {
+): Rule<Tree> {
   const integers = rules.rule<Int32Array>("integers", (array) => array instanceof Int32Array);
   return rules.refined(
     rules.fields<Tree>({
@@ -58,6 +57,6 @@ export function treeRule(
   );
 }
 
-export function treesRule(tree: rules.Rule<Tree>): rules.Rule<readonly Tree[]> {
-  return v.pipe(v.array(tree, "an array of trees"), v.minLength(1, "at least one tree"));
+export function treesRule(tree: Rule<Tree>): Rule<readonly Tree[]> {
+  return rules.each(tree, "one or more trees");
 }

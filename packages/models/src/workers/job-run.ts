@@ -1,9 +1,11 @@
-import type { JobControl } from "../contract/drivers.js";
 import type { AnyFactory } from "../contract/fitted.js";
-import type { Job, Routine } from "../contract/routine.js";
-import { type Batch, fromFailure, type Outcome, type Packed, pack, unpack } from "./messages.js";
+import type { JobControl } from "../runtime/drivers.js";
+import { fromFailure } from "../runtime/failure.js";
+import type { Job, Routine } from "../runtime/job.js";
+import { openJob } from "../runtime/job.js";
+import { type Batch, type BatchResult, type Packed, pack, unpack } from "./messages.js";
+import { findProcessor, PROCESSORS } from "./processors.js";
 import type { SharedMemory } from "./shared-memory.js";
-import { TASKS } from "./tasks.js";
 
 /** Long beside a message's round trip, and short enough for smooth progress. */
 const BATCH_MS = 25;
@@ -42,7 +44,7 @@ export class JobRun {
   constructor(job: Job, control: JobControl, memory: SharedMemory | undefined) {
     this.#job = job;
     this.#control = control;
-    this.#shared = this.#pack(job.shared, memory);
+    this.#shared = this.#pack(job.parts, memory);
     this.ended.addEventListener("abort", () => {
       for (const buffer of this.#shared.borrowed) memory?.takeBack(buffer);
     });
@@ -68,7 +70,10 @@ export class JobRun {
    */
   get mayStartHere(): boolean {
     const { bytes, estimators } = this.#shared;
-    return bytes <= SMALL_JOB_BYTES && estimators.length === 0 && TASKS.includes(this.#job.task);
+    const isBuiltIn = this.#job.parts.every(({ processor }) =>
+      PROCESSORS.some(({ name }) => name === processor),
+    );
+    return bytes <= SMALL_JOB_BYTES && estimators.length === 0 && isBuiltIn;
   }
 
   /** The next items for one of `threads`. Batches shrink towards the end, so all end together. */
@@ -77,17 +82,17 @@ export class JobRun {
   }
 
   batchOf({ start, end }: Claim, isFirst: boolean): Batch {
-    const open = isFirst ? { task: this.#job.task.name, shared: this.#shared.plain } : undefined;
-    return { job: this.id, open, items: this.#pack(this.#job.items.slice(start, end)).plain };
+    const parts = isFirst ? this.#shared.plain : undefined;
+    return { job: this.id, parts, items: this.#pack(this.#job.items.slice(start, end)).plain };
   }
 
   /** Sizes the next batch by how long this one took. */
-  pace({ start, end }: Claim, { milliseconds }: Outcome): void {
+  pace({ start, end }: Claim, { milliseconds }: BatchResult): void {
     const growth = Math.min(BATCH_GROWTH, BATCH_MS / milliseconds);
     this.#batchSize = Math.ceil((end - start) * growth);
   }
 
-  receive(claim: Claim, { results, failure }: Outcome): void {
+  receive(claim: Claim, { results, failure }: BatchResult): void {
     try {
       const values = unpack(results, [...this.#estimators.values()]) as unknown[];
       this.#record(claim, values, failure && { error: fromFailure(failure) });
@@ -98,8 +103,8 @@ export class JobRun {
 
   /** Runs items on the caller's thread, one at a time, for as long as `wanted` says. */
   *runHere(wanted: () => boolean): Routine<void> {
-    const { task, shared, items } = this.#job;
-    const runner = task.open(shared);
+    const { parts, items } = this.#job;
+    const runner = openJob(parts, findProcessor);
     try {
       while (this.waiting > 0 && wanted()) {
         const claim = this.#take(1);
@@ -114,7 +119,7 @@ export class JobRun {
         yield;
       }
     } finally {
-      runner.close?.();
+      runner.close();
     }
   }
 

@@ -1,30 +1,27 @@
 // What the pool and its workers say to each other, and how values cross between them.
-import { type ErrorCode, SepalError, show } from "@sepal/linalg";
+import { SepalError, show } from "@sepal/linalg";
 import type { AnyFactory } from "../contract/fitted.js";
 import { fromPlain, toPlain } from "../persist/plain.js";
+import type { Failure } from "../runtime/failure.js";
 import type { SharedMemory } from "./shared-memory.js";
 
-/** Items to run. The first batch of a job that a worker gets also opens the job. */
+/** Items to run. The first batch of a job that a worker gets also has its parts. */
 export interface Batch {
   readonly job: number;
-  readonly open?: { readonly task: string; readonly shared: unknown };
+  readonly parts?: unknown;
   readonly items: unknown;
 }
 
 export type Request = Batch | { readonly close: number };
 
-/** Cloning keeps the built-in error classes only, so a `SepalError` crosses as its fields. */
-export type Failure =
-  { readonly code: ErrorCode; readonly message: string } | { readonly thrown: unknown };
-
 /** The results of a batch, up to the first item that failed. */
-export interface Outcome {
+export interface BatchResult {
   readonly results: unknown;
   readonly milliseconds: number;
   readonly failure?: Failure;
 }
 
-export type Reply = Outcome | { readonly ready: true; readonly lock?: string };
+export type Reply = BatchResult | { readonly ready: true; readonly lock?: string };
 
 export interface Packed {
   readonly plain: unknown;
@@ -80,12 +77,4 @@ export function unpack(plain: unknown, estimators: readonly AnyFactory[]): unkno
         `The pool does not know the estimator ${show(kind)}. Write a worker file that calls serve([factory]) from @sepal/models/worker, and start it with createPool({ worker }), or leave out the pool.`,
       ),
   });
-}
-
-export function toFailure(thrown: unknown): Failure {
-  return thrown instanceof SepalError ? { code: thrown.code, message: thrown.message } : { thrown };
-}
-
-export function fromFailure(failure: Failure): unknown {
-  return "code" in failure ? new SepalError(failure.code, failure.message) : failure.thrown;
 }

@@ -1,9 +1,8 @@
 import { SepalError } from "@sepal/linalg";
+import { resolveOptions, rules } from "@sepal/linalg/options";
 import { countCores, startWorker } from "#spawn";
-import { type Executor, type JobControl, runAsync } from "../contract/drivers.js";
-import { resolveOptions } from "../contract/options.js";
-import type { Job } from "../contract/routine.js";
-import * as rules from "../contract/rules.js";
+import { type Executor, type JobControl, runAsync } from "../runtime/drivers.js";
+import type { Job } from "../runtime/job.js";
 import type { AnyWorker } from "./connection.js";
 import { JobRun } from "./job-run.js";
 import { SharedMemory } from "./shared-memory.js";
@@ -45,10 +44,7 @@ export class Pool implements Executor {
     this.#startWorker = worker;
   }
 
-  async run<Shared, Item, Result>(
-    job: Job<Shared, Item, Result>,
-    control: JobControl = {},
-  ): Promise<Result[]> {
+  async run(job: Job, control: JobControl = {}): Promise<unknown[]> {
     const { signal } = control;
     this.#checkOpen();
     signal?.throwIfAborted();
@@ -64,7 +60,7 @@ export class Pool implements Executor {
     if (startsHere) this.#beginHere(run);
     else this.#wakeWorkers();
     try {
-      return (await run.result) as Result[];
+      return await run.result;
     } finally {
       signal?.removeEventListener("abort", abort);
       this.#retire(run);

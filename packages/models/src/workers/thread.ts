@@ -2,10 +2,10 @@ import { printable, SepalError } from "@sepal/linalg";
 import { connect } from "#spawn";
 import type { AnyWorker, Connection } from "./connection.js";
 import type { Claim, JobRun } from "./job-run.js";
-import type { Outcome } from "./messages.js";
+import type { BatchResult } from "./messages.js";
 
 /** Time enough to fetch the worker's file over a slow network. */
-const START_TIMEOUT_MS = 30_000;
+const START_SECONDS = 30;
 
 interface ThreadEvents {
   /** It can take a batch: it has started, or has finished the last one. */
@@ -29,7 +29,7 @@ export class Thread {
   readonly #connection: Connection;
   readonly #events: ThreadEvents;
   readonly #opened = new Set<JobRun>();
-  readonly #timeout: AbortSignal;
+  #tick: AbortSignal | undefined;
   #isStopped = false;
 
   constructor(worker: AnyWorker, events: ThreadEvents) {
@@ -43,11 +43,7 @@ export class Thread {
       },
       onEnd: (reason, cause) => this.#die(reason, cause),
     });
-    // Unlike a plain timer, this does not keep the process running.
-    this.#timeout = AbortSignal.timeout(START_TIMEOUT_MS);
-    this.#timeout.onabort = (): void => {
-      if (!this.isReady) this.#die(`it did not answer in ${START_TIMEOUT_MS / 1000} seconds`);
-    };
+    this.#awaitStart(START_SECONDS);
   }
 
   give(claim: Claim): void {
@@ -68,19 +64,30 @@ export class Thread {
 
   stop(): Promise<unknown> {
     this.#isStopped = true;
-    this.#timeout.onabort = null;
     return this.#connection.stop();
   }
 
-  #finish(outcome: Outcome): void {
+  /** Counts ticks and not the clock, so time that the caller's thread spends busy is not held against it. */
+  #awaitStart(seconds: number): void {
+    if (this.isReady || this.#isStopped) return;
+    if (seconds === 0) {
+      this.#die(`it did not answer in ${START_SECONDS} seconds`);
+      return;
+    }
+    // Unlike a plain timer, this does not keep the process running.
+    this.#tick = AbortSignal.timeout(1000);
+    this.#tick.onabort = (): void => this.#awaitStart(seconds - 1);
+  }
+
+  #finish(result: BatchResult): void {
     const { claim } = this;
     if (!claim) return;
     this.claim = undefined;
-    claim.run.pace(claim, outcome);
+    claim.run.pace(claim, result);
     // The next batch goes out first, so that the worker does not wait while this one is read.
-    if (!outcome.failure) this.#events.onFree();
-    claim.run.receive(claim, outcome);
-    if (outcome.failure) this.#events.onFree();
+    if (!result.failure) this.#events.onFree();
+    claim.run.receive(claim, result);
+    if (result.failure) this.#events.onFree();
   }
 
   #die(reason: string, cause?: unknown): void {

@@ -1,8 +1,9 @@
-import { fanOut, type Routine } from "../../contract/routine.js";
-import type { TrainingSet } from "../../contract/training-set.js";
+import type { Routine } from "../../runtime/job.js";
+import { fanOut } from "../../runtime/routine.js";
+import type { ClassificationSet } from "../../tasks/classifier.js";
 import { ranksOf } from "../rank/ranks.js";
 import type { GrowthLimits } from "../tree-options.js";
-import { type GrownTree, growTask } from "./grow-task.js";
+import { type GrownTree, growProcessor } from "./grow-processor.js";
 
 interface Sampling {
   readonly randomCuts?: boolean;
@@ -22,7 +23,7 @@ function moderated(weights: Float64Array): Float64Array {
 
 /** Grows one tree for each seed, on the pool if there is one. */
 export function* growTrees(
-  { features, labels, classes, weights }: TrainingSet,
+  { features, labels, classes, weights }: ClassificationSet,
   limits: GrowthLimits,
   seeds: readonly number[],
   { randomCuts = false, drawCount = 0, listsOutOfBag = false }: Sampling = {},
@@ -37,5 +38,5 @@ export function* growTrees(
     listsOutOfBag,
     ...limits,
   };
-  return yield* fanOut(growTask, plan, seeds);
+  return yield* fanOut(growProcessor, plan, seeds);
 }

@@ -1,6 +1,6 @@
 // Copies trees and rows into a kernel's memory, in the layout that `packed.as.ts` describes.
 import type { Workspace } from "@sepal/linalg/kernel";
-import type { Features } from "../../contract/features.js";
+import type { Features } from "../../data/features.js";
 import {
   entryCount,
   featureOf,
@@ -31,7 +31,7 @@ export interface PackedTrees {
 }
 
 /** Rows to walk trees with. Without gaps, one slot serves a column whichever way they would go. */
-export type Rows = Pick<Features, "rows" | "cols" | "data" | "mayHaveGaps">;
+export type Rows = Pick<Features, "rows" | "cols" | "data" | "mayHaveMissing">;
 
 function packEntries(
   { f64, i32 }: Workspace<Exports>,

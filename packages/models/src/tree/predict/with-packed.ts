@@ -35,15 +35,15 @@ function moveIn(trees: readonly Tree[], gaps: boolean, nodes: number): Residence
 /** Runs a job on the packed trees. What it allocates in their workspace is freed afterwards. */
 export function withPacked<Result>(
   trees: readonly Tree[],
-  { mayHaveGaps }: Rows,
+  { mayHaveMissing }: Rows,
   job: (packed: PackedTrees) => Result,
 ): Result {
-  const residences = mayHaveGaps ? residencesWithGaps : residencesWithout;
+  const residences = mayHaveMissing ? residencesWithGaps : residencesWithout;
   if (!residences.get(trees)?.packed) {
     const nodes = totalNodeCount(trees);
     if (nodes < RESIDENT_NODES)
-      return kernel.run((workspace) => job(pack(trees, mayHaveGaps, workspace)));
-    residences.set(trees, moveIn(trees, mayHaveGaps, nodes));
+      return kernel.run((workspace) => job(pack(trees, mayHaveMissing, workspace)));
+    residences.set(trees, moveIn(trees, mayHaveMissing, nodes));
   }
   const packed = residences.get(trees)?.packed as PackedTrees;
   const { top } = packed.workspace;

@@ -1,6 +1,7 @@
 import type { MatrixData } from "@sepal/linalg";
-import type { Features } from "../../contract/features.js";
-import { fanOut, type Routine, type Task, within } from "../../contract/routine.js";
+import type { Features } from "../../data/features.js";
+import type { Processor, Routine } from "../../runtime/job.js";
+import { fanOut, within } from "../../runtime/routine.js";
 import { kernel } from "../grow/grow.wasm.js";
 
 /** Columns that are read in one pass over the rows, which would otherwise be fetched for each. */
@@ -55,7 +56,7 @@ function* rankColumns(X: MatrixData, [start, end]: ColumnRange): Routine<Int32Ar
   }
 }
 
-export const rankTask: Task<MatrixData, ColumnRange, Int32Array> = {
+export const rankProcessor: Processor<MatrixData, ColumnRange, Int32Array> = {
   name: "rank",
   open: (X) => ({ run: (range) => rankColumns(X, range) }),
 };
@@ -75,7 +76,7 @@ export function* ranksOf(features: Features, usesPool = false): Routine<Int32Arr
       { length: count },
       (_, range): ColumnRange => [edge(range), edge(range + 1)],
     );
-    const parts = yield* within(0, 0, fanOut(rankTask, { rows, cols, data }, ranges));
+    const parts = yield* within(0, 0, fanOut(rankProcessor, { rows, cols, data }, ranges));
     ranks = new Int32Array(data.length);
     for (const [range, part] of parts.entries()) ranks.set(part, edge(range) * rows);
   } else {

@@ -1,0 +1,191 @@
+// The one routine behind cross-validation, searches, thresholds and any nesting of them.
+import { Matrix } from "@sepal/linalg";
+import type { Estimator, Predictor } from "@sepal/models";
+import { fanOut, type Routine, type TrainingSet, within } from "@sepal/models/contract";
+import {
+  type Failure,
+  type FoldItem,
+  type FoldResult,
+  fitsOf,
+  foldProcessor,
+  holdsMeta,
+  type Targets,
+  together,
+} from "@sepal/models/internal";
+import { type Outcome, truthAt } from "../metrics/outcome.js";
+import type { Split } from "../split/splitter.js";
+import { sum } from "../stats/summary.js";
+import type { Folds } from "./splits.js";
+
+/** A batch ends at this many fits, or this many row indices, outputs and copied values. */
+const BATCH_FITS = 2 ** 15;
+const BATCH_CELLS = 2 ** 23;
+/** However large the table, a batch has enough fits to keep a pool busy. */
+const MIN_BATCH_FITS = 16;
+/** Enough items to share out evenly, and few enough that messages cost little. */
+const ITEMS_PER_BATCH = 256;
+/** Test rows that are handed over between pauses. */
+const ROWS_PER_PAUSE = 2 ** 12;
+
+/** One estimator, by its index, on one split. */
+export interface Trial {
+  readonly index: number;
+  readonly fold: number;
+  readonly split: Split;
+}
+
+export interface Tried {
+  readonly outcome: Outcome;
+  readonly warnings: readonly string[];
+  /** There for an estimator with a search in it, and otherwise only if it was asked for. */
+  readonly model: Predictor | null;
+}
+
+export type Receiver = (result: Tried | { readonly failure: Failure }, trial: Trial) => void;
+
+interface Run {
+  readonly data: TrainingSet;
+  readonly estimators: readonly Estimator[];
+  /** For each estimator, whether it has a search in it, and so cannot go to a worker. */
+  readonly isLocal: readonly boolean[];
+  readonly costs: readonly number[];
+  readonly keepsModels: boolean;
+  readonly receive: Receiver;
+}
+
+/** Trials on one split that travel as one item. */
+type Bundle = readonly Trial[];
+
+function bundle(batch: readonly Trial[], isLocal: readonly boolean[]): Bundle[] {
+  const longest = Math.ceil(batch.length / ITEMS_PER_BATCH);
+  const bundles: Trial[][] = [];
+  for (const trial of batch) {
+    const last = bundles.at(-1) ?? [];
+    const joins = last[0]?.fold === trial.fold && !isLocal[last[0].index] && !isLocal[trial.index];
+    if (joins && last.length < longest) last.push(trial);
+    else bundles.push([trial]);
+  }
+  return bundles;
+}
+
+/** Items, with just the specs that they use. */
+function toItems(
+  { estimators }: Run,
+  bundles: readonly Bundle[],
+): { specs: Estimator[]; items: FoldItem[] } {
+  const places = new Map<Estimator, number>();
+  const placeOf = ({ index }: Trial): number => {
+    if (!places.has(estimators[index])) places.set(estimators[index], places.size);
+    return places.get(estimators[index]) as number;
+  };
+  const items = bundles.map((trials) => ({
+    fold: trials[0].fold,
+    ...trials[0].split,
+    specs: trials.map(placeOf),
+  }));
+  return { specs: [...places.keys()], items };
+}
+
+function* runAsJob(run: Run, bundles: readonly Bundle[]): Routine<FoldResult[]> {
+  const { specs, items } = toItems(run, bundles);
+  return yield* fanOut(
+    foldProcessor,
+    { data: run.data, specs, keepsModels: run.keepsModels },
+    items,
+  );
+}
+
+/** Searches run here, side by side, and their inner fits go out as one job. */
+function* runHere(run: Run, bundles: readonly Bundle[]): Routine<FoldResult[]> {
+  const { specs, items } = toItems(run, bundles);
+  const runner = foldProcessor.open({ data: run.data, specs, keepsModels: true });
+  return yield* together(
+    items.map((item) => runner.run(item)),
+    bundles.map(([{ index }]) => run.costs[index]),
+  );
+}
+
+/** One of an array's equal parts. A view of a small array costs more than its fit may have. */
+function partOf<Values extends Targets>(values: Values, part: number, parts: number): Values {
+  const size = values.length / parts;
+  return parts === 1 ? values : (values.subarray(part * size, (part + 1) * size) as Values);
+}
+
+function handOver({ data, receive }: Run, trials: Bundle, result: FoldResult): void {
+  const { test } = trials[0].split;
+  const truth = truthAt(data, test);
+  trials.forEach((trial, slot) => {
+    const failure = result.failures[slot];
+    const own = partOf(result.outputs, slot, trials.length);
+    const outputs = new Matrix(test.length, own.length / test.length, own);
+    const outcome = { ...truth, outputs, predicted: partOf(result.predicted, slot, trials.length) };
+    receive(
+      failure
+        ? { failure }
+        : { outcome, warnings: result.warnings[slot], model: result.models[slot] },
+      trial,
+    );
+  });
+}
+
+function* runBatch(run: Run, batch: readonly Trial[]): Routine<void> {
+  const bundles = bundle(batch, run.isLocal);
+  const isLocal = ([{ index }]: Bundle): boolean => run.isLocal[index];
+  const [local, plain] = [bundles.filter(isLocal), bundles.filter((trials) => !isLocal(trials))];
+  const costOf = (trials: readonly Trial[]): number =>
+    sum(trials.map(({ index }) => run.costs[index]));
+  const share = costOf(plain.flat()) / costOf(batch);
+  const fromJob = (yield* within(0, share, runAsJob(run, plain))).values();
+  const fromHere = (yield* within(share, 1, runHere(run, local))).values();
+  let rows = 0;
+  for (const trials of bundles) {
+    handOver(run, trials, (isLocal(trials) ? fromHere : fromJob).next().value as FoldResult);
+    rows += trials.length * trials[0].split.test.length;
+    if (rows < ROWS_PER_PAUSE) continue;
+    rows = 0;
+    yield;
+  }
+}
+
+/**
+ * Fits each estimator on each split's training rows, and hands `receive` its predictions of the test
+ * rows, split after split. It works in batches, so memory is bounded however many fits there are.
+ */
+export function* fitOnFolds(
+  data: TrainingSet,
+  estimators: readonly Estimator[],
+  { count, splits }: Folds,
+  receive: Receiver,
+  { keepsModels = false }: { readonly keepsModels?: boolean } = {},
+): Routine<void> {
+  const costs = estimators.map(fitsOf);
+  const run = { data, estimators, costs, isLocal: estimators.map(holdsMeta), keepsModels, receive };
+  const width = data.task.outputWidth(data);
+  const total = count * sum(costs);
+  let batch: Trial[] = [];
+  let done = 0;
+  let size = { fits: 0, cells: 0 };
+  function* flush(): Routine<void> {
+    const from = done / total;
+    done += size.fits;
+    yield* within(from, done / total, runBatch(run, batch));
+    batch = [];
+    size = { fits: 0, cells: 0 };
+  }
+  let fold = 0;
+  for (const split of splits) {
+    const { train, test } = split;
+    size.cells += train.length + test.length;
+    for (let index = 0; index < estimators.length; index++) {
+      batch.push({ index, fold, split });
+      size.fits += costs[index];
+      size.cells +=
+        test.length * width + (run.isLocal[index] ? train.length * data.features.cols : 0);
+      if (size.fits >= BATCH_FITS || (size.cells >= BATCH_CELLS && size.fits >= MIN_BATCH_FITS))
+        yield* flush();
+    }
+    fold++;
+    yield;
+  }
+  if (batch.length > 0) yield* flush();
+}

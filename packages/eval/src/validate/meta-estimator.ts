@@ -1,0 +1,81 @@
+// Estimators that need inner folds: searches, tuned thresholds, calibration and their like.
+import { SepalError, show } from "@sepal/linalg";
+import { rules } from "@sepal/linalg/options";
+import type { Predictor } from "@sepal/models";
+import { defineEstimator, type Routine, type TrainingSet } from "@sepal/models/contract";
+import {
+  ACCEPTS_ALL,
+  Estimator,
+  innerOf,
+  modelFrom,
+  recordOf,
+  type Task,
+} from "@sepal/models/internal";
+
+/** What a search chose on some training rows. */
+export interface Choice<Params = unknown, Winner = Estimator> {
+  readonly bestParams: Params;
+  /** The winner's score on the inner folds. Having been chosen for it, it leans optimistic. */
+  readonly bestScore: number;
+  /** The plain estimator that it came down to. */
+  readonly spec: Winner;
+  /** Where the winner was itself a search, what that chose. */
+  readonly inner?: Choice;
+}
+
+/**
+ * An estimator whose fit is any routine that ends with an ordinary model. The routine runs on the
+ * caller's thread, so it may hold functions, and may call `fitOnFolds` any number of times.
+ * `fits` is about how many fits that comes to.
+ */
+export function metaEstimator(
+  kind: string,
+  task: Task,
+  fits: number,
+  fit: (data: TrainingSet) => Routine<Predictor>,
+): Estimator {
+  return defineEstimator<object, Predictor>({
+    kind,
+    options: {},
+    meta: { fits },
+    taskOf: () => task,
+    accepts: ACCEPTS_ALL,
+    fit,
+    saved: () => rules.rule("the model that it chose", () => false),
+  })();
+}
+
+/** The model, with the warnings of the inner folds, and with properties that saving leaves out. */
+export function withFindings(
+  model: Predictor,
+  warnings: readonly string[],
+  extras?: object,
+): Predictor {
+  return modelFrom(
+    model.spec,
+    { ...recordOf(model), warnings: [...warnings, ...model.warnings] },
+    extras,
+  );
+}
+
+/** What the outermost search in a model chose, if it has one. */
+export function choiceOf(model: Predictor | null | undefined): Choice | undefined {
+  if (!model) return undefined;
+  if (!("bestParams" in model)) return choiceOf(innerOf(model) as Predictor | undefined);
+  const { bestParams, bestScore, spec, inner } = model as Predictor & Choice;
+  return { bestParams, bestScore, spec, ...(inner && { inner }) };
+}
+
+export function isEstimator(value: unknown): value is Estimator {
+  return value instanceof Estimator;
+}
+
+/** `subject` starts the message. */
+export function checkEstimator(value: unknown, subject: string): Estimator {
+  if (isEstimator(value)) return value;
+  const found = typeof Object(value).predict === "function" ? "a fitted model" : show(value);
+  throw new SepalError(
+    "invalid-option",
+    `${subject} must be a classifier such as gaussianNB(), a regressor such as ridge(), a pipeline that ends in one, or a search, not ${found}.`,
+  );
+}

@@ -1,0 +1,1 @@
+export { type GaussianNBDetails, type GaussianNBOptions, gaussianNB } from "./gaussian-nb.js";

@@ -1,0 +1,28 @@
+import type { MatrixData } from "@sepal/linalg";
+import { sortedValues } from "../tree/rank/ranks.js";
+import { thresholdBetween } from "../tree/tree.js";
+
+/** The edges between a column's bins, rising. A value on an edge belongs to the bin below. */
+export function findEdges(
+  { cols, data }: MatrixData,
+  col: number,
+  rows: Int32Array,
+  maxBins: number,
+): number[] {
+  const values = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) values[i] = data[rows[i] * cols + col];
+  const sorted = sortedValues(values);
+
+  const betweenValues: number[] = [];
+  for (let i = 1; i < sorted.length && betweenValues.length < maxBins; i++) {
+    if (sorted[i] !== sorted[i - 1]) betweenValues.push(thresholdBetween(sorted[i - 1], sorted[i]));
+  }
+  if (betweenValues.length < maxBins) return betweenValues;
+
+  const quantiles = Array.from({ length: maxBins - 1 }, (_, edge) => {
+    // Going by way of a percentage rounds as scikit-learn does, which decides a row's bin now and then.
+    const place = (sorted.length - 1) * (((edge + 1) * (100 / maxBins)) / 100);
+    return thresholdBetween(sorted[Math.floor(place)], sorted[Math.ceil(place)]);
+  });
+  return [...new Set(quantiles)];
+}

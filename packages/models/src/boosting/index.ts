@@ -1,0 +1,5 @@
+export {
+  type GradientBoostingDetails,
+  gradientBoosting,
+} from "./gradient-boosting.js";
+export type { GradientBoostingOptions } from "./options.js";

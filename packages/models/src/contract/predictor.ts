@@ -1,0 +1,49 @@
+import { type Input, matchInput } from "../data/input.js";
+import type { Label } from "../data/labels.js";
+import { type RunOptions, runAsync, runSync } from "../runtime/drivers.js";
+import { predictInBlocks, predictOnPool } from "./blocks.js";
+import type { AnyEstimator } from "./estimator-definition.js";
+import { type Explanation, toExplanation } from "./explanation.js";
+import { classWithDetails, type FitRecord, Fitted, recordOf } from "./fitted.js";
+import { contributionsOf, decisionsOf, outputsOf, outputWidthOf } from "./inference.js";
+
+/** A row may have 1,000 outputs. Past this many in all, a block's are dropped once it has its answers. */
+const OUTPUTS_AT_ONCE = 2 ** 22;
+
+/** A fitted estimator of any task. `Answer` is the type of what it predicts. */
+export abstract class Predictor<Answer extends Label = Label> extends Fitted<AnyEstimator> {
+  /** An answer for each row. */
+  predict(X: Input): Answer[] {
+    const record = recordOf(this);
+    const features = matchInput(X, record);
+    const answers =
+      features.rows * outputWidthOf(this) <= OUTPUTS_AT_ONCE
+        ? decisionsOf(this, outputsOf(this, features))
+        : runSync(predictInBlocks(this, features, "answers")).data;
+    return this.spec.task.decode(record, answers) as Answer[];
+  }
+
+  /** `predict`, with threads, progress and abort. */
+  async predictAsync(X: Input, options: RunOptions = {}): Promise<Answer[]> {
+    const record = recordOf(this);
+    const predicting = predictOnPool(this, matchInput(X, record), "answers", options.pool?.threads);
+    return this.spec.task.decode(record, (await runAsync(predicting, options)).data) as Answer[];
+  }
+
+  /** What each feature contributed to each prediction. Linear, naive Bayes and tree models can say. */
+  explain(X: Input): Explanation {
+    return toExplanation(contributionsOf(this, matchInput(X, recordOf(this))), this.columns);
+  }
+}
+
+/** A model from the record of its fit. `extras` are further properties, which saving leaves out. */
+export function modelFrom<Extras extends object = object>(
+  spec: AnyEstimator,
+  record: FitRecord,
+  extras?: Extras,
+): Predictor & Extras {
+  const base = spec.task.Model as new (spec: AnyEstimator, record: FitRecord) => Predictor;
+  const model = new (classWithDetails(spec.definition, base))(spec, record);
+  if (extras) Object.defineProperties(model, Object.getOwnPropertyDescriptors(extras));
+  return Object.freeze(model) as Predictor & Extras;
+}

@@ -1,0 +1,145 @@
+import {
+  type ColumnHeader,
+  findColumns,
+  type MatrixData,
+  SepalError,
+  selectColumns,
+  selectRows,
+  show,
+} from "@sepal/linalg";
+
+export interface FeatureColumn extends ColumnHeader {
+  /** The user's column that this one was made from, where that has another name. */
+  readonly origin?: string;
+}
+
+/**
+ * `X` as estimators see it: checked, row after row in one array, never infinite, and never changed.
+ * Text is held as codes into its column's `categories`. These differ from call to call, so a model
+ * remembers the texts and not the codes.
+ */
+export interface Features extends MatrixData {
+  readonly columns: readonly FeatureColumn[];
+  /** False where the columns came without names, and are called x0, x1 and so on. */
+  readonly named: boolean;
+  /** False promises that no value is NaN. */
+  readonly mayHaveMissing: boolean;
+  /** Each row's index in the user's input, where this is a selection of it. */
+  readonly rowIds?: Int32Array;
+}
+
+/** How a message names a column. */
+export function describeColumn({ columns, named }: Features, col: number): string {
+  return named ? `column ${show(columns[col].name)} (index ${col})` : `column index ${col}`;
+}
+
+/** How a message names the cell at an index of `data`. */
+export function describeCell(features: Features, cell: number): string {
+  const row = Math.floor(cell / features.cols);
+  return `row index ${features.rowIds?.[row] ?? row}, ${describeColumn(features, cell % features.cols)}`;
+}
+
+/** The index of the first value from `start` that is NaN or infinite, or -1. */
+function findNonFinite(data: Float64Array, start: number): number {
+  let cell = start;
+  // A finite sum clears four values with one test.
+  while (
+    cell + 4 <= data.length &&
+    (data[cell] + data[cell + 1] + data[cell + 2] + data[cell + 3]) * 0 === 0
+  )
+    cell += 4;
+  for (; cell < data.length; cell++) if (data[cell] * 0 !== 0) return cell;
+  return -1;
+}
+
+/** Features from numbers that have not been checked yet. */
+export function checkedFeatures(
+  { rows, data }: Pick<MatrixData, "rows" | "data">,
+  columns: readonly FeatureColumn[],
+  named: boolean,
+  rowIds?: Int32Array,
+): Features {
+  const first = findNonFinite(data, 0);
+  const mayHaveMissing = first >= 0;
+  const features = { rows, cols: columns.length, data, columns, named, mayHaveMissing, rowIds };
+  for (let cell = first; cell >= 0; cell = findNonFinite(data, cell + 1)) {
+    if (Number.isNaN(data[cell])) continue;
+    throw new SepalError(
+      "invalid-input",
+      `X has infinity at ${describeCell(features, cell)}. Replace it with a number, or with NaN for a gap.`,
+    );
+  }
+  return features;
+}
+
+/** Arithmetic on booleans or dates gives plain numbers. */
+export function asNumbers(column: FeatureColumn): FeatureColumn {
+  return column.kind === "boolean" || column.kind === "date"
+    ? { ...column, kind: "number" }
+    : column;
+}
+
+/** What a transformer returns: new values for the same rows, under the same names by default. */
+export function withValues(
+  source: Features,
+  data: Float64Array,
+  columns: readonly FeatureColumn[] = source.columns.map(asNumbers),
+): Features {
+  return checkedFeatures({ rows: source.rows, data }, columns, source.named, source.rowIds);
+}
+
+export function takeRows(features: Features, rows: Int32Array): Features {
+  const { rowIds } = features;
+  const { data } = selectRows(features, rows);
+  const ids = rowIds ? rows.map((row) => rowIds[row]) : rows;
+  return { ...features, rows: rows.length, data, rowIds: ids };
+}
+
+export function takeColumns(features: Features, cols: ArrayLike<number>): Features {
+  const columns = Array.from(cols, (col) => features.columns[col]);
+  return { ...features, cols: columns.length, data: selectColumns(features, cols).data, columns };
+}
+
+/** What an estimator takes beyond complete numbers. `gaps` are missing values. The rest is refused. */
+export interface Accepts {
+  readonly gaps?: boolean;
+  readonly text?: boolean;
+  readonly weights?: boolean;
+}
+
+/** For a composite, whose members refuse what they cannot use. */
+export const ACCEPTS_ALL: Accepts = { gaps: true, text: true, weights: true };
+
+export function checkAccepted(features: Features, kind: string, accepts: Accepts = {}): void {
+  const text = accepts.text ? -1 : features.columns.findIndex(({ kind }) => kind === "string");
+  if (text >= 0) {
+    throw new SepalError(
+      "invalid-input",
+      `${kind} needs numbers, but ${describeColumn(features, text)} holds text. Put autoPrepare() before it in a pipeline, or leave the column out.`,
+    );
+  }
+  const gap = features.mayHaveMissing && !accepts.gaps ? findNonFinite(features.data, 0) : -1;
+  if (gap >= 0) {
+    throw new SepalError(
+      "invalid-input",
+      `${kind} cannot use missing values, and there is one at ${describeCell(features, gap)}. Put imputer() or autoPrepare() before it in a pipeline.`,
+    );
+  }
+}
+
+/** The positions of columns that are given by name or by index. */
+export function findFeatures({ columns }: Features, keys: readonly (string | number)[]): number[] {
+  const names = keys.filter((key) => typeof key === "string");
+  const found = findColumns(
+    columns.map(({ name }) => name),
+    names,
+  ).values();
+  return keys.map((key) => {
+    if (typeof key === "string") return found.next().value as number;
+    if (key < columns.length) return key;
+    throw new SepalError(
+      "missing-column",
+      `There is no column index ${key}: there are ${columns.length} columns.`,
+    );
+  });
+}

@@ -1,0 +1,24 @@
+// `@sepal/models/internal`: what Sepal's own packages share. It may change in any release.
+export { predictInBlocks } from "../contract/blocks.js";
+export { Estimator } from "../contract/estimator.js";
+export { recordOf } from "../contract/fitted.js";
+export { decisionsOf, innerOf } from "../contract/inference.js";
+export { fitsOf, holdsMeta } from "../contract/meta.js";
+export { modelFrom, Predictor } from "../contract/predictor.js";
+export { ACCEPTS_ALL, describeColumn, takeRows } from "../data/features.js";
+export { type EncodedGroups, encodeGroups } from "../data/groups.js";
+export { matchInput } from "../data/input.js";
+export { compareLabels, type EncodedLabels, encodeLabels } from "../data/labels.js";
+export { checkIsArray, checkRowCount, gather, pick, range, rowsByCode } from "../data/rows.js";
+export type { Predictions, Targets, Task } from "../data/task.js";
+export { FIT_OPTIONS, toTrainingSet, toWeights } from "../data/training-set.js";
+export { RUN_OPTIONS, runAsync, runSync } from "../runtime/drivers.js";
+export { type Failure, fromFailure } from "../runtime/failure.js";
+export { together } from "../runtime/together.js";
+export { weightedMean, weightedQuantile } from "../statistics/weighted.js";
+export { decideAtThreshold, positiveLabel } from "../tasks/positive-class.js";
+export { encodeNumbers } from "../tasks/regression.js";
+export { type DetailsOf, inferTask, type SameTask, TASKS } from "../tasks/tasks.js";
+export { ranksOf } from "../tree/rank/ranks.js";
+export { trainAsJob } from "../workers/fit-processor.js";
+export { type FoldItem, type FoldResult, foldProcessor } from "../workers/fold-processor.js";

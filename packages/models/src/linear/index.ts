@@ -1,0 +1,6 @@
+export {
+  type LogisticRegressionDetails,
+  type LogisticRegressionOptions,
+  logisticRegression,
+} from "./logistic-regression.js";
+export { type PCADetails, type PCAOptions, pca } from "./pca.js";

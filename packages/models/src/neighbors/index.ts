@@ -1,0 +1,6 @@
+export {
+  type KNeighborsDetails,
+  type KNeighborsOptions,
+  kNeighbors,
+  type Neighbors,
+} from "./k-neighbors.js";

@@ -1,0 +1,84 @@
+import type { Job, Routine } from "./job.js";
+
+/** How long a routine may hold the event loop before timers, input and aborts get their turn. */
+const TIME_SLICE_MS = 20;
+
+export interface JobControl {
+  readonly signal?: AbortSignal;
+  /** Called as items finish, with how many have. */
+  readonly onDone?: (count: number) => void;
+}
+
+/** Runs jobs somewhere else, such as on a pool of workers. */
+export interface Executor {
+  /** How many items run at once. */
+  readonly threads: number;
+  /** The items' results, in their order. An abort rejects with the signal's reason. */
+  run(job: Job, control: JobControl): Promise<unknown[]>;
+}
+
+export interface RunOptions {
+  /**
+   * Spreads the work over threads. The result is the same without it.
+   * @default none: the work runs on this thread
+   */
+  readonly pool?: Executor;
+  /**
+   * Stops the work, which then rejects with the signal's reason.
+   * @default none
+   */
+  readonly signal?: AbortSignal;
+  /**
+   * Called with the fraction done, which rises to 1.
+   * @default none
+   */
+  readonly onProgress?: (fraction: number) => void;
+}
+
+/** The names in `RunOptions`, for callers that refuse unknown options. */
+export const RUN_OPTIONS = ["pool", "signal", "onProgress"] as const;
+
+export function runSync<Result>(routine: Routine<Result>): Result {
+  for (;;) {
+    const step = routine.next();
+    if (step.done) return step.value;
+  }
+}
+
+export async function runAsync<Result>(
+  routine: Routine<Result>,
+  { pool, signal, onProgress }: RunOptions = {},
+): Promise<Result> {
+  let reported = 0;
+  const report = (fraction: number): void => {
+    if (fraction <= reported) return;
+    reported = Math.min(fraction, 1);
+    onProgress?.(reported);
+  };
+  try {
+    let sliceStart = performance.now();
+    for (let answer: unknown; ; ) {
+      signal?.throwIfAborted();
+      const { done, value } = routine.next(answer);
+      answer = undefined;
+      if (done) {
+        report(1);
+        return value;
+      }
+      if (typeof value === "number") report(value);
+      // A single item stays here, where it can itself use the pool.
+      if (typeof value === "object" && pool && value.job.items.length > 1) {
+        const { job, from, to } = value;
+        const step = (to - from) / job.items.length;
+        answer = await pool.run(job, { signal, onDone: (count) => report(from + step * count) });
+      }
+      if (performance.now() - sliceStart > TIME_SLICE_MS) {
+        await new Promise((resume) => (globalThis.setImmediate ?? setTimeout)(resume));
+        sliceStart = performance.now();
+      }
+    }
+  } finally {
+    // Runs the routine's own `finally` blocks when it was cut short.
+    routine.return(undefined as never);
+  }
+}

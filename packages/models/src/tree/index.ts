@@ -1,0 +1,5 @@
+export {
+  type DecisionTreeDetails,
+  type DecisionTreeOptions,
+  decisionTree,
+} from "./decision-tree.js";

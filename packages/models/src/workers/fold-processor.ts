@@ -1,0 +1,107 @@
+import { predictInBlocks } from "../contract/blocks.js";
+import { type Estimator, train } from "../contract/estimator.js";
+import { decisionsOf } from "../contract/inference.js";
+import type { Predictor } from "../contract/predictor.js";
+import { type Features, takeRows } from "../data/features.js";
+import type { Targets } from "../data/task.js";
+import { subset, type TrainingSet } from "../data/training-set.js";
+import { type Failure, toFitFailure } from "../runtime/failure.js";
+import type { Processor, Routine } from "../runtime/job.js";
+import { within } from "../runtime/routine.js";
+
+/** The share of progress that is put down to fitting, as against predicting. */
+const FIT_SHARE = 0.9;
+
+interface Shared {
+  readonly data: TrainingSet;
+  readonly specs: readonly Estimator[];
+  readonly keepsModels: boolean;
+}
+
+/** Specs to fit on some rows and to try on others. Quick fits travel several to an item. */
+export interface FoldItem {
+  /** Items with the same number have the same rows. */
+  readonly fold: number;
+  readonly train: Int32Array;
+  readonly test: Int32Array;
+  /** Indices into the shared specs. */
+  readonly specs: readonly number[];
+}
+
+/** Spec after spec, in the encoding of the shared data. One array for all is cheaper to send. */
+export interface FoldResult {
+  readonly outputs: Float64Array;
+  readonly predicted: Targets;
+  readonly warnings: (readonly string[])[];
+  readonly failures: (Failure | null)[];
+  readonly models: (Predictor | null)[];
+}
+
+interface Fold {
+  readonly id: number;
+  readonly training: TrainingSet;
+  readonly held: Features;
+}
+
+function emptyResult(data: TrainingSet, { specs, test }: FoldItem): FoldResult {
+  const { task } = data;
+  const rows = specs.length * test.length;
+  return {
+    outputs: new Float64Array(rows * task.outputWidth(data)),
+    predicted: Reflect.construct(task.targetsOf(data).constructor, [rows]),
+    warnings: specs.map(() => []),
+    failures: specs.map(() => null),
+    models: specs.map(() => null),
+  };
+}
+
+/** Fills one spec's slot of `result`. */
+function* fitAndPredict(
+  { data, keepsModels }: Shared,
+  spec: Estimator,
+  { training, held }: Fold,
+  result: FoldResult,
+  slot: number,
+): Routine<void> {
+  const [begun, fitted, done] = [0, FIT_SHARE, 1].map(
+    (share) => (slot + share) / result.models.length,
+  );
+  const model = yield* within(begun, fitted, train(spec, training));
+  const outputs = yield* within(fitted, done, predictInBlocks(model, held));
+  const own = { outputs, predicted: decisionsOf(model, outputs) };
+  const warnings = [...model.warnings];
+  const aligned = data.task.align?.(own, training, data, (text) => warnings.unshift(text)) ?? own;
+  result.outputs.set(aligned.outputs.data, slot * aligned.outputs.data.length);
+  result.predicted.set(aligned.predicted, slot * held.rows);
+  result.warnings[slot] = warnings;
+  if (keepsModels) result.models[slot] = model;
+}
+
+/** The work of cross-validation and searches: fit on a fold's training rows, predict its test rows. */
+export const foldProcessor: Processor<Shared, FoldItem, FoldResult> = {
+  name: "fold",
+  open(shared) {
+    const { data, specs } = shared;
+    // Kept from item to item, so that what a model caches about its features serves the next one.
+    let last: Fold | undefined;
+    const foldOf = ({ fold: id, train, test }: FoldItem): Fold => {
+      if (last?.id !== id)
+        last = { id, training: subset(data, train), held: takeRows(data.features, test) };
+      return last;
+    };
+    return {
+      *run(item) {
+        const result = emptyResult(data, item);
+        for (let slot = 0; slot < item.specs.length; slot++) {
+          try {
+            yield* fitAndPredict(shared, specs[item.specs[slot]], foldOf(item), result, slot);
+          } catch (error) {
+            result.failures[slot] = toFitFailure(error);
+          }
+          yield (slot + 1) / item.specs.length;
+        }
+        return result;
+      },
+    };
+  },
+};

@@ -1,0 +1,14 @@
+import * as models from "@sepal/models";
+
+export const dense = {
+  logisticRegression: models.logisticRegression(),
+  mlp: models.mlp({ hiddenLayerSizes: [9], learningRateInit: 0.03, maxIter: 60, batchSize: 50 }),
+  "mlp by lbfgs": models.mlp({
+    hiddenLayerSizes: [6, 5],
+    activation: "tanh",
+    output: "sigmoid",
+    solver: "lbfgs",
+    alpha: 1,
+  }),
+  pca: models.pca({ nComponents: 3, whiten: true }),
+};

@@ -1,0 +1,10 @@
+import * as models from "@sepal/models";
+
+export const neighbors = {
+  kNeighbors: models.kNeighbors(),
+  "kNeighbors, ball tree": models.kNeighbors({
+    algorithm: "ballTree",
+    metric: "manhattan",
+    weights: "distance",
+  }),
+};

@@ -1,0 +1,13 @@
+import * as models from "@sepal/models";
+
+export const preprocess = {
+  autoPrepare: models.autoPrepare(),
+  "autoPrepare, standardising": models.autoPrepare({ standardize: true }),
+  affine: models.affine({ scale: 3, offset: -1 }),
+  imputer: models.imputer(),
+  minMaxScaler: models.minMaxScaler(),
+  oneHot: models.oneHot({ handleUnknown: "ignore", maxCategories: 4 }),
+  selectKBest: models.selectKBest({ k: 2 }),
+  signedLog: models.signedLog(),
+  standardScaler: models.standardScaler(),
+};
