@@ -214,7 +214,7 @@ describe("kinds", () => {
     async (at) => {
       const cells = repeat("1.5", 20).with(at, "oops");
       await expect(readCells(cells)).rejects.toThrow(
-        `Column 'v' has 'oops' in line ${at + 2}, where a number is expected. Correct the cell. Set the \`missing\` option to 'oops' if it marks a gap. Set the \`kinds\` option to 'string' for 'v' to read it as text. Set the \`skipLines\` option to ${at + 2}`,
+        `Column 'v' has 'oops' in line ${at + 2}, where a number is expected. Correct the cell. Set the \`missing\` option to 'oops' if it marks a missing value. Set the \`kinds\` option to 'string' for 'v' to read it as text. Set the \`skipLines\` option to ${at + 2}`,
       );
       expect((await readCells(cells, { missing: ["oops"] }))[at]).toBeNull();
       expect(await readCells(cells, { kinds: { v: "string" } })).toEqual(cells);

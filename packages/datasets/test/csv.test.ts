@@ -113,7 +113,7 @@ test.each([
   ["a,b\n1,2\nsubtotal\n3,4\n", "There is 1 cell in line 3"],
   [
     "a,b, a\n1,2,3\n",
-    "The header in line 1 has the duplicate name 'a', for columns 1 and 3. Rename one. Set the `header` option",
+    "The header in line 1 has the duplicate name 'a', for columns 1 and 3. Rename one. If this is not the header, give its line in the `header` option",
   ],
   ['a,b\n1,"x\n2,y\n', "The quote that opens column 2 in line 2 is never closed."],
   [

@@ -27,6 +27,7 @@ export function labelsOf(column: Column): Value[] {
     throw new SepalError(
       "invalid-input",
       `Column ${name} holds dates, which cannot be labels. Choose another target, or derive one.`,
+      { columns: [column.name] },
     );
   }
   const labels = cellsOf(column);
@@ -37,6 +38,7 @@ export function labelsOf(column: Column): Value[] {
   throw new SepalError(
     "invalid-input",
     `Column ${name} has no label at row index ${gap}${rest}. Label every row, or filter out those without a label.`,
+    { rows: [...labels.keys()].filter((row) => labels[row] === null), columns: [column.name] },
   );
 }
 
@@ -100,6 +102,7 @@ export function fillGaps(
       throw new SepalError(
         "invalid-input",
         `Column ${show(column.name)} holds ${column.kind}s, so its gaps cannot be filled with ${show(value)}.`,
+        { columns: [column.name], value },
       );
     }
     const categories = filler.categories && [
@@ -117,6 +120,7 @@ export function matrixOf({ rowCount, columns }: Frame): Matrix {
     throw new SepalError(
       "invalid-input",
       `A matrix holds numbers, but column ${show(text.name)} holds text. Drop it or encode it.`,
+      { columns: [text.name] },
     );
   }
   const matrix = new Matrix(rowCount, columns.length);

@@ -7,7 +7,9 @@ import {
   columnFromRecords,
   type Frame,
   findColumns,
+  formatMessage,
   type Matrix,
+  type Message,
   recordKeys,
   SepalError,
   show,
@@ -19,7 +21,7 @@ import { writeCsv } from "./write-csv.js";
 
 export interface TableNotes {
   /** What a reader inferred or left out. */
-  readonly warnings?: readonly string[];
+  readonly warnings?: readonly (Message | string)[];
   /** False where the names were made up because the file had none. */
   readonly hasHeader?: boolean;
 }
@@ -42,6 +44,8 @@ export class Table<Row extends object = AnyRow> implements Frame {
   readonly columnNames: readonly string[];
   /** What the reader inferred or left out, such as a title above the header. */
   readonly warnings: readonly string[];
+  /** Each of `warnings`, with the options that it names as data. */
+  readonly warningParts: readonly Message[];
   /** False if the file had no header, so that the columns are `column1`, `column2` and so on. */
   readonly hasHeader: boolean;
 
@@ -52,7 +56,8 @@ export class Table<Row extends object = AnyRow> implements Frame {
     this.rowCount = rowCount;
     this.columns = Object.freeze([...columns]);
     this.columnNames = Object.freeze(columns.map((column) => column.name));
-    this.warnings = Object.freeze([...warnings]);
+    this.warnings = Object.freeze(warnings.map((warning) => formatMessage(warning)));
+    this.warningParts = Object.freeze(warnings.map((warning) => [warning].flat()));
     this.hasHeader = hasHeader;
     Object.freeze(this);
   }
@@ -100,7 +105,7 @@ export class Table<Row extends object = AnyRow> implements Frame {
 
   /** The rows at these indices, in the order given. An index may repeat. */
   take(indices: ArrayLike<number>): Table<Row> {
-    return new Table(takeRows(this, indices), this);
+    return this.#derived(takeRows(this, indices));
   }
 
   /** The rows for which `keep` is true. */
@@ -168,7 +173,11 @@ export class Table<Row extends object = AnyRow> implements Frame {
   }
 
   #with<Next extends object>(columns: readonly Column[]): Table<Next> {
-    return new Table({ rowCount: this.rowCount, columns }, this);
+    return this.#derived({ rowCount: this.rowCount, columns });
+  }
+
+  #derived<Next extends object>(frame: Frame): Table<Next> {
+    return new Table(frame, { warnings: this.warningParts, hasHeader: this.hasHeader });
   }
 
   #record(index: number): Row {

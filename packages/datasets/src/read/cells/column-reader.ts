@@ -1,7 +1,7 @@
-import { type Column, type ColumnKind, show } from "@sepal/linalg";
-import { invalidFile } from "../source.js";
+import { type Column, type ColumnKind, message } from "@sepal/linalg";
 import {
   type Context,
+  cellError,
   keepAsText,
   pointTo,
   type Sighting,
@@ -141,7 +141,7 @@ export class ColumnReader {
       const code = this.#words === 0 ? this.#firstCode : undefined;
       if (code) {
         context.warnings.push(
-          `${pointTo(name, code, context)}, which would lose digits as a number, so it is read as text. Set the \`kinds\` option to 'number' for ${show(name)} if it holds amounts.`,
+          message`${pointTo(name, code, context)}, which would lose digits as a number, so it is read as text. ${{ option: "kinds", value: "number", column: name }} if it holds amounts.`,
         );
       }
       return this.#text.finish(name, this.#declared === "string" || code !== undefined);
@@ -154,8 +154,11 @@ export class ColumnReader {
     // People leave a currency sign off some amounts, but 7 beside 5% or 5 kg is anyone's guess.
     const marked = /\p{Sc}/u.test(this.#firstUnit?.unit ?? "") ? undefined : this.#firstUnit;
     if (marked && values.filter(Boolean).length > this.#withUnit) {
-      throw invalidFile(
-        `${pointTo(name, marked, context)}, but not all of its numbers have that unit. Write them alike. ${keepAsText(name)}`,
+      throw cellError(
+        name,
+        marked,
+        context,
+        message`, but not all of its numbers have that unit. Write them alike. ${keepAsText(name)}`,
       );
     }
     if (context.countsTime && !this.#declared && kind === "number" && areMidnights(values)) {
@@ -207,7 +210,7 @@ export class ColumnReader {
       this.restartAsText();
       for (let i = 0; i <= gaps; i++) this.add(i < gaps ? "" : text, line);
     } else {
-      const cell = { text, line };
+      const cell = { text, line, row: this.#values.length };
       const value = reading && this.#accept(reading, cell);
       if (value === undefined) {
         this.#words++;
@@ -238,7 +241,7 @@ export class ColumnReader {
       this.#withUnit += Number(reading.values.some(Boolean));
     }
     if (isCode) this.#firstCode ??= cell;
-    const value = notation.valueOf(reading, this.#values.length, cell);
+    const value = notation.valueOf(reading, cell);
     this.#updateMark();
     return value;
   }

@@ -1,6 +1,5 @@
-import { type SepalError, show } from "@sepal/linalg";
+import { type Message, message, SepalError, show } from "@sepal/linalg";
 import type { ReadOptions } from "../read-options.js";
-import { invalidFile } from "../source.js";
 import type { ValueKind } from "./read-cell.js";
 
 /** What the columns of one file share while it is read. */
@@ -8,7 +7,7 @@ export interface Context {
   readonly options: ReadOptions;
   /** What messages call a position in the file. */
   readonly place: "line" | "row" | "record";
-  readonly warnings: string[];
+  readonly warnings: (Message | string)[];
   /** How many rows to make room for. */
   readonly expectedRows?: number;
   /** Where 1.234 could well be a thousand, as between semicolons. */
@@ -23,6 +22,8 @@ export interface Context {
 export interface Sighting {
   readonly text: string;
   readonly line: number;
+  /** Its index among the rows of the table. */
+  readonly row: number;
 }
 
 /** A column with no more than this share of words is of another kind, and has mistakes in it. */
@@ -32,8 +33,22 @@ export function pointTo(column: string, { text, line }: Sighting, { place }: Con
   return `Column ${show(column)} has ${show(text)} in ${place} ${line}`;
 }
 
-export function keepAsText(column: string): string {
-  return `Set the \`kinds\` option to 'string' for ${show(column)} to read it as text.`;
+export function keepAsText(column: string): Message {
+  return message`${{ option: "kinds", value: "string", column }} to read it as text.`;
+}
+
+/** An error that points to a cell. `rest` goes on from there. */
+export function cellError(
+  column: string,
+  cell: Sighting,
+  context: Context,
+  rest: Message,
+): SepalError {
+  return new SepalError("invalid-file", message`${pointTo(column, cell, context)}${rest}`, {
+    rows: [cell.row],
+    columns: [column],
+    value: cell.text,
+  });
 }
 
 export function strayError(
@@ -43,12 +58,15 @@ export function strayError(
   context: Context,
   isDeclared = false,
 ): SepalError {
-  const asText = isDeclared ? "" : ` ${keepAsText(column)}`;
+  const asText = isDeclared ? "" : message` ${keepAsText(column)}`;
   const skip =
     context.isGrid || context.place === "line"
-      ? ` Set the \`skipLines\` option to ${stray.line} to leave the ${context.place} out.`
+      ? message` ${{ option: "skipLines", value: stray.line }} to leave the ${context.place} out.`
       : "";
-  return invalidFile(
-    `${pointTo(column, stray, context)}, where a ${kind} is expected. Correct the cell. Set the \`missing\` option to ${show(stray.text)} if it marks a gap.${asText}${skip}`,
+  return cellError(
+    column,
+    stray,
+    context,
+    message`, where a ${kind} is expected. Correct the cell. ${{ option: "missing", value: stray.text }} if it marks a missing value.${asText}${skip}`,
   );
 }

@@ -1,6 +1,5 @@
-import { type SepalError, show } from "@sepal/linalg";
-import { invalidFile } from "../source.js";
-import { type Context, keepAsText, pointTo, type Sighting } from "./context.js";
+import { message, type SepalError, show } from "@sepal/linalg";
+import { type Context, cellError, keepAsText, type Sighting } from "./context.js";
 import { NumberList } from "./number-list.js";
 import type { Convention, Reading, ValueKind } from "./read-cell.js";
 
@@ -32,7 +31,7 @@ export class Notation {
   }
 
   /** The value to store for now, or undefined if the options rule the cell out. */
-  valueOf({ values }: Reading, row: number, cell: Sighting): number | undefined {
+  valueOf({ values }: Reading, cell: Sighting): number | undefined {
     const [first, second] = values;
     if (first === second) return first;
     const only = Number.isNaN(first) ? 1 : Number.isNaN(second) ? 0 : undefined;
@@ -42,7 +41,7 @@ export class Notation {
     }
     if (this.convention === undefined) {
       this.#doubt ??= cell;
-      this.#alternatives.push(row);
+      this.#alternatives.push(cell.row);
       this.#alternatives.push(second);
       if (this.#alternatives.length > 2 * MOST_DOUBTS && this.#isPointLikely()) this.convention = 0;
       return first;
@@ -59,8 +58,11 @@ export class Notation {
     const earlier = this.proof ?? this.#doubt;
     if (this.#clash && earlier) {
       const what = this.#kind === "date" ? "order of day and month" : "decimal mark";
-      throw invalidFile(
-        `${pointTo(name, this.#clash, this.#context)} and ${show(earlier.text)} in ${this.#context.place} ${earlier.line}, which differ in their ${what}. Write them alike. ${keepAsText(name)}`,
+      throw cellError(
+        name,
+        this.#clash,
+        this.#context,
+        message` and ${show(earlier.text)} in ${this.#context.place} ${earlier.line}, which differ in their ${what}. Write them alike. ${keepAsText(name)}`,
       );
     }
     if (!this.#doubt) return;
@@ -83,10 +85,13 @@ export class Notation {
   #ambiguity(name: string, doubt: Sighting): SepalError {
     const question =
       this.#kind === "date"
-        ? "the day or the month comes first. Set the `dateOrder` option to 'dmy' or 'mdy'"
-        : "that is a decimal mark or groups thousands. Set the `decimal` option to '.' or ','";
-    return invalidFile(
-      `${pointTo(name, doubt, this.#context)}, and nothing in the file settles whether ${question}.`,
+        ? message`the day or the month comes first. ${{ option: "dateOrder", value: "dmy" }} or 'mdy'`
+        : message`that is a decimal mark or groups thousands. ${{ option: "decimal", value: "." }} or ','`;
+    return cellError(
+      name,
+      doubt,
+      this.#context,
+      message`, and nothing in the file settles whether ${question}.`,
     );
   }
 }

@@ -4,6 +4,8 @@ import {
   cellOf,
   checkLimit,
   looseName,
+  message,
+  SepalError,
   show,
   showList,
 } from "@sepal/linalg";
@@ -43,10 +45,12 @@ function refuseDuplicates(
     const earlier = positions.get(name);
     if (isWanted[j] && earlier !== undefined) {
       const fault = `has the duplicate name ${show(name)}, for columns ${earlier + 1} and ${j + 1}. Rename one.`;
-      throw invalidFile(
+      throw new SepalError(
+        "invalid-file",
         headerPlace
-          ? `The header in ${headerPlace} ${fault} Set the \`header\` option to the line that names the columns, or to false, if this is not it.`
+          ? message`The header in ${headerPlace} ${fault} If this is not the header, give its line in ${{ option: "header" }}. ${{ option: "header", value: false }} if there is none.`
           : `The file ${fault}`,
+        { columns: [name] },
       );
     }
     positions.set(name, j);

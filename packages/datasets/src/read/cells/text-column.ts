@@ -1,4 +1,4 @@
-import type { Column } from "@sepal/linalg";
+import { type Column, message } from "@sepal/linalg";
 import { unguard } from "../../table/write-csv.js";
 import { type Context, pointTo, STRAY_SHARE, strayError } from "./context.js";
 import { Dictionary } from "./dictionary.js";
@@ -69,12 +69,16 @@ export class TextColumn {
     if (!usual || cells[usual] === total) return;
 
     const code = texts.findIndex((text) => (kindOfText(text, options) ?? usual) !== usual);
-    const stray = { text: texts[code], line: this.#firstLines.take()[code] };
+    const stray = {
+      text: texts[code],
+      line: this.#firstLines.take()[code],
+      row: codes.indexOf(code),
+    };
     if (total - cells[usual] <= STRAY_SHARE * total) {
       throw strayError(name, usual, stray, this.#context);
     }
     warnings.push(
-      `${pointTo(name, stray, this.#context)}, so it is read as text although most of its cells are ${usual}s. Set the \`missing\` option to the words that mark gaps.`,
+      message`${pointTo(name, stray, this.#context)}, so it is read as text although most of its cells are ${usual}s. ${{ option: "missing", value: stray.text }} if it marks a missing value.`,
     );
   }
 }

@@ -1,4 +1,4 @@
-import { checkTableSize, limits, show, showList } from "@sepal/linalg";
+import { checkTableSize, limits, message, SepalError, show, showList } from "@sepal/linalg";
 import type { Table } from "../../table/table.js";
 import type { ColumnReader } from "../cells/column-reader.js";
 import { type Context, keepAsText } from "../cells/context.js";
@@ -74,8 +74,9 @@ export async function readGrid(grid: Grid, context: Context): Promise<Table> {
   const late = again.find(Boolean);
   if (late) {
     if (grid.isSpent?.()) {
-      throw invalidFile(
-        `Column ${show(late.name)} turns out to hold text, too far into the stream to read it again. ${keepAsText(late.name)}`,
+      throw new SepalError(
+        "invalid-file",
+        message`Column ${show(late.name)} turns out to hold text, too far into the stream to read it again. ${keepAsText(late.name)}`,
       );
     }
     for (const column of again) column?.restartAsText();
