@@ -118,7 +118,7 @@ describe.runIf(process.platform === "linux")("downloading", () => {
   test("nothing is fetched unless it is asked for", async () => {
     emptyCache();
     await expect(loadEnron({ url: await serving(200, "") })).rejects.toThrow(
-      /is not in '.*\.pkl'\. Set the `download` option to fetch it\. Set the `path` option/,
+      /is not in '.*\.pkl'\. Set the `download` option to true to fetch it\. Set the `path` option/,
     );
   });
 
@@ -142,4 +142,13 @@ describe.runIf(process.platform === "linux")("downloading", () => {
     await expect(loadEnron({ url })).rejects.toThrow("The Enron table is damaged in");
     expect((await loadEnron({ download: true, url })).isOriginal).toBe(true);
   });
+});
+
+test("the caller's kinds come before the table's own", async () => {
+  const path = saved(makeFictionalFirm().toCsv());
+  const { table } = await loadEnron({ path, read: { kinds: { " Salary": "string" } } });
+  expect(table.select("salary", "bonus").columns.map(({ kind }) => kind)).toEqual([
+    "string",
+    "number",
+  ]);
 });

@@ -267,6 +267,19 @@ describe("sources", () => {
     await expect(readTable(folder)).rejects.toThrow(`Cannot read '${folder}': it is a folder.`);
   });
 
+  test("a URL that is not a file's is refused", async () => {
+    await expect(readTable(new URL("data:text/csv,a"))).rejects.toMatchObject({
+      name: "SepalError",
+      code: "invalid-input",
+    });
+  });
+
+  test("an error gives its rows, columns and remedies as data", async () => {
+    const error = await read("a,b,c\n1,2,3\n4,5\n6,7,8\n").catch((thrown) => thrown);
+    expect(error.details).toEqual({ rows: [1], columns: ["c"] });
+    expect(error.parts).toContainEqual({ option: "skipLines", value: 3 });
+  });
+
   test("a path is refused where there is no file system", async () => {
     await expect(readBytes("a.csv" as never)).rejects.toThrow(
       "import readTable from @sepal/datasets/node",

@@ -4,6 +4,7 @@ import {
   type Column,
   type ColumnKind,
   looseName,
+  message,
   printable,
   SepalError,
   showList,
@@ -25,6 +26,7 @@ const ORIGINAL = {
 const CREDIT =
   "The Enron table was compiled and labelled by Udacity from public records (udacity/ud120-projects).";
 const DOWNLOAD_TIMEOUT = 60_000;
+const USE_A_COPY = message`Set ${{ option: "path" }} to a copy, if you have one.`;
 
 export interface EnronOptions {
   /**
@@ -76,12 +78,19 @@ export async function loadEnron(options: EnronOptions = {}): Promise<EnronData> 
   );
   const path = options.path ?? (await locate(options));
   const bytes = await readBytes(path);
-  const kinds: Record<string, ColumnKind> = { email_address: "string", poi: "boolean" };
-  for (const name of NUMBER_COLUMNS) kinds[name] = "number";
+  const kinds = kindsWith(options.read?.kinds);
   const file = await readTable(new File([bytes], path), { ...options.read, kinds });
   const sha256 = await checksum(bytes);
   const isOriginal = sha256 === ORIGINAL.sha256;
   return { table: inEnronShape(file), path, sha256, isOriginal, credit: CREDIT };
+}
+
+/** The table's own kinds, except for the columns that the caller names, in whatever spelling. */
+function kindsWith(given: ReadOptions["kinds"] = {}): Record<string, ColumnKind> {
+  const usual: Record<string, ColumnKind> = { email_address: "string", poi: "boolean" };
+  for (const name of NUMBER_COLUMNS) usual[name] = "number";
+  for (const name of Object.keys(Object(given))) delete usual[looseName(name)];
+  return { ...usual, ...given };
 }
 
 async function readBytes(path: string): Promise<Uint8Array<ArrayBuffer>> {
@@ -106,17 +115,19 @@ function inEnronShape(file: Table): Table<EnronRow> {
         ({ name, kind }) => kind === "string" && looseName(name) !== "email_address",
       )?.name;
   if (nameColumn === undefined || lacking.length > 0) {
+    const absent = nameColumn ? lacking : ["name", ...lacking];
     throw new SepalError(
       "missing-column",
-      `This is not the Enron table: it lacks ${showList(nameColumn ? lacking : ["name", ...lacking])}. Its columns are ${showList(file.columnNames)}.`,
+      `This is not the Enron table: it lacks ${showList(absent)}. Its columns are ${showList(file.columnNames)}.`,
+      { columns: absent },
     );
   }
   const { rowCount } = file;
   const column = (name: string, own = name): Column => ({ ...file.select(own).columns[0], name });
-  const gaps = new Float64Array(rowCount).fill(Number.NaN);
+  const missing = new Float64Array(rowCount).fill(Number.NaN);
   const addresses: Column = has("email_address")
     ? column("email_address")
-    : { name: "email_address", kind: "string", values: gaps, categories: [] };
+    : { name: "email_address", kind: "string", values: missing, categories: [] };
   const columns = [
     column("name", nameColumn),
     ...NUMBER_COLUMNS.map((name) => column(name)),
@@ -124,7 +135,7 @@ function inEnronShape(file: Table): Table<EnronRow> {
     column("poi"),
   ];
   const table = new Table<EnronRow>({ rowCount, columns }, file);
-  // Both are typed as never missing, and `xy` refuses a gap with its row.
+  // Both are typed as never missing, and `xy` refuses a missing value with its row.
   table.xy("name");
   table.xy("poi");
   return table;
@@ -143,9 +154,7 @@ async function locate({ download, url = ORIGINAL.url }: EnronOptions): Promise<s
     const problem = isCached ? "is damaged in" : `is not in ${shared ? `'${shared}' or ` : ""}`;
     throw new SepalError(
       "io-failed",
-      printable(
-        `The Enron table ${problem.trimEnd()} '${cached}'. Set the \`download\` option to fetch it. Set the \`path\` option to a copy, if you have one.`,
-      ),
+      message`The Enron table ${printable(`${problem.trimEnd()} '${cached}'`)}. ${{ option: "download", value: true }} to fetch it. ${USE_A_COPY}`,
     );
   }
   const bytes = await fetchOriginal(url);
@@ -168,13 +177,11 @@ async function fetchOriginal(url: string): Promise<Uint8Array> {
     if ((await checksum(bytes)) === ORIGINAL.sha256) return bytes;
     throw new Error("the file's checksum is not the original's");
   } catch (error) {
-    const { message, cause } = error as Error;
-    const reason = (cause instanceof Error && cause.message) || message;
+    const { cause } = error as Error;
+    const reason = (cause instanceof Error && cause.message) || (error as Error).message;
     throw new SepalError(
       "io-failed",
-      printable(
-        `Cannot download the Enron table from ${url}: ${reason}. Nothing was saved. Set the \`path\` option to a copy, if you have one.`,
-      ),
+      message`Cannot download the Enron table from ${printable(`${url}: ${reason}`)}. Nothing was saved. ${USE_A_COPY}`,
       { cause: error },
     );
   }

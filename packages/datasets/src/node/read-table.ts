@@ -1,6 +1,6 @@
 import { open } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
-import { checkLimit } from "@sepal/linalg";
+import { checkLimit, SepalError, show } from "@sepal/linalg";
 import type { ReadOptions } from "../read/read-options.js";
 import { readTable as readBytes } from "../read/read-table.js";
 import type { Bytes, Source } from "../read/source.js";
@@ -22,10 +22,22 @@ export async function readTable(
   input: string | URL | Bytes | Stream,
   options: ReadOptions = {},
 ): Promise<Table> {
-  if (input instanceof URL) return readPath(fileURLToPath(input), options);
+  if (input instanceof URL) return readPath(pathOf(input), options);
   if (typeof input === "string") return readPath(input, options);
   if (Symbol.asyncIterator in Object(input)) return readStream(input as Stream, "", options);
   return readBytes(input as Bytes, options);
+}
+
+function pathOf(url: URL): string {
+  try {
+    return fileURLToPath(url);
+  } catch (cause) {
+    throw new SepalError(
+      "invalid-input",
+      `readTable reads only the URL of a file on this computer, not ${show(url.href)}. Fetch it, and pass the response's blob().`,
+      { value: url, cause },
+    );
+  }
 }
 
 async function read(source: Source, options: ReadOptions): Promise<Table> {

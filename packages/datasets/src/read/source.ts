@@ -1,4 +1,4 @@
-import { checkLimit, type Message, SepalError, show } from "@sepal/linalg";
+import { checkLimit, type ErrorDetails, type Message, SepalError, show } from "@sepal/linalg";
 
 /** Small enough that a chunk's text dies young, before the collector has to move it. */
 export const CHUNK_BYTES = 1 << 16;
@@ -16,8 +16,11 @@ export interface Source {
 
 export type Bytes = Uint8Array | ArrayBuffer | Blob;
 
-export function invalidFile(message: Message | string, cause?: unknown): SepalError {
-  return new SepalError("invalid-file", message, { cause });
+export function invalidFile(
+  text: Message | string,
+  details?: ErrorDetails & ErrorOptions,
+): SepalError {
+  return new SepalError("invalid-file", text, details);
 }
 
 /** Runs a format's library, whose failures mean a file that it cannot read. */
@@ -27,7 +30,9 @@ export async function decoding<T>(format: string, decode: () => T | Promise<T>):
   } catch (error) {
     if (error instanceof SepalError) throw error;
     const reason = show(error instanceof Error ? error.message : error);
-    throw invalidFile(`The file is damaged, cut short or not ${format}: ${reason}.`, error);
+    throw invalidFile(`The file is damaged, cut short or not ${format}: ${reason}.`, {
+      cause: error,
+    });
   }
 }
 

@@ -1,4 +1,4 @@
-import { SepalError, show } from "@sepal/linalg";
+import { message, SepalError, show } from "@sepal/linalg";
 import { CHUNK_BYTES, invalidFile, pieces, type Source } from "./source.js";
 
 /** The longest text that every JavaScript engine can hold as one string. */
@@ -10,7 +10,8 @@ function decoderFor(encoding = "utf-8"): TextDecoder {
   } catch {
     throw new SepalError(
       "invalid-option",
-      `The \`encoding\` option must be an encoding such as 'windows-1252' or 'utf-16le', not ${show(encoding)}.`,
+      message`The value of ${{ option: "encoding" }} must be an encoding such as 'windows-1252' or 'utf-16le', not ${show(encoding)}.`,
+      { option: "encoding", value: encoding },
     );
   }
 }
@@ -20,8 +21,8 @@ export function decodingText(encoding?: string): (bytes?: Uint8Array, stream?: b
   const decoder = decoderFor(encoding);
   const refusal = (fault: string, cause?: unknown): SepalError =>
     invalidFile(
-      `The file ${fault} ${decoder.encoding.toUpperCase()} text. Set the \`encoding\` option to the one that it was saved in, such as 'windows-1252' or 'utf-16le'.`,
-      cause,
+      message`The file ${fault} ${decoder.encoding.toUpperCase()} text. Set ${{ option: "encoding" }} to the one that it was saved in, such as 'windows-1252' or 'utf-16le'.`,
+      { cause },
     );
   return (bytes, stream = false) => {
     let text: string;

@@ -1,4 +1,4 @@
-import { SepalError } from "@sepal/linalg";
+import { message, SepalError } from "@sepal/linalg";
 import type { ColumnReader } from "../cells/column-reader.js";
 import type { Row } from "../grid/row.js";
 import { invalidFile } from "../source.js";
@@ -175,7 +175,7 @@ export class Tokenizer implements Row {
 
   #quoteError(fault: string): SepalError {
     return invalidFile(
-      `The quote that opens column ${this.length + 1} in line ${this.line} ${fault}. Close it, and double any quote inside the cell. Set the \`quote\` option to false if quotes are ordinary characters in this file.`,
+      message`The quote that opens column ${this.length + 1} in line ${this.line} ${fault}. Close it, and double any quote inside the cell. ${{ option: "quote", value: false }} if quotes are ordinary characters in this file.`,
     );
   }
 

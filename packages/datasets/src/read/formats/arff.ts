@@ -1,4 +1,4 @@
-import { type ColumnKind, checkTableSize, show, showList } from "@sepal/linalg";
+import { type ColumnKind, checkTableSize, message, show, showList } from "@sepal/linalg";
 import type { Table } from "../../table/table.js";
 import type { ColumnReader } from "../cells/column-reader.js";
 import { declaredKinds, TableReader } from "../cells/table-reader.js";
@@ -92,7 +92,7 @@ function addRow(
   const cells = text[0] === "{" ? sparseCells(text, line, attributes) : split(text).map(cellOf);
   if (cells.length !== attributes.length) {
     throw invalidFile(
-      `There are ${cells.length} values in line ${line}, but ${attributes.length} attributes. Set the \`skipLines\` option to ${line} to leave it out.`,
+      message`There are ${cells.length} values in line ${line}, but ${attributes.length} attributes. ${{ option: "skipLines", value: line }} to leave it out.`,
     );
   }
   for (let j = 0; j < cells.length; j++) {

@@ -1,4 +1,4 @@
-import { printable } from "@sepal/linalg";
+import { message, printable } from "@sepal/linalg";
 import type { Table } from "../../table/table.js";
 import type { Context } from "../cells/context.js";
 import type { ReadOptions } from "../read-options.js";
@@ -45,13 +45,13 @@ function parse(text: string, line?: number): unknown {
   try {
     return JSON.parse(safe);
   } catch (error) {
-    const { message } = error as SyntaxError;
-    const position = /position (\d+)/.exec(message)?.[1];
+    const reason = (error as SyntaxError).message;
+    const position = /position (\d+)/.exec(reason)?.[1];
     const at = line ?? (position && safe.slice(0, Number(position)).split("\n").length);
-    const remedy = line ? ` Set the \`skipLines\` option to ${line} to leave it out.` : "";
+    const remedy = line ? message` ${{ option: "skipLines", value: line }} to leave it out.` : "";
     throw invalidFile(
-      `The file is not valid JSON${at ? ` in line ${at}` : ""}: ${printable(message)}.${remedy}`,
-      error,
+      message`The file is not valid JSON${at ? ` in line ${at}` : ""}: ${printable(reason)}.${remedy}`,
+      { cause: error },
     );
   }
 }

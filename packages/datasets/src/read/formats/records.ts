@@ -56,6 +56,7 @@ export function readRecords(
   if (stray >= 0) {
     throw invalidFile(
       `There is ${show(items[stray])} in ${context.place} ${lines?.[stray] ?? stray + 1}, where a record such as {"age": 31} is expected.`,
+      { rows: [stray], value: items[stray] },
     );
   }
   const records = items as readonly Dict[];
@@ -124,6 +125,7 @@ function readSplit(
   if (ragged >= 0) {
     throw invalidFile(
       `There are ${rows[ragged].length} values in record ${ragged + 1}, but ${names.length} columns.`,
+      { rows: [ragged] },
     );
   }
   const columns = names.map(

@@ -1,4 +1,12 @@
-import { checkLimit, checkTableSize, looseName, SepalError, show, showList } from "@sepal/linalg";
+import {
+  checkLimit,
+  checkTableSize,
+  looseName,
+  message,
+  SepalError,
+  show,
+  showList,
+} from "@sepal/linalg";
 import { unzipSync } from "fflate";
 import readWorkbook, { type Sheet } from "read-excel-file/universal";
 import type { Table } from "../../table/table.js";
@@ -29,13 +37,14 @@ export async function readXlsx(source: Source, options: ReadOptions): Promise<Ta
   if (!chosen) {
     throw new SepalError(
       "invalid-option",
-      `There is no sheet ${show(wanted)}. Set the \`sheet\` option to one of ${names}.`,
+      message`There is no sheet ${show(wanted)}. Set ${{ option: "sheet" }} to one of ${names}.`,
+      { option: "sheet", value: wanted },
     );
   }
   const warnings =
     wanted === undefined && used.length > 1
       ? [
-          `Only sheet ${show(chosen.sheet)} is read. Set the \`sheet\` option to another of ${names}.`,
+          message`Only sheet ${show(chosen.sheet)} is read. Set ${{ option: "sheet" }} to another of ${names}.`,
         ]
       : [];
   const rows = chosen.data as unknown as RawCell[][];

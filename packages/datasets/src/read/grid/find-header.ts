@@ -1,4 +1,4 @@
-import { show } from "@sepal/linalg";
+import { message, show } from "@sepal/linalg";
 import type { Context } from "../cells/context.js";
 import { kindOfText } from "../cells/read-cell.js";
 import { declaredKinds } from "../cells/table-reader.js";
@@ -37,7 +37,8 @@ export function findHeader(sample: readonly Row[], context: Context): Layout {
     const at = sample.findIndex(({ line }) => line === options.header);
     if (at >= 0) return { header: sample[at], body: sample.slice(at + 1) };
     throw invalidFile(
-      `There are no names in ${place} ${options.header}. Set the \`header\` option to the ${place} that names the columns, counting from 1.`,
+      message`There are no names in ${place} ${options.header}. Set ${{ option: "header" }} to the ${place} that names the columns, counting from 1.`,
+      { option: "header", value: options.header },
     );
   }
   const width = usualLength(sample.filter(({ length }) => length > 1)) || 1;
@@ -62,7 +63,7 @@ export function findHeader(sample: readonly Row[], context: Context): Layout {
     return { header: first, body: body.slice(1), rule: body[0] };
   }
   warnings.push(
-    `The file seems to have no header, so its columns are named column1, column2 and so on. Set the \`header\` option to ${first.line} if that ${place} names them.`,
+    message`The file seems to have no header, so its columns are named column1, column2 and so on. ${{ option: "header", value: first.line }} if that ${place} names them.`,
   );
   return { body: [first, ...body] };
 }
@@ -90,7 +91,7 @@ function countTitles(rows: readonly Row[], width: number, context: Context): num
   if (isPadded) return 0;
   const { place } = context;
   throw invalidFile(
-    `There is 1 cell in ${place} ${titles[0].line}, but there are ${width} in ${place} ${next.line}, which does not look like a header. Set the \`skipLines\` option to ${titles[0].line} if it is a title. Set the \`delimiter\` option to a character that the file lacks if it has one column.`,
+    message`There is 1 cell in ${place} ${titles[0].line}, but there are ${width} in ${place} ${next.line}, which does not look like a header. ${{ option: "skipLines", value: titles[0].line }} if it is a title. Set ${{ option: "delimiter" }} to a character that the file lacks if it has one column.`,
   );
 }
 
@@ -98,15 +99,12 @@ function isHeader(row: Row, below: readonly Row[], context: Context): boolean {
   const { options, place, warnings } = context;
   if (isDeclared(row, options)) return true;
   const { names, values, words, repeats } = weigh(row, below, options);
-  const doubt = (reason: string, choice: string): Error =>
-    invalidFile(`${reason}. Set the \`header\` option to ${choice}.`);
   if (below.length > 2) {
     const [first, second] = [row, below[0]].map((top) => weigh(top, below.slice(1), options));
     if (values === 0 && first.names > 1 && second.names > 0 && second.values === 0) {
       const [upper, lower] = [row.line, below[0].line];
-      throw doubt(
-        `Neither ${place} ${upper} nor ${place} ${lower} looks like data`,
-        `the one that names the columns. Set the \`skipLines\` option to ${lower} if that holds units or notes`,
+      throw invalidFile(
+        message`Neither ${place} ${upper} nor ${place} ${lower} looks like data. Set ${{ option: "header" }} to the one that names the columns. ${{ option: "skipLines", value: lower }} if that holds units or notes.`,
       );
     }
   }
@@ -117,14 +115,13 @@ function isHeader(row: Row, below: readonly Row[], context: Context): boolean {
   const isByPosition = expected.every((name) => /^column\d+$/.test(name));
   if (expected.length > 0 && (below.length === 0 || isByPosition)) return false;
   if (values > 0 || repeats > 0 || row.filled * 2 < (below[0]?.filled ?? 0)) {
-    throw doubt(
-      `It is unclear whether ${place} ${row.line} names the columns or is data`,
-      `${row.line} or to false`,
+    throw invalidFile(
+      message`It is unclear whether ${place} ${row.line} names the columns or is data. ${{ option: "header", value: row.line }} if it names them. ${{ option: "header", value: false }} if it is data.`,
     );
   }
   if (below.length > 0) {
     warnings.push(
-      `The columns hold text, and ${place} ${row.line} is taken as their header. Set the \`header\` option to false if it is data.`,
+      message`The columns hold text, and ${place} ${row.line} is taken as their header. ${{ option: "header", value: false }} if it is data.`,
     );
   }
   return true;

@@ -1,4 +1,4 @@
-import { checkTableSize, limits, message, SepalError, show, showList } from "@sepal/linalg";
+import { checkTableSize, limits, message, show, showList } from "@sepal/linalg";
 import type { Table } from "../../table/table.js";
 import type { ColumnReader } from "../cells/column-reader.js";
 import { type Context, keepAsText } from "../cells/context.js";
@@ -74,9 +74,9 @@ export async function readGrid(grid: Grid, context: Context): Promise<Table> {
   const late = again.find(Boolean);
   if (late) {
     if (grid.isSpent?.()) {
-      throw new SepalError(
-        "invalid-file",
+      throw invalidFile(
         message`Column ${show(late.name)} turns out to hold text, too far into the stream to read it again. ${keepAsText(late.name)}`,
+        { columns: [late.name] },
       );
     }
     for (const column of again) column?.restartAsText();
@@ -136,7 +136,7 @@ class Body {
     if (row.line < this.#firstLine || (this.#skipped.size > 0 && this.#skipped.has(row.line)))
       return;
     const width = this.#columns.length;
-    // In a file of one column, a line that holds only "" is how a gap is written.
+    // In a file of one column, a line that holds only "" is how a missing value is written.
     if (row.filled === 0 && (width > 1 || row.length > 1)) return;
     if (this.#repeatsHeader(row)) {
       this.#comments.push(row.line);
@@ -189,13 +189,14 @@ class Body {
     const { place } = this.#context;
     const { header } = this.#layout;
     const width = this.#usedWidth;
-    const name = show(header?.texts()[length] || `column${length + 1}`);
+    const name = header?.texts()[length] || `column${length + 1}`;
     const fault =
       length < width
-        ? `so column ${name} has none. Add the missing cells`
+        ? `so column ${show(name)} has none. Add the missing cells`
         : `so the cell in column ${span} belongs to none. Put quotes around any cell that holds the delimiter`;
     return invalidFile(
-      `There ${length === 1 ? "is 1 cell" : `are ${length} cells`} in ${place} ${line}, but ${header ? "the header has" : "the other rows have"} ${width}, ${fault}. Set the \`skipLines\` option to ${line} to leave it out. Set the \`delimiter\` option to the right character if cells are split in the wrong places.`,
+      message`There ${length === 1 ? "is 1 cell" : `are ${length} cells`} in ${place} ${line}, but ${header ? "the header has" : "the other rows have"} ${width}, ${fault}. ${{ option: "skipLines", value: line }} to leave it out. Set ${{ option: "delimiter" }} to the right character if cells are split in the wrong places.`,
+      { rows: [this.count], ...(length < width && { columns: [name] }) },
     );
   }
 }

@@ -13,7 +13,7 @@ export interface Row {
   /** A cell as trimmed text. */
   text(column: number): string;
   texts(): string[];
-  /** Gives each cell to its column, and a gap to each column beyond the row's end. */
+  /** Gives each cell to its column, and a missing value to each column beyond the row's end. */
   feed(columns: readonly (ColumnReader | undefined)[]): void;
 }
 
