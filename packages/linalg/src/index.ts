@@ -7,6 +7,7 @@ export { Matrix, type MatrixData, rowLength } from "./matrix.js";
 export { formatMessage, type Message, message, type OptionMention } from "./message.js";
 export { type MatmulOptions, matmul } from "./product/matmul.js";
 export { type ChoiceOptions, Random } from "./random.js";
+export { columnRanks, denseRanks, sortedValues } from "./rank/ranks.js";
 export {
   type Axis,
   argMax,

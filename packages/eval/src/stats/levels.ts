@@ -1,4 +1,4 @@
-import { ranksOf, runSync } from "@sepal/models/internal";
+import { denseRanks } from "@sepal/linalg";
 
 /** Numbers as places among their distinct values. */
 export interface Levels {
@@ -8,15 +8,10 @@ export interface Levels {
   readonly count: number;
 }
 
-const ONE_COLUMN = [{ name: "value", kind: "number" }] as const;
-
-/** Ranks in linear time, with the kernel that the trees use. */
 export function levelsOf(data: Float64Array): Levels {
-  const rows = data.length;
-  const features = { rows, cols: 1, data, columns: ONE_COLUMN, named: false, mayHaveMissing: true };
-  const ranks = runSync(ranksOf(features));
+  const ranks = denseRanks(data);
   let count = 0;
-  for (let row = 0; row < rows; row++) if (ranks[row] > count) count = ranks[row];
+  for (let row = 0; row < ranks.length; row++) if (ranks[row] > count) count = ranks[row];
   return { ranks, count };
 }
 

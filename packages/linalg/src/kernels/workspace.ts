@@ -1,4 +1,5 @@
 import { SepalError } from "../error.js";
+import { type FieldValues, type SettingsLayout, writeSettings } from "./settings.js";
 
 const PAGE_BYTES = 65_536;
 const CACHE_LINE_BYTES = 64;
@@ -7,7 +8,7 @@ const CACHE_LINE_BYTES = 64;
 const KEPT_BYTES = 32 * 2 ** 20;
 const KEPT_WORKSPACES = 4;
 
-type Idle<Exports> = Workspace<Exports> | WeakRef<Workspace<Exports>>;
+type Idle<Exports, Settings> = Workspace<Exports, Settings> | WeakRef<Workspace<Exports, Settings>>;
 
 type NumberArray =
   | Float64Array
@@ -24,7 +25,7 @@ type NumberArray =
  * in bytes. The views cover the whole memory and are replaced when it grows, so read them afresh
  * after every `allocate` or `put`.
  */
-export class Workspace<Exports> {
+export class Workspace<Exports, Settings = never> {
   readonly exports: Exports;
   f64 = new Float64Array(0);
   i32 = new Int32Array(0);
@@ -33,12 +34,14 @@ export class Workspace<Exports> {
   top: number;
   readonly #base: number;
   readonly #memory: WebAssembly.Memory;
-  readonly #idle: Idle<Exports>[];
+  readonly #layout: SettingsLayout;
+  readonly #idle: Idle<Exports, Settings>[];
 
-  constructor(module: WebAssembly.Module, idle: Idle<Exports>[]) {
+  constructor(module: WebAssembly.Module, layout: SettingsLayout, idle: Idle<Exports, Settings>[]) {
     const { exports } = new WebAssembly.Instance(module);
     this.exports = exports as Exports;
     this.#memory = exports.memory as WebAssembly.Memory;
+    this.#layout = layout;
     this.#idle = idle;
     // The kernel's constants lie in its initial pages, and address 0 is kept to mean "none".
     this.#base = Math.max(this.#memory.buffer.byteLength, CACHE_LINE_BYTES);
@@ -53,6 +56,11 @@ export class Workspace<Exports> {
     if (end > this.u8.length) this.#growTo(end);
     this.top = end;
     return address;
+  }
+
+  /** Reserves an array with a cache line of slack, so that vector loops may run past its end. */
+  reserve(count: number, itemBytes: number): number {
+    return this.allocate(count * itemBytes + CACHE_LINE_BYTES);
   }
 
   /** Reserves memory that holds zeros. */
@@ -79,6 +87,11 @@ export class Workspace<Exports> {
   /** Copies int32 values out. */
   takeIntegers(address: number, count: number): Int32Array {
     return this.i32.slice(address / 4, address / 4 + count);
+  }
+
+  /** Writes the kernel's `Settings`, all at once. They hold until the next call. */
+  configure(settings: Settings): void {
+    writeSettings(new DataView(this.#memory.buffer), this.#layout, settings as FieldValues);
   }
 
   /** Ends the job. Call it once, in a `finally`. */
@@ -110,27 +123,29 @@ export class Workspace<Exports> {
 }
 
 /** An inlined WebAssembly module, compiled on first use. */
-export class Kernel<Exports> {
+export class Kernel<Exports, Settings = never> {
   readonly #base64: string;
-  readonly #idle: Idle<Exports>[] = [];
+  readonly #layout: SettingsLayout;
+  readonly #idle: Idle<Exports, Settings>[] = [];
   #module: WebAssembly.Module | undefined;
 
-  constructor(base64: string) {
+  constructor(base64: string, layout: SettingsLayout = []) {
+    this.#layout = layout;
     this.#base64 = base64;
   }
 
   /** A workspace that no other job uses, so asynchronous fits may interleave. */
-  acquire(): Workspace<Exports> {
+  acquire(): Workspace<Exports, Settings> {
     this.#module ??= new WebAssembly.Module(
       Uint8Array.from(atob(this.#base64), (character) => character.charCodeAt(0)),
     );
     const idle = this.#idle.pop();
     const workspace = idle instanceof WeakRef ? idle.deref() : idle;
-    return workspace ?? new Workspace(this.#module, this.#idle);
+    return workspace ?? new Workspace(this.#module, this.#layout, this.#idle);
   }
 
   /** Runs a job that does not pause, and releases its workspace. */
-  run<Result>(job: (workspace: Workspace<Exports>) => Result): Result {
+  run<Result>(job: (workspace: Workspace<Exports, Settings>) => Result): Result {
     const workspace = this.acquire();
     try {
       return job(workspace);

@@ -1,6 +1,7 @@
 // Grows one tree of a boosting round, always splitting the leaf that gains the most.
+
+import { writeLeaf, writeSplit } from "../tree/format/node.as";
 import { reserve, reservedBytes, startLayout } from "../tree/layout.as";
-import { writeLeaf, writeSplit } from "../tree/node.as";
 import {
   binCountOf,
   buildHistogram,

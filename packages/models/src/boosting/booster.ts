@@ -2,8 +2,15 @@ import type { MatrixData } from "@sepal/linalg";
 import type { Workspace } from "@sepal/linalg/kernel";
 import { countOf } from "@sepal/linalg/options";
 import type { Routine } from "../runtime/job.js";
-import { featureOf, isCategorical, isLeaf, nodeCount, SET_WORDS, type Tree } from "../tree/tree.js";
-import { allocateTree, type TreeBuffers, takeTree } from "../tree/tree-buffers.js";
+import {
+  featureOf,
+  isCategorical,
+  isLeaf,
+  nodeCount,
+  SET_WORDS,
+  type Tree,
+} from "../tree/format/tree.js";
+import { allocateTree, type TreeBuffers, takeTree } from "../tree/format/tree-buffers.js";
 import { featureCount } from "../tree/tree-options.js";
 import type { Exports } from "./boost.wasm.js";
 import { type GradientBoostingOptions, MAX_BINS } from "./options.js";

@@ -1,6 +1,6 @@
 import type { MatrixData } from "@sepal/linalg";
-import { sortedValues } from "../tree/rank/ranks.js";
-import { thresholdBetween } from "../tree/tree.js";
+import { sortedValues } from "@sepal/linalg";
+import { thresholdBetween } from "../tree/format/tree.js";
 
 /** The edges between a column's bins, rising. A value on an edge belongs to the bin below. */
 export function findEdges(

@@ -2,7 +2,7 @@
 import { Matrix } from "@sepal/linalg";
 import { decisionsOf } from "../contract/inference.js";
 import type { Model } from "../tasks/classification-model.js";
-import { entryCount, firstEntry, isLeaf, nodeCount, type Tree } from "../tree/tree.js";
+import { entryCount, firstEntry, isLeaf, nodeCount, type Tree } from "../tree/format/tree.js";
 
 export type Algorithm = "SAMME" | "SAMME.R";
 

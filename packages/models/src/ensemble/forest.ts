@@ -10,9 +10,9 @@ import {
   explainAverage,
   type ImportanceDetails,
 } from "../tree/averaged-trees.js";
-import type { GrownTree } from "../tree/grow/grow-processor.js";
-import { growTrees } from "../tree/grow/grow-trees.js";
-import { toShares } from "../tree/tree.js";
+import type { GrownTree } from "../tree/exact/grow-processor.js";
+import { growTrees } from "../tree/exact/grow-trees.js";
+import { toShares } from "../tree/format/tree.js";
 import {
   growthLimits,
   MAX_ESTIMATORS,

@@ -4,7 +4,7 @@ import { takeRows } from "../data/features.js";
 import type { Routine } from "../runtime/job.js";
 import { mostProbable } from "../tasks/classification.js";
 import type { ClassificationSet } from "../tasks/classifier.js";
-import type { GrownTree } from "../tree/grow/grow-processor.js";
+import type { GrownTree } from "../tree/exact/grow-processor.js";
 import { sumLeaves } from "../tree/predict/sum-leaves.js";
 
 /** Accuracy when each row is predicted by the trees that did not draw it. NaN if there is no such row. */

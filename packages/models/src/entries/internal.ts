@@ -19,6 +19,5 @@ export { weightedMean, weightedQuantile } from "../statistics/weighted.js";
 export { decideAtThreshold, positiveLabel } from "../tasks/positive-class.js";
 export { encodeNumbers } from "../tasks/regression.js";
 export { type DetailsOf, inferTask, type SameTask, TASKS } from "../tasks/tasks.js";
-export { ranksOf } from "../tree/rank/ranks.js";
 export { trainAsJob } from "../workers/fit-processor.js";
 export { type FoldItem, type FoldResult, foldProcessor } from "../workers/fold-processor.js";

@@ -1,8 +1,7 @@
-import { compareText } from "@sepal/linalg";
+import { compareText, sortedValues } from "@sepal/linalg";
 import { type Rule, rules } from "@sepal/linalg/options";
 import type { Features } from "../data/features.js";
 import { gatherPresent } from "../statistics/median.js";
-import { sortedValues } from "../tree/rank/ranks.js";
 
 /** A text, the stored number of any other kind of cell, or null for a gap. */
 export type Category = string | number | null;

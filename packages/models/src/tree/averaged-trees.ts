@@ -4,10 +4,10 @@ import { type Rule, rules } from "@sepal/linalg/options";
 import type { Contributions } from "../contract/definition.js";
 import type { Features } from "../data/features.js";
 import type { LearnedClassifier } from "../tasks/classifier.js";
+import type { Tree } from "./format/tree.js";
+import { treeRule, treesRule } from "./format/tree-rule.js";
 import { sumLeaves } from "./predict/sum-leaves.js";
 import { treeShap } from "./predict/tree-shap.js";
-import type { Tree } from "./tree.js";
-import { treeRule, treesRule } from "./tree-rule.js";
 
 export interface AveragedTrees {
   readonly trees: readonly Tree[];

@@ -7,8 +7,9 @@ import {
   explainAverage,
   type ImportanceDetails,
 } from "./averaged-trees.js";
-import { growTrees } from "./grow/grow-trees.js";
-import { depthOf, nodeCount, toShares } from "./tree.js";
+import { growTrees } from "./exact/grow-trees.js";
+import { depthOf, nodeCount, toShares } from "./format/tree.js";
+import { type TreeTextOptions, treeText } from "./format/tree-text.js";
 import {
   growthLimits,
   MAX_FEATURES,
@@ -16,7 +17,6 @@ import {
   TREE_OPTIONS,
   type TreeOptions,
 } from "./tree-options.js";
-import { type TreeTextOptions, treeText } from "./tree-text.js";
 
 export interface DecisionTreeOptions extends TreeOptions {
   /**

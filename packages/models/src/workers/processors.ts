@@ -1,8 +1,8 @@
 import { SepalError, show } from "@sepal/linalg";
 import { predictProcessor } from "../contract/blocks.js";
 import type { AnyProcessor } from "../runtime/job.js";
-import { growProcessor } from "../tree/grow/grow-processor.js";
-import { rankProcessor } from "../tree/rank/ranks.js";
+import { growProcessor } from "../tree/exact/grow-processor.js";
+import { rankProcessor } from "../tree/exact/ranks.js";
 import { fitProcessor } from "./fit-processor.js";
 import { foldProcessor } from "./fold-processor.js";
 

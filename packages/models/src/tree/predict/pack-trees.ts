@@ -13,7 +13,7 @@ import {
   sendsGapsRight,
   type Tree,
   totalNodeCount,
-} from "../tree.js";
+} from "../format/tree.js";
 import type { Exports } from "./predict.wasm.js";
 
 const NODE_BYTES = 16;

@@ -1,5 +1,5 @@
 import { Matrix } from "@sepal/linalg";
-import type { Tree } from "../tree.js";
+import type { Tree } from "../format/tree.js";
 import { allocateRows, packRows, type Rows } from "./pack-trees.js";
 import { withPacked } from "./with-packed.js";
 

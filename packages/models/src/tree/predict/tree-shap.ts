@@ -8,7 +8,7 @@ import {
   nodeCount,
   type Tree,
   totalNodeCount,
-} from "../tree.js";
+} from "../format/tree.js";
 import { gaussLegendre } from "./gauss-legendre.js";
 import { allocateRows, packRows, type Rows } from "./pack-trees.js";
 import { withPacked } from "./with-packed.js";

@@ -1,6 +1,6 @@
 // Decides which models stay packed between calls. Each that does holds a workspace, and a browser
 // allows only about a hundred of those.
-import { type Tree, totalNodeCount } from "../tree.js";
+import { type Tree, totalNodeCount } from "../format/tree.js";
 import { type PackedTrees, pack, type Rows } from "./pack-trees.js";
 import { kernel } from "./predict.wasm.js";
 

@@ -1,4 +1,4 @@
-import { ENTRY_BYTES, keyAt, payloadAt } from "../rank/sort.as";
+import { ENTRY_BYTES, keyAt, payloadAt } from "@sepal/linalg/src/rank/sort.as";
 import { leavesEnough, minLeaf, offerCut } from "./choice.as";
 import { moveLeft, sideCosts, totalCost } from "./criterion.as";
 import { nodeCount, runOf, weightOf } from "./samples.as";

@@ -1,6 +1,7 @@
 // Grows a classification tree depth first, from a stack of nodes that wait to be split.
+
+import { writeLeaf, writeSplit } from "../format/node.as";
 import { reserve, startLayout } from "../layout.as";
-import { writeLeaf, writeSplit } from "../node.as";
 import { randomBelow, seedRandom } from "../random.as";
 import { LANES, markBestCut, offerBestCuts, planBestSplit } from "./best-split.as";
 import { bestCost, bestCut, bestFeature, bestGapsRight, forgetBest, setMinLeaf } from "./choice.as";
@@ -20,8 +21,6 @@ import {
 import { chooseTable, useWholeTable } from "./table.as";
 
 export { reservedBytes } from "../layout.as";
-// Ranking is part of this kernel so that growing reuses its memory.
-export { rankColumn } from "../rank/rank.as";
 export { interleave, planTable } from "./table.as";
 
 /** A waiting node is its index, its first sample, its count of samples and its depth. */

@@ -1,9 +1,9 @@
 import type { Routine } from "../../runtime/job.js";
 import { fanOut } from "../../runtime/routine.js";
 import type { ClassificationSet } from "../../tasks/classifier.js";
-import { ranksOf } from "../rank/ranks.js";
 import type { GrowthLimits } from "../tree-options.js";
 import { type GrownTree, growProcessor } from "./grow-processor.js";
+import { ranksOf } from "./ranks.js";
 
 interface Sampling {
   readonly randomCuts?: boolean;

@@ -5,8 +5,9 @@
 //     before the bucket plus the rows after it.
 //   - The cost is concave in each class's weight, so it is least where each class in the bucket is
 //     wholly on one side: at a corner of the box of possible weights.
+
+import { ENTRY_BYTES, entryOf, keyAt, sortEntries } from "@sepal/linalg/src/rank/sort.as";
 import { reserve } from "../layout.as";
-import { ENTRY_BYTES, entryOf, keyAt, sortEntries } from "../rank/sort.as";
 import { bestCost, leavesEnough, minLeaf, offerCut } from "./choice.as";
 import {
   moveAllRight,

@@ -1,7 +1,8 @@
 // The splitter that tries every cut. It sees only ranks, and takes four features at once, one in
 // each lane of a vector.
+
+import { bitLength } from "@sepal/linalg/src/rank/sort.as";
 import { reserve } from "../layout.as";
-import { bitLength } from "../rank/sort.as";
 import {
   Buckets,
   CELL_BYTES,

@@ -1,7 +1,7 @@
 import type { Workspace } from "@sepal/linalg/kernel";
 import type { Processor, Routine, Runner } from "../../runtime/job.js";
-import { featureOf, isLeaf, nodeCount, type Tree, thresholdBetween } from "../tree.js";
-import { allocateTree, takeTree } from "../tree-buffers.js";
+import { featureOf, isLeaf, nodeCount, type Tree, thresholdBetween } from "../format/tree.js";
+import { allocateTree, takeTree } from "../format/tree-buffers.js";
 import type { GrowthLimits } from "../tree-options.js";
 import { type Exports, kernel } from "./grow.wasm.js";
 
