@@ -4,6 +4,7 @@ export * from "./boosting/index.js";
 export * from "./compose/index.js";
 export type { AsyncFitOptions, Estimator } from "./contract/estimator.js";
 export type { Explanation } from "./contract/explanation.js";
+export type { Metadata } from "./contract/metadata.js";
 export type { Predictor } from "./contract/predictor.js";
 export type { Groups } from "./data/groups.js";
 export type { Input, InputColumn } from "./data/input.js";

@@ -158,7 +158,7 @@ export function searchAmong(
   const lastFits = costs.reduce((most, cost) => Math.max(most, cost));
   const fits = nSplits * sum(costs) + lastFits;
   const lastShare = lastFits / fits;
-  return metaEstimator(kind, task, fits, function* (data) {
+  return metaEstimator(kind, estimators, fits, function* (data) {
     const log = new WarningLog("While comparing candidates");
     const entries = yield* within(
       0,

@@ -126,9 +126,14 @@ export function tuneThreshold(
   }
 
   const lastShare = 1 / (nSplits + 1);
-  return metaEstimator("tuneThreshold", task, (nSplits + 1) * fitsOf(estimator), function* (data) {
-    const predicting = outOfFold(data, estimator, options.cv, "While tuning the threshold");
-    const { outcome, warnings } = yield* within(0, 1 - lastShare, predicting);
-    return yield* fitWinner(data, yield* choose(outcome as ClassOutcome, warnings), lastShare);
-  }) as Search<ThresholdParams, Classifier<ThresholdedDetails>>;
+  return metaEstimator(
+    "tuneThreshold",
+    [estimator],
+    (nSplits + 1) * fitsOf(estimator),
+    function* (data) {
+      const predicting = outOfFold(data, estimator, options.cv, "While tuning the threshold");
+      const { outcome, warnings } = yield* within(0, 1 - lastShare, predicting);
+      return yield* fitWinner(data, yield* choose(outcome as ClassOutcome, warnings), lastShare);
+    },
+  ) as Search<ThresholdParams, Classifier<ThresholdedDetails>>;
 }

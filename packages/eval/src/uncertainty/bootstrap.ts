@@ -42,8 +42,9 @@ export function* unitsOf(
   const rows = origin.rows ? Int32Array.from(origin.rows) : range(0, truth.length);
   const { count, codes } = renumber(origin.groups ? encodeGroups(origin.groups).codes : rows);
   const strata: Stratum[] = [];
-  const given = task.strataOf(task.withTargets(outcome, truth.slice()));
+  const given = task.strataOf(task.withTargets(outcome, truth));
   for (const members of rowsByCode(given.codes, given.count)) {
+    if (members.length === 0) continue;
     yield;
     const [units, distinctRows] = [codes, rows].map((all) => renumber(gather(all, members)).count);
     strata.push({

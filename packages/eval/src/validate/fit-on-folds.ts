@@ -5,6 +5,7 @@ import { fanOut, type Routine, type TrainingSet, within } from "@sepal/models/co
 import {
   type Failure,
   type FoldItem,
+  type FoldOptions,
   type FoldResult,
   fitsOf,
   foldProcessor,
@@ -49,7 +50,7 @@ interface Run {
   /** For each estimator, whether it has a search in it, and so cannot go to a worker. */
   readonly isLocal: readonly boolean[];
   readonly costs: readonly number[];
-  readonly keepsModels: boolean;
+  readonly options: FoldOptions;
   readonly receive: Receiver;
 }
 
@@ -88,17 +89,13 @@ function toItems(
 
 function* runAsJob(run: Run, bundles: readonly Bundle[]): Routine<FoldResult[]> {
   const { specs, items } = toItems(run, bundles);
-  return yield* fanOut(
-    foldProcessor,
-    { data: run.data, specs, keepsModels: run.keepsModels },
-    items,
-  );
+  return yield* fanOut(foldProcessor, { data: run.data, specs, ...run.options }, items);
 }
 
 /** Searches run here, side by side, and their inner fits go out as one job. */
 function* runHere(run: Run, bundles: readonly Bundle[]): Routine<FoldResult[]> {
   const { specs, items } = toItems(run, bundles);
-  const runner = foldProcessor.open({ data: run.data, specs, keepsModels: true });
+  const runner = foldProcessor.open({ data: run.data, specs, ...run.options, keepsModels: true });
   return yield* together(
     items.map((item) => runner.run(item)),
     bundles.map(([{ index }]) => run.costs[index]),
@@ -156,10 +153,10 @@ export function* fitOnFolds(
   estimators: readonly Estimator[],
   { count, splits }: Folds,
   receive: Receiver,
-  { keepsModels = false }: { readonly keepsModels?: boolean } = {},
+  options: FoldOptions = {},
 ): Routine<void> {
   const costs = estimators.map(fitsOf);
-  const run = { data, estimators, costs, isLocal: estimators.map(holdsMeta), keepsModels, receive };
+  const run = { data, estimators, costs, isLocal: estimators.map(holdsMeta), options, receive };
   const width = data.task.outputWidth(data);
   const total = count * sum(costs);
   let batch: Trial[] = [];

@@ -3,14 +3,7 @@ import { SepalError, show } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
 import type { Predictor } from "@sepal/models";
 import { defineEstimator, type Routine, type TrainingSet } from "@sepal/models/contract";
-import {
-  ACCEPTS_ALL,
-  Estimator,
-  innerOf,
-  modelFrom,
-  recordOf,
-  type Task,
-} from "@sepal/models/internal";
+import { ACCEPTS_ALL, Estimator, innerOf, modelFrom, recordOf } from "@sepal/models/internal";
 
 /** What a search chose on some training rows. */
 export interface Choice<Params = unknown, Winner = Estimator> {
@@ -26,11 +19,11 @@ export interface Choice<Params = unknown, Winner = Estimator> {
 /**
  * An estimator whose fit is any routine that ends with an ordinary model. The routine runs on the
  * caller's thread, so it may hold functions, and may call `fitOnFolds` any number of times.
- * `fits` is about how many fits that comes to.
+ * `members` are the estimators that it fits, and `fits` is about how many fits that comes to.
  */
 export function metaEstimator(
   kind: string,
-  task: Task,
+  members: readonly Estimator[],
   fits: number,
   fit: (data: TrainingSet) => Routine<Predictor>,
 ): Estimator {
@@ -38,7 +31,8 @@ export function metaEstimator(
     kind,
     options: {},
     meta: { fits },
-    taskOf: () => task,
+    taskOf: () => members[0].task,
+    members: () => members,
     accepts: ACCEPTS_ALL,
     fit,
     saved: () => rules.rule("the model that it chose", () => false),

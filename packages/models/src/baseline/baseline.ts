@@ -2,7 +2,7 @@ import { Matrix, SepalError, show, showList } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
 import type { Features } from "../data/features.js";
 import type { Label } from "../data/labels.js";
-import { mixBits, mixNumber, mixText } from "../statistics/hash.js";
+import { hashRow } from "../statistics/hash.js";
 import type { ClassWeightOption } from "../tasks/class-weight.js";
 import { classTotals, classWeightRule } from "../tasks/class-weight.js";
 import { defineClassifier } from "../tasks/classifier.js";
@@ -32,14 +32,8 @@ export interface BaselineDetails {
 }
 
 /** A number in [0, 1) that a row's values decide, so that it is the same in any batch or thread. */
-function drawFor({ cols, data, columns }: Features, row: number, seed: number): number {
-  let hash = mixBits(0, seed);
-  for (let col = 0; col < cols; col++) {
-    const value = data[row * cols + col];
-    const text = columns[col].categories?.[value];
-    hash = text === undefined ? mixNumber(hash, value) : mixText(hash, text);
-  }
-  return (hash >>> 0) / 2 ** 32;
+function drawFor(features: Features, row: number, seed: number): number {
+  return (hashRow(features, row, seed) >>> 0) / 2 ** 32;
 }
 
 function classAt(priors: Float64Array, draw: number): number {

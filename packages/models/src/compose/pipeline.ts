@@ -2,6 +2,7 @@ import { SepalError, show } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
 import type { Warn } from "../contract/definition.js";
 import { defineEstimator, Estimator, train } from "../contract/estimator.js";
+import { acceptedBy } from "../contract/fitted.js";
 import { estimatorRule, modelRule } from "../contract/nested-rules.js";
 import type { Predictor } from "../contract/predictor.js";
 import { ACCEPTS_ALL, type Features } from "../data/features.js";
@@ -58,17 +59,24 @@ export function* fitStep(
   return step;
 }
 
+/** Fits steps in order. The output of the last is made only if `needsOutput` says so. */
 function* fitSteps(
   specs: readonly Transformer[],
   data: TransformerSet,
   warn: Warn,
+  needsOutput: boolean,
 ): Routine<{ steps: FittedTransformer[]; features: Features }> {
   const steps: FittedTransformer[] = [];
   let { features } = data;
-  for (const spec of specs) {
-    const step = yield* fitStep(spec, { ...data, features }, warn);
-    steps.push(step);
-    features = yield* transformedTraining(step, { ...data, features });
+  for (const [index, spec] of specs.entries()) {
+    const later = specs.slice(index + 1);
+    const input = {
+      ...data,
+      features,
+      consumer: data.consumer && acceptedBy(later, data.consumer),
+    };
+    steps.push(yield* fitStep(spec, input, warn));
+    if (needsOutput || later.length > 0) features = yield* transformedTraining(steps[index], input);
     yield;
   }
   return { steps, features };
@@ -84,10 +92,7 @@ export const chain = defineTransformer<
   options: { steps: [rules.listOf(transformerRule(), 1)] },
   accepts: ACCEPTS_ALL,
   *fit(data, options, warn) {
-    // Nothing needs the last step's output, so it is not made.
-    const { steps, features } = yield* fitSteps(options.steps.slice(0, -1), data, warn);
-    const last = yield* fitStep(options.steps[steps.length], { ...data, features }, warn);
-    return { steps: [...steps, last] };
+    return { steps: (yield* fitSteps(options.steps, data, warn, false)).steps };
   },
   transform: ({ state }, features) => applySteps(state.steps, features),
   *transformTraining({ state }, data) {
@@ -111,8 +116,17 @@ export const estimatorPipeline = defineEstimator<
   taskOf: ({ final }) => final.task,
   accepts: ACCEPTS_ALL,
   *fit(data, options, warn) {
-    const { steps, features } = yield* fitSteps(options.steps, data, warn);
-    const final = yield* train(options.final, { ...data, features });
+    const { steps, features } = yield* fitSteps(
+      options.steps,
+      { ...data, consumer: acceptedBy([options.final]) },
+      warn,
+      true,
+    );
+    const validation = data.validation && {
+      ...data.validation,
+      features: applySteps(steps, data.validation.features),
+    };
+    const final = yield* train(options.final, { ...data, features, validation });
     final.warnings.forEach(warn);
     return { steps, final };
   },

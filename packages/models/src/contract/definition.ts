@@ -45,6 +45,8 @@ export interface Definition<
   /** Refuses options that are each valid but do not go together. */
   check?(options: Required<Options>): void;
   readonly accepts?: Accepts;
+  /** The specs that it passes its features on to, where those are not just the ones in its options. */
+  members?(options: Required<Options>): readonly object[];
   /**
    * What a loaded state must satisfy for every other method to be safe. State is plain objects and
    * arrays, strings, numbers, booleans, null, `Float64Array`, `Int32Array` and fitted estimators.

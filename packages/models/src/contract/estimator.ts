@@ -43,19 +43,36 @@ export class Estimator<Details = unknown> extends Spec<EstimatorDefinition> {
   }
 }
 
+/** The data, with the weights that the options give it. */
+function weighed(spec: AnyEstimator, data: TrainingSet): TrainingSet {
+  const weights = spec.task.weigh?.(data, spec.options);
+  return weights
+    ? { ...data, weights, validation: data.validation && weighed(spec, data.validation) }
+    : data;
+}
+
 /** Fits on data that is already checked. */
 export function* train(spec: AnyEstimator, data: TrainingSet): Routine<Predictor> {
   const { definition, options, task } = spec;
   if (data.weights) checkTakesWeights(spec);
-  const weights = task.weigh?.(data, options);
   const record = yield* recordFit(spec, data.features, (warn) =>
-    definition.fit(weights ? { ...data, weights } : data, options, warn),
+    definition.fit(weighed(spec, data), options, warn),
   );
   if (definition.meta) return recordOrigin(record.state as Predictor, spec);
   Object.assign(record, task.describe(data));
   if (!holdsMeta(spec)) return modelFrom(spec, record);
   const settled = withWinners(spec, record.state);
   return recordOrigin(modelFrom(settled, { ...record, options: settled.options }), spec);
+}
+
+/** A model of a composite whose members were already fitted on this data, or on folds of it. */
+export function* modelWithState(
+  spec: AnyEstimator,
+  data: TrainingSet,
+  state: unknown,
+): Routine<Predictor> {
+  const record = yield* recordFit(spec, data.features, () => state);
+  return modelFrom(spec, { ...record, ...spec.task.describe(data) });
 }
 
 /** Turns a definition that knows no task, such as a pipeline's, into a factory of specs. */

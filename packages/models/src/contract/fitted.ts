@@ -1,10 +1,11 @@
 import { SepalError } from "@sepal/linalg";
 import { resolveOptions } from "@sepal/linalg/options";
-import { checkAccepted, type Features } from "../data/features.js";
+import { ACCEPTS_ALL, type Accepts, checkAccepted, type Features } from "../data/features.js";
 import { type InputColumn, shapeOf } from "../data/input.js";
 import type { Routine } from "../runtime/job.js";
 import { resultOf } from "../runtime/routine.js";
 import type { Definition, Learned, Warn } from "./definition.js";
+import type { Metadata } from "./metadata.js";
 
 /** What specs of estimators and transformers share. A spec is frozen, and fitting leaves it so. */
 export abstract class Spec<Kind extends Definition = Definition> {
@@ -27,6 +28,21 @@ export abstract class Spec<Kind extends Definition = Definition> {
   }
 }
 
+/** What all of some specs accept, and all their members too. */
+export function acceptedBy(specs: readonly unknown[], outer: Accepts = ACCEPTS_ALL): Accepts {
+  return specs.reduce((sofar: Accepts, spec) => {
+    if (!(spec instanceof Spec)) return sofar;
+    const { definition, options } = spec as Spec;
+    const { gaps, text, weights } = definition.accepts ?? {};
+    const own = {
+      gaps: gaps && sofar.gaps,
+      text: text && sofar.text,
+      weights: weights && sofar.weights,
+    };
+    return acceptedBy(definition.members?.(options) ?? Object.values(options).flat(), own);
+  }, outer);
+}
+
 /** The same kind of spec, with some options changed. */
 export function withOptions<Source extends Spec>(spec: Source, changes: object): Source {
   return Reflect.construct(spec.constructor, [spec.definition, { ...spec.options, ...changes }]);
@@ -35,6 +51,7 @@ export function withOptions<Source extends Spec>(spec: Source, changes: object):
 /** Everything that a fit produced, and so everything that saving keeps. A task adds its own fields. */
 export interface FitRecord extends Learned<unknown, unknown> {
   readonly warnings: readonly string[];
+  readonly metadata?: Metadata;
 }
 
 /** What models and fitted transformers share. Neither ever changes. */

@@ -6,12 +6,18 @@ import type { AnyEstimator } from "./estimator-definition.js";
 import { type Explanation, toExplanation } from "./explanation.js";
 import { classWithDetails, type FitRecord, Fitted, recordOf } from "./fitted.js";
 import { contributionsOf, decisionsOf, outputsOf, outputWidthOf } from "./inference.js";
+import type { Metadata } from "./metadata.js";
 
 /** A row may have 1,000 outputs. Past this many in all, a block's are dropped once it has its answers. */
 const OUTPUTS_AT_ONCE = 2 ** 22;
 
 /** A fitted estimator of any task. `Answer` is the type of what it predicts. */
 export abstract class Predictor<Answer extends Label = Label> extends Fitted<AnyEstimator> {
+  /** What it knows of its training table. The commands fill it in. */
+  get metadata(): Metadata {
+    return structuredClone(recordOf(this).metadata ?? {});
+  }
+
   /** An answer for each row. */
   predict(X: Input): Answer[] {
     const record = recordOf(this);
@@ -46,4 +52,19 @@ export function modelFrom<Extras extends object = object>(
   const model = new (classWithDetails(spec.definition, base))(spec, record);
   if (extras) Object.defineProperties(model, Object.getOwnPropertyDescriptors(extras));
   return Object.freeze(model) as Predictor & Extras;
+}
+
+/** The same model, knowing more of its training table. */
+export function withMetadata<Model extends Predictor>(model: Model, added: Metadata): Model {
+  const record = recordOf(model);
+  const metadata = Object.entries({ ...record.metadata, ...added }).filter(
+    ([, value]) => value !== undefined,
+  );
+  // What a search added to the model stays. Its own fields are set again to the same values.
+  const extras = Object.defineProperties({}, Object.getOwnPropertyDescriptors(model));
+  return modelFrom(
+    model.spec,
+    { ...record, metadata: Object.fromEntries(metadata) },
+    extras,
+  ) as Model;
 }

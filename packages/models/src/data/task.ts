@@ -28,8 +28,10 @@ export interface Task<Encoded extends object = object, Described extends object 
   /** Checks a caller's `y`. */
   encode(y: ArrayLike<Label>): Encoded;
   targetsOf(data: Encoded): Targets;
-  /** Other targets in the same encoding, such as those of some rows. It may change them in place. */
+  /** Other targets in the same encoding, such as those of some rows. */
   withTargets(data: Described, targets: Targets): Encoded;
+  /** Drops from the encoding what no row has. It may change the targets in place. */
+  narrow?(data: Encoded): Encoded;
   /** For each row, the stratum whose share a hold-out should keep. */
   strataOf(data: Encoded): { readonly codes: Int32Array; readonly count: number };
   /** The rows' weights, after what an estimator's options say of them. */

@@ -32,6 +32,8 @@ export interface TrainingRows {
 /** What an estimator learns from. The task adds the target's fields, and only it reads them. */
 export interface TrainingSet extends TrainingRows {
   readonly task: Task;
+  /** Other rows, in the same encoding, for early stopping to use in place of a hold-out. */
+  readonly validation?: this;
 }
 
 export function checkSomeWeight(weights: Float64Array): Float64Array {
@@ -86,14 +88,21 @@ export function toTrainingSet(
   return { task, ...rows, ...encoded };
 }
 
-/** Some rows of a training set. Classes that have no row among them are left out. */
-export function subset<Data extends TrainingSet>(data: Data, rows: Int32Array): Data {
+/** Some rows of a training set, in the encoding of all. */
+export function rowsOf<Data extends TrainingSet>(data: Data, rows: Int32Array): Data {
   const { task, weights, groups } = data;
   return {
     task,
     features: takeRows(data.features, rows),
-    weights: weights && checkSomeWeight(gather(weights, rows)),
+    weights: weights && gather(weights, rows),
     groups: groups && { names: groups.names, codes: gather(groups.codes, rows) },
     ...task.withTargets(data, gather(task.targetsOf(data), rows)),
   } as Data;
+}
+
+/** Some rows to train on. Classes that have no row among them are left out. */
+export function subset<Data extends TrainingSet>(data: Data, rows: Int32Array): Data {
+  const part = rowsOf(data, rows);
+  if (part.weights) checkSomeWeight(part.weights);
+  return Object.assign(part, data.task.narrow?.(part));
 }

@@ -202,6 +202,7 @@ export const adaBoost = defineClassifier<AdaBoostOptions, State, AdaBoostDetails
   check: ({ estimator }) => estimator && checkTakesWeights(estimator),
   // The members refuse what they cannot use.
   accepts: { gaps: true, text: true, weights: true },
+  members: ({ estimator }) => [memberSpec(estimator, 0)],
   fit: boost,
   predictProba,
   explain,

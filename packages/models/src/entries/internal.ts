@@ -1,10 +1,10 @@
 // `@sepal/models/internal`: what Sepal's own packages share. It may change in any release.
 export { predictInBlocks } from "../contract/blocks.js";
-export { Estimator } from "../contract/estimator.js";
+export { Estimator, modelWithState } from "../contract/estimator.js";
 export { recordOf } from "../contract/fitted.js";
 export { decisionsOf, innerOf } from "../contract/inference.js";
 export { fitsOf, holdsMeta } from "../contract/meta.js";
-export { modelFrom, Predictor } from "../contract/predictor.js";
+export { modelFrom, Predictor, withMetadata } from "../contract/predictor.js";
 export { ACCEPTS_ALL, describeColumn, takeRows } from "../data/features.js";
 export { type EncodedGroups, encodeGroups } from "../data/groups.js";
 export { matchInput } from "../data/input.js";
@@ -12,6 +12,7 @@ export { compareLabels, type EncodedLabels, encodeLabels } from "../data/labels.
 export { checkIsArray, checkRowCount, gather, pick, range, rowsByCode } from "../data/rows.js";
 export type { Predictions, Targets, Task } from "../data/task.js";
 export { FIT_OPTIONS, toTrainingSet, toWeights } from "../data/training-set.js";
+export { shareOfTrainingRows, sketchRows } from "../monitor/training-rows.js";
 export { RUN_OPTIONS, runAsync, runSync } from "../runtime/drivers.js";
 export { type Failure, fromFailure } from "../runtime/failure.js";
 export { together } from "../runtime/together.js";
@@ -20,4 +21,9 @@ export { decideAtThreshold, positiveLabel } from "../tasks/positive-class.js";
 export { encodeNumbers } from "../tasks/regression.js";
 export { type DetailsOf, inferTask, type SameTask, TASKS } from "../tasks/tasks.js";
 export { trainAsJob } from "../workers/fit-processor.js";
-export { type FoldItem, type FoldResult, foldProcessor } from "../workers/fold-processor.js";
+export {
+  type FoldItem,
+  type FoldOptions,
+  type FoldResult,
+  foldProcessor,
+} from "../workers/fold-processor.js";

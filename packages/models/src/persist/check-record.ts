@@ -2,6 +2,7 @@ import { checkLimit, show } from "@sepal/linalg";
 import { type Rule, rules } from "@sepal/linalg/options";
 import { Estimator } from "../contract/estimator.js";
 import { type FitRecord, Spec } from "../contract/fitted.js";
+import type { Metadata } from "../contract/metadata.js";
 import type { InputColumn } from "../data/input.js";
 
 function checkFields(kind: string, record: object, fields: Record<string, Rule<unknown>>): void {
@@ -24,6 +25,12 @@ export function checkRecord(spec: unknown, record: FitRecord): void {
     columns: rules.listOf(column, 1),
     named: rules.flag(),
     warnings: rules.listOf(rules.text()),
+    metadata: rules.optional(
+      rules.fields<Metadata>({
+        target: rules.optional(column),
+        rowSketch: rules.optional(rules.indices(2 ** 31)),
+      }),
+    ),
     ...(spec instanceof Estimator && spec.task.savedRules()),
   };
   checkFields(kind, record, fields);

@@ -1,3 +1,5 @@
+import type { Features } from "../data/features.js";
+
 const bits = new DataView(new ArrayBuffer(8));
 
 /** Folds 32 bits into a hash, so that each of them affects all of the result. */
@@ -18,4 +20,15 @@ export function mixText(hash: number, text: string): number {
   let mixed = mixBits(hash, text.length);
   for (let i = 0; i < text.length; i++) mixed = mixBits(mixed, text.charCodeAt(i));
   return mixed;
+}
+
+/** Text counts by its spelling, since its codes differ from call to call. */
+export function hashRow({ cols, data, columns }: Features, row: number, seed: number): number {
+  let hash = mixBits(0, seed);
+  for (let col = 0; col < cols; col++) {
+    const value = data[row * cols + col];
+    const text = columns[col].categories?.[value];
+    hash = text === undefined ? mixNumber(hash, value) : mixText(hash, text);
+  }
+  return hash;
 }

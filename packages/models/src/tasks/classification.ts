@@ -40,7 +40,7 @@ function encode(y: ArrayLike<Label>): EncodedLabels {
   );
 }
 
-function withTargets({ classes }: Classes, labels: Int32Array): EncodedLabels {
+function narrow({ classes, labels }: EncodedLabels): EncodedLabels {
   const present = classes.map(() => false);
   for (let row = 0; row < labels.length; row++) present[labels[row]] = true;
   if (!present.includes(false)) return { classes, labels };
@@ -93,7 +93,8 @@ export const classification: Task<EncodedLabels, Classes> = {
   Model,
   encode,
   targetsOf: ({ labels }) => labels,
-  withTargets,
+  withTargets: ({ classes }, labels: Int32Array) => ({ classes, labels }),
+  narrow,
   strataOf: ({ classes, labels }) => ({ codes: labels, count: classes.length }),
   weigh: weighByClass,
   describe: ({ classes }) => ({ classes }),

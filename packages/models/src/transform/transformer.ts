@@ -12,7 +12,7 @@ import {
   recordOf,
   Spec,
 } from "../contract/fitted.js";
-import { checkAccepted, type Features } from "../data/features.js";
+import { type Accepts, checkAccepted, type Features } from "../data/features.js";
 import { type Input, matchInput } from "../data/input.js";
 import type { Label } from "../data/labels.js";
 import {
@@ -30,7 +30,11 @@ import type { RegressionSet } from "../tasks/regressor.js";
 import { inferTask } from "../tasks/tasks.js";
 
 /** What a transformer learns from. The target's fields are there only if the caller had one. */
-export type TransformerSet = TrainingRows & Partial<ClassificationSet & RegressionSet>;
+export type TransformerSet = TrainingRows &
+  Partial<Omit<ClassificationSet & RegressionSet, "validation">> & {
+    /** What all later steps of its pipeline accept. Absent where the output goes to the caller. */
+    readonly consumer?: Accepts;
+  };
 
 export interface TransformerDefinition<Options = unknown, State = unknown, Details = unknown>
   extends Definition<Options, State, Details> {

@@ -1,21 +1,28 @@
 import { predictInBlocks } from "../contract/blocks.js";
 import { type Estimator, train } from "../contract/estimator.js";
 import { decisionsOf } from "../contract/inference.js";
+import { fitsOf } from "../contract/meta.js";
 import type { Predictor } from "../contract/predictor.js";
 import { type Features, takeRows } from "../data/features.js";
 import type { Targets } from "../data/task.js";
-import { subset, type TrainingSet } from "../data/training-set.js";
+import { rowsOf, subset, type TrainingSet } from "../data/training-set.js";
 import { type Failure, toFitFailure } from "../runtime/failure.js";
 import type { Processor, Routine } from "../runtime/job.js";
 import { within } from "../runtime/routine.js";
 
-/** The share of progress that is put down to fitting, as against predicting. */
-const FIT_SHARE = 0.9;
+/** For progress: predicting the test rows counts as this share of one plain fit. */
+const PREDICTING_SHARE = 0.1;
 
-interface Shared {
+export interface FoldOptions {
+  /** Whether the fitted models come back with their predictions. */
+  readonly keepsModels?: boolean;
+  /** Whether early stopping watches the test rows. Their predictions then lean a little optimistic. */
+  readonly stopsOnFold?: boolean;
+}
+
+interface Shared extends FoldOptions {
   readonly data: TrainingSet;
   readonly specs: readonly Estimator[];
-  readonly keepsModels: boolean;
 }
 
 /** Specs to fit on some rows and to try on others. Quick fits travel several to an item. */
@@ -43,6 +50,14 @@ interface Fold {
   readonly held: Features;
 }
 
+function prepareFold({ data, stopsOnFold }: Shared, { fold: id, train, test }: FoldItem): Fold {
+  const training = subset(data, train);
+  const isSameEncoding = data.task.outputWidth(training) === data.task.outputWidth(data);
+  if (!stopsOnFold || !isSameEncoding) return { id, training, held: takeRows(data.features, test) };
+  const validation = rowsOf(data, test);
+  return { id, training: { ...training, validation }, held: validation.features };
+}
+
 function emptyResult(data: TrainingSet, { specs, test }: FoldItem): FoldResult {
   const { task } = data;
   const rows = specs.length * test.length;
@@ -63,7 +78,7 @@ function* fitAndPredict(
   result: FoldResult,
   slot: number,
 ): Routine<void> {
-  const [begun, fitted, done] = [0, FIT_SHARE, 1].map(
+  const [begun, fitted, done] = [0, 1 - PREDICTING_SHARE / fitsOf(spec), 1].map(
     (share) => (slot + share) / result.models.length,
   );
   const model = yield* within(begun, fitted, train(spec, training));
@@ -84,9 +99,8 @@ export const foldProcessor: Processor<Shared, FoldItem, FoldResult> = {
     const { data, specs } = shared;
     // Kept from item to item, so that what a model caches about its features serves the next one.
     let last: Fold | undefined;
-    const foldOf = ({ fold: id, train, test }: FoldItem): Fold => {
-      if (last?.id !== id)
-        last = { id, training: subset(data, train), held: takeRows(data.features, test) };
+    const foldOf = (item: FoldItem): Fold => {
+      if (last?.id !== item.fold) last = prepareFold(shared, item);
       return last;
     };
     return {
