@@ -47,6 +47,9 @@ importers:
       '@observablehq/plot':
         specifier: ^0.6.19
         version: 0.6.19
+      '@sepal/cli':
+        specifier: workspace:^
+        version: link:../../packages/cli
       '@sepal/datasets':
         specifier: workspace:^
         version: link:../../packages/datasets
@@ -65,6 +68,9 @@ importers:
 
   apps/iris-cli:
     devDependencies:
+      '@sepal/cli':
+        specifier: workspace:^
+        version: link:../../packages/cli
       '@sepal/datasets':
         specifier: workspace:^
         version: link:../../packages/datasets
@@ -92,6 +98,31 @@ importers:
       '@sepal/models':
         specifier: workspace:^
         version: link:../packages/models
+
+  packages/cli:
+    dependencies:
+      '@sepal/datasets':
+        specifier: workspace:^
+        version: link:../datasets
+      '@sepal/eval':
+        specifier: workspace:^
+        version: link:../eval
+      '@sepal/linalg':
+        specifier: workspace:^
+        version: link:../linalg
+      '@sepal/models':
+        specifier: workspace:^
+        version: link:../models
+      cli-progress:
+        specifier: ^3.12.0
+        version: 3.12.0
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+    devDependencies:
+      '@types/cli-progress':
+        specifier: ^3.11.6
+        version: 3.11.6
 
   packages/datasets:
     dependencies:
@@ -141,19 +172,10 @@ importers:
       '@sepal/models':
         specifier: workspace:^
         version: link:../models
-      cli-progress:
-        specifier: ^3.12.0
-        version: 3.12.0
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
     devDependencies:
       '@sepal/datasets':
         specifier: workspace:^
         version: link:../datasets
-      '@types/cli-progress':
-        specifier: ^3.11.6
-        version: 3.11.6
 
   packages/linalg:
     dependencies:

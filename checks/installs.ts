@@ -5,11 +5,14 @@ import { pathToFileURL } from "node:url";
 import { commitCopy, manifestOf, PACKAGES, run } from "../scripts/workspace.js";
 import { createProject, runBin } from "./project.js";
 
-/** Both bins run their study, and a strict program compiles and trains on the pool. */
+/** The bins run, and a strict program compiles and trains on the pool. */
 function checkUse(project: string): void {
   assert.match(runBin(project, "iris-cli"), /accuracy/i);
   assert.match(runBin(project, "iris-cli", "predict", "5.1", "3.5", "1.4", "0.2"), /setosa/);
   assert.match(runBin(project, "enron-report", "--sample", "--folds", "20"), /fictional/i);
+  writeFileSync(join(project, "sizes.csv"), `size,kind\n${"1,small\n9,large\n".repeat(10)}`);
+  runBin(project, "sepal", "train", "--data", "sizes.csv", "--out", "sizes.json");
+  assert.match(runBin(project, "sepal", "predict", "--load", "sizes.json", "9"), /^large/m);
   runBin(project, "tsc");
   run(project, "node", "out/train.js");
 }

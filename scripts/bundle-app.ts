@@ -1,5 +1,5 @@
-// Builds the app in the current folder as a few files. Node takes longer to find and load the
-// packages' hundreds of modules than a command takes to predict a row.
+// Builds the program in the current folder as a few files, in the folder that the argument names.
+// Node takes longer to find and load the packages' hundreds of modules than to predict a row.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "rolldown";
@@ -14,16 +14,20 @@ function noticeOf(folder: string): string {
   return [`${name} ${version} (${license})`, ...texts].join("\n\n");
 }
 
+const dir = process.argv[2];
 const { output } = await build({
-  input: ["src/main.ts", "src/worker.ts"],
+  input: ["src/main.ts", join(import.meta.dirname, "../packages/cli/src/worker.ts")],
   platform: "node",
   // write-file-atomic is CommonJS, and names its temporary files after its own path.
   transform: { define: { __filename: "import.meta.filename" } },
-  output: { dir: "dist", cleanDir: true, comments: false },
+  output: { dir, cleanDir: true, comments: false },
 });
 
 const modules = output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
 const bundled = new Set(modules.flatMap((path) => PACKAGE_FOLDER.exec(path) ?? []));
 const notices = [...bundled].map(noticeOf).sort();
 // With "license" in this name, pnpm would leave our own licence out of the tarball.
-writeFileSync("dist/THIRD-PARTY-NOTICES.txt", `${notices.join(`\n\n${"-".repeat(72)}\n\n`)}\n`);
+writeFileSync(
+  join(dir, "THIRD-PARTY-NOTICES.txt"),
+  `${notices.join(`\n\n${"-".repeat(72)}\n\n`)}\n`,
+);

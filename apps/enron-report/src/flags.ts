@@ -1,4 +1,4 @@
-import type { ReadFlags } from "@sepal/eval/cli";
+import type { ReadFlags } from "@sepal/cli";
 import type { TableFlags } from "./study/any-table.js";
 import type { MetricName } from "./study/metrics.js";
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { runProgram } from "@sepal/eval/cli";
+import { runProgram } from "@sepal/cli";
 import { program } from "./program.js";
 
 await runProgram(program());

@@ -6,7 +6,7 @@ import {
   repeated,
   threadsOption,
   wholeNumber,
-} from "@sepal/eval/cli";
+} from "@sepal/cli";
 import { SepalError } from "@sepal/linalg";
 import { withoutAddresses } from "./addresses.js";
 import type { Flags } from "./flags.js";

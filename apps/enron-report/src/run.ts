@@ -1,8 +1,8 @@
 // One run: load a study, check the outputs, compute the result, and write it in every form.
 import { realpath } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { note, print, printJson, withPool, withProgress } from "@sepal/cli";
 import { checkOutputPath, writeFileAtomic } from "@sepal/datasets/node";
-import { note, print, printJson, withPool, withProgress } from "@sepal/eval/cli";
 import { SepalError, show } from "@sepal/linalg";
 import { saveModel } from "@sepal/models";
 import { type Analysis, analyse } from "./analysis/analyse.js";

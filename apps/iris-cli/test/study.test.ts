@@ -1,12 +1,14 @@
+import { fileURLToPath } from "node:url";
 import { loadIris } from "@sepal/datasets";
 import { accuracy, trainTestSplit } from "@sepal/eval";
 import { expect, test } from "vitest";
+import { chooseModel } from "../../../packages/cli/src/recipes.js";
+import { holdOut } from "../../../packages/cli/src/splits.js";
+import { Workspace } from "../../../packages/cli/test/workspace.js";
 import { expectClose, reference } from "../../../testing/index.js";
-import { chooseModel } from "../src/recipes.js";
-import { holdOut } from "../src/splits.js";
-import { Workspace } from "./workspace.js";
+import { STUDY } from "../src/study.js";
 
-const cli = new Workspace();
+const cli = new Workspace({}, fileURLToPath(new URL("../dist/main.js", import.meta.url)));
 const { X, y } = loadIris().xy("species");
 
 test("with no arguments it shows the loss, the predictions, the confusion and the accuracy", async () => {
@@ -38,7 +40,10 @@ test("averages at least 95% over seeds 0 to 49", () => {
   const scores = Array.from({ length: 50 }, (_, seed) => {
     const { train, test } = holdOut(y, seed, []);
     const labelsOf = (rows: Int32Array): string[] => Array.from(rows, (row) => y[row]);
-    const model = chooseModel("study", { seed }).estimator.fit(X.take(train), labelsOf(train));
+    const model = chooseModel("study", STUDY, { seed }).estimator.fit(
+      X.take(train),
+      labelsOf(train),
+    );
     return accuracy()(labelsOf(test), model.predict(X.take(test)));
   });
   expect(scores.reduce((sum, score) => sum + score) / scores.length).toBeGreaterThanOrEqual(0.95);
@@ -48,7 +53,7 @@ test("is the published network: from the reference's start it has the reference'
   const { rowOrder, startWeights, summedLossBeforeEpoch } = reference("iris");
   const start = [{ weights: startWeights.hidden }, { weights: startWeights.output }];
   const rows: number[] = rowOrder.slice(0, 112);
-  const { estimator } = chooseModel("study", { seed: 0, set: [["initialWeights", start]] });
+  const { estimator } = chooseModel("study", STUDY, { seed: 0, set: [["initialWeights", start]] });
   const { lossCurve } = estimator.fit(
     X.take(rows),
     rows.map((row) => y[row]),

@@ -1,7 +1,8 @@
 // A study of the user's own table, from the flags that describe it.
+
+import { labelsIn, toProblem } from "@sepal/cli";
 import type { Table, Value } from "@sepal/datasets";
 import { findIdColumns } from "@sepal/eval";
-import { labelsIn, toProblem } from "@sepal/eval/cli";
 import { type Frame, looseName, SepalError, show, showList } from "@sepal/linalg";
 import { autoPrepare, type Label } from "@sepal/models";
 import { hasAddress } from "../addresses.js";

@@ -1,5 +1,5 @@
 // The two values of a user's label, and which of them to look for.
-import { count } from "@sepal/eval/cli";
+import { count } from "@sepal/cli";
 import { looseName, SepalError, show, showList } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
 

@@ -1,9 +1,9 @@
 // The Enron study, and the same study of an invented firm.
 import { basename } from "node:path";
+import { checkFinite } from "@sepal/cli";
 import { type EnronRow, enronColumns, makeFictionalFirm, type Table } from "@sepal/datasets";
 import type { EnronData } from "@sepal/datasets/node";
 import { repeatedStratifiedKFold, stratifiedKFold, stratifiedShuffleSplit } from "@sepal/eval";
-import { checkFinite } from "@sepal/eval/cli";
 import {
   type Classifier,
   decisionTree,

@@ -1,5 +1,5 @@
 // The answer in words. Each sentence is chosen by the result, and holds whichever way that went.
-import { count } from "@sepal/eval/cli";
+import { count } from "@sepal/cli";
 import { show } from "@sepal/linalg";
 import type { Estimate, Honest, Report, Tally } from "../report.js";
 import { METRIC_TITLES } from "../study/metrics.js";

@@ -1,5 +1,5 @@
 // The table and its features, in words and tables.
-import { count } from "@sepal/eval/cli";
+import { count } from "@sepal/cli";
 import type { AuditFinding, FeatureRanking, ReplayedStudy, Report } from "../report.js";
 import {
   type Cell,

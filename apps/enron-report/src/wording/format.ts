@@ -1,4 +1,4 @@
-import { count } from "@sepal/eval/cli";
+import { count } from "@sepal/cli";
 import type { Interval, Noun } from "../report.js";
 import { MODELS, type ModelKind, type Options } from "../study/published-models.js";
 

@@ -1,5 +1,5 @@
 // The honest estimate and its control, in words and tables.
-import { count } from "@sepal/eval/cli";
+import { count } from "@sepal/cli";
 import type { Report } from "../report.js";
 import { METRIC_TITLES } from "../study/metrics.js";
 import { beatsChance } from "./answer.js";

@@ -1,5 +1,5 @@
 // The ranking and the method, in words and tables.
-import { count } from "@sepal/eval/cli";
+import { count } from "@sepal/cli";
 import type { Driver, Report } from "../report.js";
 import { clipped, counted, listed, percent, signed, whole } from "./format.js";
 

@@ -1,5 +1,5 @@
 // The replayed study and its shortcuts, in words and tables.
-import { count } from "@sepal/eval/cli";
+import { count } from "@sepal/cli";
 import type { PublishedScores, ReplayedStudy, Report, Run, Shortcut } from "../report.js";
 import type { Options } from "../study/published-models.js";
 import {

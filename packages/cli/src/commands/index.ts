@@ -1,0 +1,118 @@
+// The commands and their flags. Each command's code loads only when it runs.
+import { type Command, Option } from "commander";
+import { MODEL_NAMES, modelNameParser } from "../flags/model-names.js";
+import { positiveNumber, repeated, wholeNumber } from "../flags/parsers.js";
+import { addReadFlags } from "../flags/read-flags.js";
+import { parseSetting } from "../flags/settings.js";
+import type { Preset } from "../preset.js";
+import { threadsOption } from "../threads.js";
+
+const MAX_SEED = 2 ** 32 - 1;
+const COMPARED_ROWS = 10_000;
+
+/** The first of each command is also in the program's own help. */
+const EXAMPLES = [
+  "compare --data penguins.csv --target species",
+  "compare --data big.parquet --model forest --model boosting --max-rows 100000",
+  "train --data penguins.csv --target species --out model.json",
+  "train --data staff.xlsx --model gradientBoosting --set classWeight=balanced",
+  "test --load model.json --data next-year.csv",
+  "predict --load model.json --data new.csv --keep id --out predictions.csv",
+  "predict --load model.json island=Dream bill_length_mm=49.5 sex=NA",
+  "predict --load model.json --json < new.csv",
+];
+
+/** A flag that must be given, unless the preset has something to put in its place. */
+function needed(flags: string, description: string, fallback?: { name: string }): Option {
+  return fallback
+    ? new Option(flags, `${description} (default: ${fallback.name})`)
+    : new Option(flags, description).makeOptionMandatory();
+}
+
+function loadOption({ saved }: Preset): Option {
+  return needed("--load <file>", "a model that train --out saved", saved);
+}
+
+function withProblemFlags(command: Command, { table }: Preset): Command {
+  return command
+    .addOption(needed("--data <file>", "a table, or - for standard input", table))
+    .option("--target <column>", "the column to predict (default: the last)")
+    .option("--drop <column>", "leave a column out (repeatable)", repeated(String))
+    .option("--seed <number>", "decides the splits and the models", wholeNumber(0, MAX_SEED), 0);
+}
+
+function modelNames({ model }: Preset): string[] {
+  return [...MODEL_NAMES, ...(model ? [model.name] : [])];
+}
+
+function defineTrain(program: Command, preset: Preset): Command {
+  const names = modelNames(preset);
+  const withoutData = preset.model ? `, or ${preset.model.name} without --data` : "";
+  return withProblemFlags(program.command("train"), preset)
+    .summary("score a model on held-out rows, and save it")
+    .description("Train on three quarters of the rows and score on the rest.")
+    .option(
+      "--model <kind>",
+      `${names.join(", ")} (default: randomForest${withoutData})`,
+      modelNameParser(names),
+    )
+    .option("--set <option=value>", "an option of the model (repeatable)", repeated(parseSetting))
+    .option("--epochs <count>", "for a network: passes over the rows", wholeNumber(1))
+    .option("--learning-rate <rate>", "for a network or a boosted model", positiveNumber)
+    .option("--hidden <sizes>", "for a network: hidden units, such as 8 or 32,16", (text) =>
+      text.split(",").map(wholeNumber(1)),
+    )
+    .option("--cv <folds>", "also cross-validate", wholeNumber(2))
+    .option("--out <file>", "then train on all rows, and save that model")
+    .action(async (flags) => (await import("./train.js")).runTrain(flags, preset));
+}
+
+function defineTest(program: Command, preset: Preset): Command {
+  return program
+    .command("test")
+    .description("score a saved model on a labelled file")
+    .addOption(loadOption(preset))
+    .requiredOption("--data <file>", "a table with labels, or - for standard input")
+    .option("--target <column>", "the column of labels (default: the one with the model's classes)")
+    .action(async (flags) => (await import("./test.js")).runTest(flags, preset));
+}
+
+function definePredict(program: Command, preset: Preset): Command {
+  return program
+    .command("predict")
+    .description("give a saved model's answers for new rows")
+    .argument("[values...]", "one row: a value for each column in order, or name=value pairs")
+    .addOption(loadOption(preset))
+    .option("--data <file>", "a table of rows (default: standard input)")
+    .option("--keep <column>", "copy a column, such as an id, to the output", repeated(String))
+    .option("--out <file>", "write to a file (default: standard output)")
+    .action(async (values, flags) =>
+      (await import("./predict.js")).runPredict(values, flags, preset),
+    );
+}
+
+function defineCompare(program: Command, preset: Preset): Command {
+  const parseName = modelNameParser(modelNames(preset));
+  return withProblemFlags(program.command("compare"), preset)
+    .description("score every model on the same folds, beside a baseline")
+    .option("--model <kind>", "only this model (repeatable)", repeated(parseName))
+    .option("--cv <folds>", "the number of folds (default: 5)", wholeNumber(2))
+    .option("--max-rows <count>", "sample a longer table", wholeNumber(10), COMPARED_ROWS)
+    .action(async (flags) => (await import("./compare.js")).runCompare(flags, preset));
+}
+
+/** Gives a program `train`, `test`, `predict` and `compare`. */
+export function addTableCommands(program: Command, preset: Preset = {}): Command {
+  const { examples = [] } = preset;
+  const help = (lines: readonly string[]): string =>
+    ["\nExamples:", ...lines.map((line) => `${program.name()} ${line}`)].join("\n  ");
+  const overview = [...examples];
+  for (const define of [defineTrain, defineTest, definePredict, defineCompare]) {
+    const command = define(program, preset);
+    const isOwn = (line: string): boolean => line.split(" ")[0] === command.name();
+    addReadFlags(command.option("--json", "print JSON").addOption(threadsOption()));
+    command.addHelpText("after", help([...examples, ...EXAMPLES].filter(isOwn)));
+    overview.push(...EXAMPLES.filter(isOwn).slice(0, 1));
+  }
+  return program.addHelpText("after", help(overview));
+}

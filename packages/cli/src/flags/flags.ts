@@ -1,0 +1,43 @@
+import type { ReadFlags } from "./read-flags.js";
+import type { Setting } from "./settings.js";
+
+/** What every command takes. */
+export interface CommonFlags extends ReadFlags {
+  readonly data?: string;
+  readonly threads?: number;
+  readonly json?: boolean;
+}
+
+/** What the commands that learn take. */
+export interface ProblemFlags extends CommonFlags {
+  readonly target?: string;
+  readonly drop?: readonly string[];
+  readonly seed: number;
+}
+
+export interface TrainFlags extends ProblemFlags {
+  readonly model?: string;
+  readonly set?: readonly Setting[];
+  readonly epochs?: number;
+  readonly learningRate?: number;
+  readonly hidden?: readonly number[];
+  readonly cv?: number;
+  readonly out?: string;
+}
+
+export interface CompareFlags extends ProblemFlags {
+  readonly model?: readonly string[];
+  readonly cv?: number;
+  readonly maxRows: number;
+}
+
+export interface TestFlags extends CommonFlags {
+  readonly load?: string;
+  readonly target?: string;
+}
+
+export interface PredictFlags extends CommonFlags {
+  readonly load?: string;
+  readonly keep?: readonly string[];
+  readonly out?: string;
+}

@@ -1,0 +1,12 @@
+// The commands, and what command-line programs built on Sepal share.
+export { Command, Option } from "commander";
+export { addTableCommands } from "./commands/index.js";
+export { positiveNumber, repeated, wholeNumber } from "./flags/parsers.js";
+export { addReadFlags, type ReadFlags, readOptionsOf, withFlagNames } from "./flags/read-flags.js";
+export { type Labels, labelsIn } from "./input/labels.js";
+export { checkFinite, type Problem, type ProblemOptions, toProblem } from "./input/to-problem.js";
+export type { Preset, Recipe } from "./preset.js";
+export { createProgram, runProgram } from "./program.js";
+export { count, note, print, printJson, write } from "./terminal/output.js";
+export { withProgress } from "./terminal/progress.js";
+export { threadsOption, withPool } from "./threads.js";

@@ -1,0 +1,8 @@
+import { addTableCommands } from "./commands/index.js";
+import { createProgram, runProgram } from "./program.js";
+
+// The bundle that runs is two folders below the manifest.
+const program = createProgram("sepal", new URL("../../package.json", import.meta.url));
+addTableCommands(program);
+
+await runProgram(program);

@@ -1,0 +1,61 @@
+import { readFileSync } from "node:fs";
+import { inspect } from "node:util";
+import { printable, SepalError } from "@sepal/linalg";
+import { Command, CommanderError } from "commander";
+import { note, printableLines } from "./terminal/output.js";
+
+const EXIT_MISTAKE = 1;
+/** `EX_SOFTWARE` of sysexits.h. */
+const EXIT_BUG = 70;
+
+/** Commander puts a suggestion on a line of its own. */
+function oneLine(message: string): string {
+  return message.trimEnd().replace("\n(", " (");
+}
+
+/** A program with `--help`, and with `--version` from the `package.json` at `manifest`. */
+export function createProgram(name: string, manifest: URL): Command {
+  const { version, description } = JSON.parse(readFileSync(manifest, "utf8"));
+  return new Command(name)
+    .description(description)
+    .version(version, "-V, --version", "show the version")
+    .helpOption("-h, --help", "show this help")
+    .configureOutput({ outputError: (text, write) => write(`${printable(oneLine(text))}\n`) })
+    .exitOverride();
+}
+
+function stopOnOutputError({ code, message }: NodeJS.ErrnoException): never {
+  // A reader such as `head` has all that it wants.
+  if (code === "EPIPE") process.exit(0);
+  note(`error: Cannot write the output: ${code === "ENOSPC" ? "the disk is full" : message}.`);
+  process.exit(EXIT_MISTAKE);
+}
+
+/** Says what went wrong, and returns the exit code. */
+function report(error: unknown, name: string): number {
+  // Commander has written its own message, or the help.
+  if (error instanceof CommanderError) return error.exitCode;
+  if (error instanceof SepalError) {
+    note(`error: ${error.message}`);
+    return EXIT_MISTAKE;
+  }
+  note(`${name} has a bug. Please report it, with the command and what follows.`);
+  process.stderr.write(`${printableLines(inspect(error))}\n`);
+  return EXIT_BUG;
+}
+
+/**
+ * Runs a program. A user's mistake is one message and exit code 1; anything else is a bug, with its
+ * stack and exit code 70. Ctrl-C is left to the system on purpose: a handler would have to wait for
+ * the event loop, and without one the process ends at once, even inside a kernel.
+ */
+export async function runProgram(program: Command, argv = process.argv): Promise<void> {
+  process.stdout.on("error", stopOnOutputError);
+  // Progress that nobody can read is no reason to lose the result.
+  process.stderr.on("error", () => undefined);
+  try {
+    await program.parseAsync(argv);
+  } catch (error) {
+    process.exitCode = report(error, program.name());
+  }
+}
