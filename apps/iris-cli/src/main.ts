@@ -18,7 +18,4 @@ const IRIS: Preset = {
 const program = createProgram("iris-cli", new URL("../package.json", import.meta.url));
 addTableCommands(program, IRIS);
 
-const [node, script, ...args] = process.argv;
-const namesNoCommand = args.length === 0 || /^--(?!help$|version$)/.test(args[0]);
-
-await runProgram(program, [node, script, ...(namesNoCommand ? ["train"] : []), ...args]);
+await runProgram(program, "train");

@@ -2,7 +2,9 @@
 export { Command, Option } from "commander";
 export { addTableCommands } from "./commands/index.js";
 export { positiveNumber, repeated, wholeNumber } from "./flags/parsers.js";
-export { addReadFlags, type ReadFlags, readOptionsOf, withFlagNames } from "./flags/read-flags.js";
+export { addReadFlags, type ReadFlags, readOptionsOf } from "./flags/read-flags.js";
+export { addSplitFlags, forceOption, type SplitFlags } from "./flags/shared.js";
+export { withFlags } from "./flags/spelling.js";
 export { type Labels, labelsIn } from "./input/labels.js";
 export { checkFinite, type Problem, type ProblemOptions, toProblem } from "./input/to-problem.js";
 export type { Preset, Recipe } from "./preset.js";

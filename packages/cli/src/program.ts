@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { inspect } from "node:util";
 import { printable, SepalError } from "@sepal/linalg";
 import { Command, CommanderError } from "commander";
-import { note, printableLines } from "./terminal/output.js";
+import { arrange } from "./flags/arrange.js";
+import { nameFlagsOf } from "./flags/spelling.js";
+import { note, printableLines, watchOutput } from "./terminal/output.js";
 
 const EXIT_MISTAKE = 1;
 /** `EX_SOFTWARE` of sysexits.h. */
@@ -24,19 +26,12 @@ export function createProgram(name: string, manifest: URL): Command {
     .exitOverride();
 }
 
-function stopOnOutputError({ code, message }: NodeJS.ErrnoException): never {
-  // A reader such as `head` has all that it wants.
-  if (code === "EPIPE") process.exit(0);
-  note(`error: Cannot write the output: ${code === "ENOSPC" ? "the disk is full" : message}.`);
-  process.exit(EXIT_MISTAKE);
-}
-
 /** Says what went wrong, and returns the exit code. */
 function report(error: unknown, name: string): number {
   // Commander has written its own message, or the help.
   if (error instanceof CommanderError) return error.exitCode;
   if (error instanceof SepalError) {
-    note(`error: ${error.message}`);
+    note(["error: ", ...error.parts]);
     return EXIT_MISTAKE;
   }
   note(`${name} has a bug. Please report it, with the command and what follows.`);
@@ -49,13 +44,16 @@ function report(error: unknown, name: string): number {
  * stack and exit code 70. Ctrl-C is left to the system on purpose: a handler would have to wait for
  * the event loop, and without one the process ends at once, even inside a kernel.
  */
-export async function runProgram(program: Command, argv = process.argv): Promise<void> {
-  process.stdout.on("error", stopOnOutputError);
-  // Progress that nobody can read is no reason to lose the result.
-  process.stderr.on("error", () => undefined);
-  try {
-    await program.parseAsync(argv);
-  } catch (error) {
+export async function runProgram(program: Command, defaultCommand?: string): Promise<void> {
+  const fail = (error: unknown): void => {
     process.exitCode = report(error, program.name());
+  };
+  watchOutput(fail);
+  program.hook("preAction", (_, command) => nameFlagsOf(command));
+  try {
+    const args = arrange(program, process.argv.slice(2), defaultCommand);
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    fail(error);
   }
 }

@@ -4,7 +4,7 @@ import {
   readOptionsOf,
   toProblem,
   wholeNumber,
-  withFlagNames,
+  withFlags,
   withPool,
 } from "@sepal/cli";
 import { Table } from "@sepal/datasets";
@@ -62,15 +62,12 @@ test("the flags for reading become readTable's options", async () => {
 });
 
 test.each([
-  ["Set the `header` option to false if it is data.", "Use --no-header if it is data."],
-  ["Set the `skipLines` option to 7 to leave it out.", "Use --skip-lines 7 to leave it out."],
-  [
-    "Set the `kinds` option to 'string' for 'a b' to read it.",
-    "Use --kinds 'a b=string' to read it.",
-  ],
-  ["Set the `dateOrder` option to the order used.", "Set --date-order to the order used."],
-])("a message names flags: %s", (message, withFlags) => {
-  expect(withFlagNames(message)).toBe(withFlags);
+  [{ option: "header", value: false }, "Use --no-header"],
+  [{ option: "skipLines", value: 7 }, "Use --skip-lines 7"],
+  [{ option: "kinds", value: "string", column: "a b" }, "Use --kinds 'a b=string'"],
+  [{ option: "dateOrder" }, "--date-order"],
+])("a message names %o as a flag", (mention, flag) => {
+  expect(withFlags([mention])).toBe(flag);
 });
 
 test.each(["", "1.5", "1e2", "0x10", "-1", "0", "11"])(

@@ -45,7 +45,10 @@ describe.concurrent("the process", () => {
       encoding: "utf8",
     });
     closeSync(full);
-    expect([status, stderr]).toEqual([1, "error: Cannot write the output: the disk is full.\n"]);
+    expect([status, stderr]).toEqual([
+      1,
+      "error: Cannot write 'standard output': the disk is full.\n",
+    ]);
   });
 
   test("Ctrl-C ends it, and leaves an earlier model as it was", async () => {

@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import type { Table } from "@sepal/datasets";
 import { checkOutputPath, writeFileAtomic } from "@sepal/datasets/node";
 import { SepalError } from "@sepal/linalg";
@@ -61,6 +62,6 @@ export async function runPredict(
   } else if (values.length > 0 && process.stdout.isTTY && !json) {
     print(textOf(predictions));
   } else {
-    for (const chunk of chunks) await write(chunk);
+    await write(Readable.from(chunks));
   }
 }

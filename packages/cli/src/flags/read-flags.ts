@@ -55,7 +55,9 @@ function readFlags(): Option[] {
     ),
     new Option("--decimal <mark>", "the decimal mark").choices([".", ","]),
     new Option("--date-order <order>", "how to read 01/02/2024").choices(["dmy", "mdy"]),
-    new Option("--missing <text>", "what marks a gap (repeatable)").argParser(repeated(String)),
+    new Option("--missing <text>", "what marks a missing value (repeatable)").argParser(
+      repeated(String),
+    ),
     // Without its opposite, commander would count the flag below as given.
     new Option("--usual-missing").hideHelp(),
     new Option("--no-usual-missing", "NA, null, ? and the like are ordinary text"),
@@ -74,24 +76,4 @@ export function addReadFlags(command: Command): Command {
 export function readOptionsOf(flags: ReadFlags): ReadFlags {
   const names = new Set(readFlags().map((option) => option.attributeName()));
   return Object.fromEntries(Object.entries(flags).filter(([name]) => names.has(name)));
-}
-
-function flagOf(option: string): string {
-  if (option === "path") return "--data";
-  return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
-}
-
-/** A message from `@sepal/datasets`, with the flags to type in place of its options. */
-export function withFlagNames(message: string): string {
-  return message
-    .replace(
-      /Set the `(\w+)` option to false/g,
-      (_, option) => `Use --no-${flagOf(option).slice(2)}`,
-    )
-    .replace(/Set the `kinds` option to '(\w+)' for '(.*?)'(?=[ .])/g, "Use --kinds '$2=$1'")
-    .replace(
-      /Set the `(\w+)` option to (\d+|'[^']*')/g,
-      (_, option, value) => `Use ${flagOf(option)} ${value}`,
-    )
-    .replace(/[Tt]he `(\w+)` option/g, (_, option) => flagOf(option));
 }

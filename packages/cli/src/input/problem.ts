@@ -6,6 +6,7 @@ import type { Label } from "@sepal/models";
 import { encodeLabels } from "@sepal/models/internal";
 import type { ProblemFlags } from "../flags/flags.js";
 import { readOptionsOf } from "../flags/read-flags.js";
+import { withFlags } from "../flags/spelling.js";
 import type { Preset } from "../preset.js";
 import { nameOf, openSource } from "./source.js";
 import { type Problem, toProblem } from "./to-problem.js";
@@ -83,7 +84,7 @@ export async function loadProblem(flags: ProblemFlags, preset: Preset): Promise<
     features: X.columnNames,
     leftOut,
     seed: flags.seed,
-    notes: flags.data === undefined ? [] : [...table.warnings, ...problem.notes],
+    notes: flags.data === undefined ? [] : [...table.warningParts.map(withFlags), ...problem.notes],
     warnings: flags.data === undefined ? [] : auditWarnings(table, problem),
   };
   return { X, y, rows: problem.rows, summary };

@@ -1,20 +1,54 @@
 import { once } from "node:events";
-import { printable } from "@sepal/linalg";
-import { withFlagNames } from "../flags/read-flags.js";
+import { fstatSync, writeFileSync } from "node:fs";
+import { fileError } from "@sepal/datasets/node";
+import { type Message, printable } from "@sepal/linalg";
+import { withFlags } from "../flags/spelling.js";
+
+const STANDARD_OUTPUT = 1;
+
+let isClosed = false;
 
 /** `printable`, for text that has lines of its own. */
 export function printableLines(text: string): string {
   return text.split("\n").map(printable).join("\n");
 }
 
-/** Writes to standard output as it is, and waits while the reader is behind. */
-export async function write(text: string): Promise<void> {
-  if (!process.stdout.write(text)) await once(process.stdout, "drain");
+/** Passes the failures of standard output on. A reader such as `head` that has had enough is none. */
+export function watchOutput(onFailure: (error: Error) => void): void {
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (!isClosed && error.code !== "EPIPE")
+      onFailure(fileError("write", "standard output", error));
+    isClosed = true;
+  });
+  // Progress that nobody can read is no reason to lose the result.
+  process.stderr.on("error", () => undefined);
+}
+
+/** Returns false if the reader is behind. */
+function send(text: string): boolean {
+  if (isClosed) return true;
+  if (!fstatSync(STANDARD_OUTPUT).isFile()) return process.stdout.write(text);
+  try {
+    // To a file, `process.stdout` writes once and ignores a short write.
+    writeFileSync(STANDARD_OUTPUT, text);
+    return true;
+  } catch (error) {
+    throw fileError("write", "standard output", error);
+  }
+}
+
+/** Writes to standard output as it is, at the reader's pace, for as long as there is a reader. */
+export async function write(chunks: AsyncIterable<string>): Promise<void> {
+  for await (const chunk of chunks) {
+    // `watchOutput` has the failure.
+    if (!send(chunk)) await once(process.stdout, "drain").catch(() => undefined);
+    if (isClosed) return;
+  }
 }
 
 /** Writes lines to standard output. Nothing in them can steer a terminal. */
 export function print(text: string): void {
-  process.stdout.write(`${printableLines(text)}\n`);
+  send(`${printableLines(text)}\n`);
 }
 
 /** Writes a value to standard output as JSON, in which NaN is `null`. */
@@ -23,9 +57,9 @@ export function printJson(value: unknown): void {
   print(JSON.stringify(value, null, 2));
 }
 
-/** Writes a line to standard error, with the reader's options named by their flags. */
-export function note(text: string): void {
-  process.stderr.write(`${printable(withFlagNames(text))}\n`);
+/** Writes a line to standard error, with options named by their flags. */
+export function note(text: Message | string): void {
+  process.stderr.write(`${printable(withFlags(text))}\n`);
 }
 
 /** A number with its noun: "1 row", "1,200 rows". */

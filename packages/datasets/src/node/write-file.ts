@@ -43,7 +43,7 @@ export async function checkOutputPath(
  */
 export async function writeFileAtomic(
   path: string,
-  contents: string | Uint8Array | Iterable<string>,
+  contents: string | Uint8Array | Iterable<string> | AsyncIterable<string>,
   options: OutputOptions = {},
 ): Promise<void> {
   await checkOutputPath(path, options);
