@@ -1,3 +1,4 @@
+export { choleskyRow, choleskySolve } from "./cholesky-rows.js";
 export {
   type Eigen,
   symmetricEigen,
@@ -5,3 +6,4 @@ export {
   type VectorCount,
 } from "./eigen.js";
 export { solve } from "./solve.js";
+export { combine, dot } from "./vectors.js";

@@ -1,10 +1,10 @@
-import type { Objective } from "../neural/lbfgs.js";
-import { type Network, PANEL_ROWS, panelBytes, TARGET_BYTES } from "../neural/network.js";
-import { dot } from "../neural/vectors.js";
+import { dot } from "@sepal/linalg";
+import { type Network, PANEL_ROWS, panelBytes, TARGET_BYTES } from "../dense/network.js";
+import type { PackedTable } from "../dense/packed-table.js";
+import { HessianSchedule } from "../optimise/hessian-schedule.js";
+import type { Objective } from "../optimise/lbfgs.js";
+import { Preconditioner } from "../optimise/preconditioner.js";
 import type { Routine } from "../runtime/job.js";
-import { HessianSchedule } from "./hessian-schedule.js";
-import type { PackedTable } from "./packed-table.js";
-import { Preconditioner } from "./preconditioner.js";
 
 /** Without a factorised Hessian each digit of the decrement takes many iterations, so ask for less. */
 const DIAGONAL_SLACK = 20;

@@ -1,17 +1,17 @@
 import { checkLimit, Matrix } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
-import { type FittedLayer, toLayers } from "../neural/layers.js";
-import { minimise } from "../neural/lbfgs.js";
-import { type Architecture, Network, parameterCount, softmaxOutput } from "../neural/network.js";
-import { kernel } from "../neural/network.wasm.js";
-import { networkProbabilities } from "../neural/predict.js";
+import { type FittedLayer, toLayers } from "../dense/layers.js";
+import { type Architecture, Network, parameterCount, softmaxOutput } from "../dense/network.js";
+import { kernel } from "../dense/network.wasm.js";
+import { packTable } from "../dense/packed-table.js";
+import { networkProbabilities } from "../dense/predict.js";
+import { minimise } from "../optimise/lbfgs.js";
 import type { ClassWeightOption } from "../tasks/class-weight.js";
 import { classTotals, classWeightRule } from "../tasks/class-weight.js";
 import { requireTwoClasses } from "../tasks/classification.js";
 import type { LearnedClassifier } from "../tasks/classifier.js";
 import { defineClassifier } from "../tasks/classifier.js";
 import { LogisticObjective } from "./logistic-objective.js";
-import { packTable } from "./packed-table.js";
 
 export interface LogisticRegressionOptions extends ClassWeightOption {
   /**

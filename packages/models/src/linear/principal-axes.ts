@@ -1,6 +1,5 @@
-import { type Matrix, Random, SepalError, symmetricEigenSteps } from "@sepal/linalg";
+import { combine, dot, type Matrix, Random, SepalError, symmetricEigenSteps } from "@sepal/linalg";
 import type { Features } from "../data/features.js";
-import { combine, dot } from "../neural/vectors.js";
 import type { Routine } from "../runtime/job.js";
 import { CentredTable } from "./centred-table.js";
 

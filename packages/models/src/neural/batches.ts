@@ -1,9 +1,9 @@
 import { Matrix } from "@sepal/linalg";
+import { type Network, panelsFor, TARGET_BYTES } from "../dense/network.js";
 import type { Routine } from "../runtime/job.js";
 import { mostProbable } from "../tasks/classification.js";
 import type { ClassificationSet } from "../tasks/classifier.js";
 import type { MLPOptions } from "./mlp-options.js";
-import { type Network, panelsFor, TARGET_BYTES } from "./network.js";
 
 const CELLS_BETWEEN_PAUSES = 2 ** 20;
 

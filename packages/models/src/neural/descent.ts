@@ -1,11 +1,10 @@
 // Stochastic gradient descent, with momentum or Adam.
-import { type Random, SepalError } from "@sepal/linalg";
+import { dot, type Random, SepalError } from "@sepal/linalg";
 import { countOf } from "@sepal/linalg/options";
+import type { Network } from "../dense/network.js";
 import type { Routine } from "../runtime/job.js";
 import type { Batches } from "./batches.js";
 import type { MLPOptions } from "./mlp-options.js";
-import type { Network } from "./network.js";
-import { dot } from "./vectors.js";
 
 const AUTO_BATCH_ROWS = 200;
 /** An optimiser's step takes about as long as this many rows do. */

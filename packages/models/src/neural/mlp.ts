@@ -2,16 +2,17 @@ import { checkLimit, Random, SepalError } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
 import type { Warn } from "../contract/definition.js";
 import { holdOut, weightedRows } from "../data/hold-out.js";
+import { type FittedLayer, toLayers } from "../dense/layers.js";
+import { type Architecture, Network, parameterCount, softmaxOutput } from "../dense/network.js";
+import { kernel } from "../dense/network.wasm.js";
+import { networkProbabilities } from "../dense/predict.js";
+import { minimise, type Objective } from "../optimise/lbfgs.js";
 import type { Routine } from "../runtime/job.js";
 import { defineClassifier } from "../tasks/classifier.js";
 import { Batches } from "./batches.js";
 import { descend, type Training } from "./descent.js";
-import { type FittedLayer, startParameters, toLayers } from "./layers.js";
-import { minimise, type Objective } from "./lbfgs.js";
 import { MLP_OPTIONS, type MLPOptions } from "./mlp-options.js";
-import { type Architecture, Network, parameterCount, softmaxOutput } from "./network.js";
-import { kernel } from "./network.wasm.js";
-import { networkProbabilities } from "./predict.js";
+import { startParameters } from "./start-parameters.js";
 
 export interface MLPDetails {
   /** The weights and biases of each hidden layer, then of the output layer. */

@@ -1,30 +1,10 @@
-// A network's parameters as users see them, and where they start.
+// Where a network's parameters start.
 import { type Random, SepalError } from "@sepal/linalg";
+import { ACTIVATIONS, parameterCount } from "../dense/network.js";
 import type { Routine } from "../runtime/job.js";
 import type { LayerWeights, MLPOptions } from "./mlp-options.js";
-import { ACTIVATIONS, parameterCount } from "./network.js";
 
 const DRAWS_BETWEEN_PAUSES = 100_000;
-
-export interface FittedLayer {
-  /** A row for each unit, with a weight for each of its inputs. */
-  readonly weights: number[][];
-  readonly biases: number[];
-}
-
-export function toLayers(sizes: readonly number[], parameters: Float64Array): FittedLayer[] {
-  let at = 0;
-  return sizes.slice(1).map((units, layer) => {
-    const weights: number[][] = [];
-    const biases: number[] = [];
-    for (let unit = 0; unit < units; unit++) {
-      weights.push(Array.from(parameters.subarray(at, at + sizes[layer])));
-      at += sizes[layer];
-      biases.push(parameters[at++]);
-    }
-    return { weights, biases };
-  });
-}
 
 function fromLayers(sizes: readonly number[], layers: readonly LayerWeights[]): Float64Array {
   const parameters = new Float64Array(parameterCount(sizes));

@@ -7,7 +7,7 @@ const LEAST_PIVOT = 1e-14;
  * Overwrites the next row of the lower triangle with that of L, where the matrix is L Lᵀ. The
  * diagonal holds the inverses of L's.
  */
-export function factoriseRow(cells: Float64Array, start: number, size: number, i: number): void {
+export function choleskyRow(cells: Float64Array, start: number, size: number, i: number): void {
   const row = start + i * size;
   let pivot = cells[row + i];
   for (let j = 0, other = start; j < i; j++, other += size) {
@@ -20,7 +20,7 @@ export function factoriseRow(cells: Float64Array, start: number, size: number, i
 }
 
 /** Solves a factorised system in place, for the right side that starts at `x[at]`. */
-export function substitute(
+export function choleskySolve(
   cells: Float64Array,
   start: number,
   size: number,

@@ -1,14 +1,8 @@
 import { SepalError } from "@sepal/linalg";
 import { describeColumn } from "../data/features.js";
-import {
-  type Network,
-  PANEL_ROWS,
-  panelBytes,
-  panelsFor,
-  TARGET_BYTES,
-} from "../neural/network.js";
 import type { Routine } from "../runtime/job.js";
 import type { ClassificationSet } from "../tasks/classifier.js";
+import { type Network, PANEL_ROWS, panelBytes, panelsFor, TARGET_BYTES } from "./network.js";
 
 /** A training set in a network's workspace, packed once for the many passes over it. */
 export interface PackedTable {

@@ -1,6 +1,7 @@
 // Limited-memory BFGS (Nocedal and Wright, Numerical Optimization, chapter 7).
+
+import { combine, dot } from "@sepal/linalg";
 import type { Routine } from "../runtime/job.js";
-import { combine, dot } from "./vectors.js";
 
 /** How many past steps shape the next. */
 const MEMORY = 10;

@@ -1,8 +1,8 @@
-import { type Network, PANEL_ROWS, panelBytes, TARGET_BYTES } from "../neural/network.js";
+import { choleskyRow, choleskySolve } from "@sepal/linalg";
+import { type Network, PANEL_ROWS, panelBytes, TARGET_BYTES } from "../dense/network.js";
+import type { PackedTable } from "../dense/packed-table.js";
 import type { Routine } from "../runtime/job.js";
-import { factoriseRow, substitute } from "./cholesky.js";
 import type { HessianPlan } from "./hessian-schedule.js";
-import type { PackedTable } from "./packed-table.js";
 
 /** Rows are sampled in runs of panels, spread evenly over the table. */
 const RUN_PANELS = 8;
@@ -53,7 +53,7 @@ export class Preconditioner {
     const { f64 } = this.#network.workspace;
     if (this.isFactorised) {
       for (let at = 0; at < vector.length; at += side) {
-        substitute(f64, this.#blocks / 8 + at * side, side, vector, at);
+        choleskySolve(f64, this.#blocks / 8 + at * side, side, vector, at);
       }
     } else {
       this.#applyDiagonal(vector);
@@ -79,7 +79,7 @@ export class Preconditioner {
     this.#regularise(share);
     for (let at = 0; at < size; at++) {
       const row = at % side;
-      factoriseRow(workspace.f64, first + (at - row) * side, side, row);
+      choleskyRow(workspace.f64, first + (at - row) * side, side, row);
       if (this.#network.isDuePause((row * row) / size)) yield;
     }
   }
