@@ -1,4 +1,3 @@
-import { Table } from "@sepal/datasets";
 import {
   autoPrepare,
   columns,
@@ -8,7 +7,6 @@ import {
   minMaxScaler,
   oneHot,
   pipeline,
-  saveModel,
   selectKBest,
   standardScaler,
 } from "@sepal/models";
@@ -90,42 +88,5 @@ describe("columns", () => {
       /no column 'pay'/,
     );
     expect(() => columns([{ select: [4], apply: "drop" }]).fit(staff)).toThrow(/no column index 4/);
-  });
-});
-
-describe("autoPrepare", () => {
-  const fitted = autoPrepare().fit(staff);
-
-  test("fills gaps, also where training had none, and copes with new and retyped categories", () => {
-    const query = [
-      { id: "new", age: null, team: " SALES", remote: null },
-      { id: null, age: 3, team: "kitchen", remote: true },
-    ];
-    expect(fitted.transform(query).toArray()).toEqual([
-      [50, 0, 1, 0],
-      [3, 0, 0, 1],
-    ]);
-  });
-
-  test("keeps no text of a name or an id", () => {
-    expect(saveModel(fitted)).not.toContain("staff 1");
-  });
-
-  test("bounds the width that a many-valued column adds", () => {
-    const X = Array.from({ length: 2000 }, (_, row) => [`town ${row % 50}`]);
-    expect(autoPrepare().fit(X).transform(X).cols).toBe(32);
-    expect(autoPrepare({ maxCategories: 4 }).fit(X).transform(X).cols).toBe(4);
-  });
-
-  test("learns nothing from the rows that a table has left behind", () => {
-    const others = staff.map((row) => ({ ...row, team: "hidden", age: 999 }));
-    const kept = Table.fromRecords([...others, ...staff]).filter(({ age }) => age !== 999);
-    expect(saveModel(autoPrepare().fit(kept))).toBe(saveModel(fitted));
-  });
-
-  test("standardises numbers on request, and leaves indicators alone", () => {
-    const output = autoPrepare({ standardize: true }).fit(staff).transform(staff.slice(1));
-    expectClose(output.column(0).reduce((sum, value) => sum + value * value, 0) / 59, 1);
-    expect(new Set(output.column(1))).toEqual(new Set([0, 1]));
   });
 });

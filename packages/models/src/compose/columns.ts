@@ -1,6 +1,6 @@
 import { checkOptionNames, isPlainObject, rules } from "@sepal/linalg/options";
 import { type Features, findFeatures, takeColumns } from "../data/features.js";
-import { assemble, type Part } from "../preprocess/assemble.js";
+import { assemble, copyOf, type Part } from "../preprocess/assemble.js";
 import {
   defineTransformer,
   type FittedTransformer,
@@ -64,23 +64,6 @@ function isGroup(group: ColumnGroup): boolean {
 /** They count as named, since an index among them would mislead in a message. */
 function inputOf(features: Features, selected: Int32Array): Features {
   return { ...takeColumns(features, selected), named: true };
-}
-
-function copyOf(
-  { cols, data, columns, mayHaveMissing }: Features,
-  selected: ArrayLike<number> = [...columns.keys()],
-): Part {
-  return {
-    columns: Array.from(selected, (col) => columns[col]),
-    mayHaveMissing,
-    write(target, width, offset, start, end) {
-      for (let row = start; row < end; row++) {
-        for (let i = 0; i < selected.length; i++) {
-          target[row * width + offset + i] = data[row * cols + selected[i]];
-        }
-      }
-    },
-  };
 }
 
 export const columnTransformer = defineTransformer<

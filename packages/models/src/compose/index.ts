@@ -1,9 +1,4 @@
 export {
-  type AutoPrepareDetails,
-  type AutoPrepareOptions,
-  autoPrepare,
-} from "./auto-prepare.js";
-export {
   type ColumnAction,
   type ColumnGroup,
   type ColumnName,

@@ -1,4 +1,4 @@
-import { checkTableSize } from "@sepal/linalg";
+import { checkTableSize, show } from "@sepal/linalg";
 import type { FeatureColumn, Features } from "../data/features.js";
 
 /** Some adjacent columns of a transformer's output. */
@@ -11,6 +11,32 @@ export interface Part {
 
 /** Every part writes this many rows before any goes on, so that they stay in the cache. */
 const ROW_BLOCK = 128;
+
+/** Some columns as they are: by default, all. */
+export function copyOf(
+  { cols, data, columns, mayHaveMissing }: Features,
+  selected: ArrayLike<number> = [...columns.keys()],
+): Part {
+  return {
+    columns: Array.from(selected, (col) => columns[col]),
+    mayHaveMissing,
+    write(target, width, offset, start, end) {
+      for (let row = start; row < end; row++) {
+        for (let i = 0; i < selected.length; i++) {
+          target[row * width + offset + i] = data[row * cols + selected[i]];
+        }
+      }
+    },
+  };
+}
+
+/** A part, and the zeros, row after row, that its maker is to fill. */
+export function partOf(rows: number, columns: readonly FeatureColumn[]): [Part, Float64Array] {
+  const cols = columns.length;
+  checkTableSize(rows, cols, `What is made of column ${show(columns[0]?.origin)}`);
+  const data = new Float64Array(rows * cols);
+  return [copyOf({ rows, cols, data, columns, named: true, mayHaveMissing: false }), data];
+}
 
 function withDistinctNames(columns: readonly FeatureColumn[]): FeatureColumn[] {
   const taken = new Set<string>();

@@ -1,4 +1,4 @@
-import { compareText, sortedValues } from "@sepal/linalg";
+import { compareText, looseName, sortedValues } from "@sepal/linalg";
 import { type Rule, rules } from "@sepal/linalg/options";
 import type { Features } from "../data/features.js";
 import { gatherPresent } from "../statistics/median.js";
@@ -29,6 +29,45 @@ export function findCategory(sorted: readonly Category[], category: Category): n
     else high = middle;
   }
   return -1;
+}
+
+/** Letter case and outer spaces make no difference, and blank text is missing. */
+export function looseCategory(category: Category): Category {
+  return typeof category === "string" ? looseName(category) || null : category;
+}
+
+/** A remembered answer is stored this much higher, so that 0 can mean "not asked yet". */
+const REMEMBERED = 2;
+
+/** A function from the index of a cell to `slotOf` its category, which is asked once for each text. */
+export function slotFinder(
+  { data, columns }: Features,
+  col: number,
+  slotOf: (category: Category, cell: number) => number,
+): (cell: number) => number {
+  const texts = columns[col].categories;
+  const slotsByCode = new Int32Array(texts?.length ?? 0);
+  return (cell) => {
+    const value = data[cell];
+    if (Number.isNaN(value)) return slotOf(null, cell);
+    if (!texts) return slotOf(value, cell);
+    const code = value | 0;
+    slotsByCode[code] ||= slotOf(texts[code], cell) + REMEMBERED;
+    return slotsByCode[code] - REMEMBERED;
+  };
+}
+
+/** Each row's position among sorted categories, or their number if it has another. */
+export function categoryCodes(
+  features: Features,
+  col: number,
+  sorted: readonly Category[],
+): Int32Array {
+  const codeAt = slotFinder(features, col, (category) => {
+    const position = findCategory(sorted, looseCategory(category));
+    return position < 0 ? sorted.length : position;
+  });
+  return new Int32Array(features.rows).map((_, row) => codeAt(row * features.cols + col));
 }
 
 /** How many rows hold each code of a text column. */

@@ -1,4 +1,6 @@
 export { type AffineOptions, affine } from "./affine.js";
+export { type AutoPrepareDetails, autoPrepare } from "./auto-prepare.js";
+export type { AutoPrepareOptions } from "./choose-encodings.js";
 export { type ImputerDetails, type ImputerOptions, imputer } from "./imputer.js";
 export {
   type MinMaxScalerDetails,

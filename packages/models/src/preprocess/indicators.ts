@@ -1,12 +1,10 @@
 import { type ColumnKind, cellOf } from "@sepal/linalg";
 import type { Features } from "../data/features.js";
 import type { Part } from "./assemble.js";
-import type { Category } from "./categories.js";
+import { type Category, slotFinder } from "./categories.js";
 
 /** The slot of a category that sets no indicator. */
 export const NO_SLOT = -1;
-/** A remembered slot is stored this much higher, so that 0 can mean "not looked up yet". */
-const REMEMBERED = 2;
 
 /** A category as users write it. */
 export function cellOfCategory(kind: ColumnKind, category: Category): ReturnType<typeof cellOf> {
@@ -24,21 +22,14 @@ export function spellCategory(kind: ColumnKind, category: Category): string {
  * category sets, and is asked once for each text. It gets the index of a cell, for its messages.
  */
 export function indicators(
-  { cols, data, columns }: Features,
+  features: Features,
   col: number,
   spellings: readonly string[],
   slotOf: (category: Category, cell: number) => number,
 ): Part {
-  const { name, origin = name, categories: texts } = columns[col];
-  const slotsByCode = new Int32Array(texts?.length ?? 0);
-  const slotAt = (cell: number): number => {
-    const value = data[cell];
-    if (Number.isNaN(value)) return slotOf(null, cell);
-    if (!texts) return slotOf(value, cell);
-    const code = value | 0;
-    slotsByCode[code] ||= slotOf(texts[code], cell) + REMEMBERED;
-    return slotsByCode[code] - REMEMBERED;
-  };
+  const { cols, columns } = features;
+  const { name, origin = name } = columns[col];
+  const slotAt = slotFinder(features, col, slotOf);
   return {
     columns: spellings.map((text) => ({ name: `${name}=${text}`, kind: "boolean", origin })),
     write(target, width, offset, start, end) {
