@@ -24,7 +24,7 @@ function cost(rows: number[], y: number[], weights: number[], criterion: string)
   return [...totals.values()].reduce((sum, weight) => sum + weight * term(weight), 0);
 }
 
-test("a split is as good as the best of all cuts, with ties, gaps, weights and a least leaf size", () => {
+test("a split is as good as the best of all cuts, with ties, missing values, weights and a least leaf size", () => {
   const shape = fc.record({
     seed: fc.nat(),
     rows: fc.constantFrom(5, 20, 60, 150, 400),
@@ -32,26 +32,28 @@ test("a split is as good as the best of all cuts, with ties, gaps, weights and a
     classes: fc.integer({ min: 2, max: 5 }),
     levels: fc.constantFrom(2, 10, 70, 1e6),
     rare: fc.constantFrom(0.03, 0.3, 1),
-    gaps: fc.constantFrom(0, 0.2),
+    missing: fc.constantFrom(0, 0.2),
     minSamplesLeaf: fc.constantFrom(1, 2, 11, 40),
     criterion: fc.constantFrom("gini" as const, "entropy" as const),
   });
   fc.assert(
-    fc.property(shape, ({ seed, rows, cols, classes, levels, rare, gaps, ...options }) => {
+    fc.property(shape, ({ seed, rows, cols, classes, levels, rare, missing, ...options }) => {
       const random = new Random(seed);
       const all = Array.from({ length: rows }, (_, row) => row);
       const y = all.map(() => (random.uniform() < rare ? random.integer(classes) : 0));
       const weights = all.map(() => (seed % 2 ? 1 : random.uniform(0.1, 3)));
       const cell = (row: number): number =>
-        random.uniform() < gaps ? Number.NaN : Math.floor(levels * (random.uniform() + y[row] / 9));
+        random.uniform() < missing
+          ? Number.NaN
+          : Math.floor(levels * (random.uniform() + y[row] / 9));
       const X = all.map((row) => Array.from({ length: cols }, () => cell(row)));
 
       let best = cost(all, y, weights, options.criterion);
       for (let col = 0; col < cols; col++) {
         for (const cut of new Set(X.map((row) => row[col]))) {
-          for (const gapsLeft of gaps ? [false, true] : [false]) {
+          for (const missingLeft of missing ? [false, true] : [false]) {
             const isLeft = (row: number): boolean =>
-              X[row][col] <= cut || (gapsLeft && Number.isNaN(X[row][col]));
+              X[row][col] <= cut || (missingLeft && Number.isNaN(X[row][col]));
             const sides = [all.filter(isLeft), all.filter((row) => !isLeft(row))];
             if (sides.some((side) => side.length < options.minSamplesLeaf)) continue;
             const [left, right] = sides.map((side) => cost(side, y, weights, options.criterion));
@@ -108,7 +110,7 @@ test("whole weights act as repeated rows, at any scale", () => {
   }
 });
 
-test("a gap that training never saw follows the majority", () => {
+test("a missing value that training never saw follows the majority", () => {
   const X = [[1], [2], [3]];
   expect(
     decisionTree()

@@ -1,29 +1,30 @@
 import { loadDigits } from "@sepal/datasets";
-import { createPool, extraTrees, randomForest, saveModel } from "@sepal/models";
+import {
+  createPool,
+  extraTrees,
+  extraTreesRegressor,
+  type ForestDetails,
+  randomForest,
+  randomForestRegressor,
+  saveModel,
+} from "@sepal/models";
 import { expect, test } from "vitest";
 import { edgeCase, expectClose, fixture } from "../../../testing/index.js";
 import { accuracyOf, blobs } from "./sample.js";
 
-const { forests } = fixture(import.meta.url, "trees");
+const sklearn = fixture(import.meta.url, "trees");
 const SEEDS = [0, 1, 2, 3, 4, 5, 6, 7];
+const OPTIONS = { nEstimators: 40, bootstrap: true, oobScore: true };
 
-test.each([randomForest, extraTrees])("$kind matches scikit-learn in distribution", (factory) => {
-  const { X: table, y } = loadDigits().xy("digit");
-  const X = table.toMatrix().toArray();
-  const fits = SEEDS.map((seed) =>
-    factory({ nEstimators: 40, bootstrap: true, oobScore: true, seed }).fit(
-      X.slice(0, 1200),
-      y.slice(0, 1200),
-    ),
-  );
-  const expectSameMean = (ours: number[], mean: number, std: number): void => {
-    const standardError = std * Math.sqrt(1 / SEEDS.length + 1 / 30);
-    const difference = ours.reduce((a, b) => a + b) / ours.length - mean;
-    expect(Math.abs(difference)).toBeLessThanOrEqual(4 * standardError);
-  };
-  const { accuracy, oobScore, importances } = forests[factory.kind];
-  const accuracies = fits.map((fit) => accuracyOf(fit.predict(X.slice(1200)), y.slice(1200)));
-  expectSameMean(accuracies, accuracy.mean, accuracy.std);
+function expectSameMean(ours: number[], mean: number, std: number): void {
+  const standardError = std * Math.sqrt(1 / SEEDS.length + 1 / 30);
+  const difference = ours.reduce((a, b) => a + b) / ours.length - mean;
+  expect(Math.abs(difference)).toBeLessThanOrEqual(4 * standardError);
+}
+
+function expectSameDistribution(kind: string, fits: ForestDetails[], scores: number[]): void {
+  const { score, oobScore, importances } = sklearn.forests[kind];
+  expectSameMean(scores, score.mean, score.std);
   expectSameMean(
     fits.map((fit) => fit.oobScore as number),
     oobScore.mean,
@@ -38,7 +39,35 @@ test.each([randomForest, extraTrees])("$kind matches scikit-learn in distributio
       importances.std[col],
     );
   });
+}
+
+test.each([randomForest, extraTrees])("$kind matches scikit-learn in distribution", (factory) => {
+  const { X: table, y } = loadDigits().xy("digit");
+  const X = table.toMatrix().toArray();
+  const fits = SEEDS.map((seed) =>
+    factory({ ...OPTIONS, seed }).fit(X.slice(0, 1200), y.slice(0, 1200)),
+  );
+  const scores = fits.map((fit) => accuracyOf(fit.predict(X.slice(1200)), y.slice(1200)));
+  expectSameDistribution(factory.kind, fits, scores);
 });
+
+test.each([randomForestRegressor, extraTreesRegressor])(
+  "$kind matches scikit-learn in distribution",
+  (factory) => {
+    const { X, values }: { X: number[][]; values: number[] } = sklearn;
+    const fits = SEEDS.map((seed) =>
+      factory({ ...OPTIONS, seed }).fit(X.slice(0, 300), values.slice(0, 300)),
+    );
+    const truth = values.slice(300);
+    const mean = truth.reduce((a, b) => a + b) / truth.length;
+    const errorOf = (predicted: number[]): number =>
+      truth.reduce((sum, value, row) => sum + (value - predicted[row]) ** 2, 0);
+    const scores = fits.map(
+      (fit) => 1 - errorOf(fit.predict(X.slice(300))) / errorOf(truth.map(() => mean)),
+    );
+    expectSameDistribution(factory.kind, fits, scores);
+  },
+);
 
 test("another seed gives another forest", () => {
   const { X, y } = blobs(100, 4, 2, 0, 3);
@@ -75,7 +104,7 @@ test("oobScore leaves out rows that every tree drew, and says so", () => {
   expect(model.oobScore).toBe(1);
   expect(model.warnings).toEqual([expect.stringMatching(/Every tree drew \d+ of the rows/)]);
   expect(() => extraTrees({ oobScore: true })).toThrow(
-    "extraTrees: oobScore needs bootstrap to be true.",
+    "extraTrees: the `oobScore` option needs the `bootstrap` option to be true.",
   );
 });
 

@@ -2,7 +2,7 @@ import { randomForest } from "@sepal/models";
 import { recordOf } from "@sepal/models/internal";
 import { test } from "vitest";
 import { expectClose } from "../../../testing/index.js";
-import * as trees from "../src/tree/tree.js";
+import * as trees from "../src/tree/format/tree.js";
 import { blobs } from "./sample.js";
 
 /** A tree's expected output when only the features in a bit set are known. */
@@ -25,7 +25,7 @@ function expectation(
   const below = (child: number): number => expectation(tree, child, row, known, output);
   if (known & (1 << feature)) {
     const right = Number.isNaN(row[feature])
-      ? trees.sendsGapsRight(tree, node)
+      ? trees.sendsMissingRight(tree, node)
       : row[feature] > tree.thresholds[node];
     return below(left + Number(right));
   }

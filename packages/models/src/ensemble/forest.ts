@@ -1,19 +1,25 @@
-import { Random, SepalError } from "@sepal/linalg";
+import { message, Random, SepalError } from "@sepal/linalg";
 import { countOf, rules } from "@sepal/linalg/options";
+import type { Learner } from "../contract/definition.js";
 import { weightedRows } from "../data/hold-out.js";
-import type { ClassificationSet, ClassifierDefinition } from "../tasks/classifier.js";
+import type { Classes } from "../tasks/classification.js";
+import type { ClassifierDefinition } from "../tasks/classifier.js";
 import { defineClassifier } from "../tasks/classifier.js";
+import { defineRegressor } from "../tasks/regressor.js";
 import {
   type AveragedTrees,
   averagedTreesRules,
   averageLeaves,
+  averageValues,
   explainAverage,
   type ImportanceDetails,
 } from "../tree/averaged-trees.js";
 import type { GrownTree } from "../tree/exact/grow-processor.js";
-import { growTrees } from "../tree/exact/grow-trees.js";
+import { growTrees, type TreeSet } from "../tree/exact/grow-trees.js";
 import { toShares } from "../tree/format/tree.js";
 import {
+  CLASS_TREE_OPTIONS,
+  type ClassTreeOptions,
   growthLimits,
   MAX_ESTIMATORS,
   MAX_FEATURES,
@@ -31,7 +37,7 @@ interface ForestOptions extends TreeOptions {
   readonly nEstimators?: number;
   /**
    * How many columns are drawn for each split: a count, a fraction, "sqrt", "log2", or null for all.
-   * @default "sqrt"
+   * @default "sqrt" for a classifier, null for a regressor
    */
   readonly maxFeatures?: MaxFeatures;
   /**
@@ -46,7 +52,7 @@ interface ForestOptions extends TreeOptions {
   readonly oobScore?: boolean;
 }
 
-export interface RandomForestOptions extends ForestOptions {
+export interface RandomForestRegressorOptions extends ForestOptions {
   /**
    * Whether each tree learns from rows drawn with replacement, and not from all.
    * @default true
@@ -54,7 +60,7 @@ export interface RandomForestOptions extends ForestOptions {
   readonly bootstrap?: boolean;
 }
 
-export interface ExtraTreesOptions extends ForestOptions {
+export interface ExtraTreesRegressorOptions extends ForestOptions {
   /**
    * Whether each tree learns from rows drawn with replacement, and not from all.
    * @default false
@@ -62,8 +68,12 @@ export interface ExtraTreesOptions extends ForestOptions {
   readonly bootstrap?: boolean;
 }
 
+export interface RandomForestOptions extends RandomForestRegressorOptions, ClassTreeOptions {}
+
+export interface ExtraTreesOptions extends ExtraTreesRegressorOptions, ClassTreeOptions {}
+
 export interface ForestDetails extends ImportanceDetails {
-  /** Accuracy on rows that the voting trees did not draw, or null without the `oobScore` option. */
+  /** Accuracy or R² on rows that the voting trees did not draw. Null without the `oobScore` option. */
   readonly oobScore: number | null;
 }
 
@@ -71,12 +81,12 @@ interface State extends AveragedTrees {
   readonly oobScore: number | null;
 }
 
-function drawCountFor(data: ClassificationSet, maxSamples: number | null): number {
+function drawCountFor(data: TreeSet, maxSamples: number | null): number {
   const rows = weightedRows(data).length;
   return maxSamples === null ? rows : Math.min(rows, countOf(maxSamples, rows, Math.round));
 }
 
-/** Each tree has an equal say, however much it gained. */
+/** Each tree counts the same, however much it gained. */
 function meanImportances(grown: readonly GrownTree[]): Float64Array {
   const sums = new Float64Array(grown[0].gains.length);
   for (const { gains } of grown) {
@@ -89,13 +99,13 @@ function meanImportances(grown: readonly GrownTree[]): Float64Array {
 function forest(
   kind: string,
   randomCuts: boolean,
-): ClassifierDefinition<RandomForestOptions, State, ForestDetails> {
+): Learner<RandomForestRegressorOptions, State, ForestDetails, TreeSet, Partial<Classes>> {
   return {
     kind,
     options: {
       nEstimators: [rules.integer(1, MAX_ESTIMATORS), 100],
       ...TREE_OPTIONS,
-      maxFeatures: [MAX_FEATURES, "sqrt"],
+      maxFeatures: [MAX_FEATURES, null],
       bootstrap: [rules.flag(), !randomCuts],
       maxSamples: [rules.orNull(rules.size()), null],
       oobScore: [rules.flag(), false],
@@ -103,7 +113,11 @@ function forest(
     check({ bootstrap, oobScore, maxSamples }) {
       if (bootstrap || (!oobScore && maxSamples === null)) return;
       const option = oobScore ? "oobScore" : "maxSamples";
-      throw new SepalError("invalid-option", `${kind}: ${option} needs bootstrap to be true.`);
+      throw new SepalError(
+        "invalid-option",
+        message`${kind}: ${{ option }} needs ${{ option: "bootstrap" }} to be true.`,
+        { option },
+      );
     },
     accepts: { gaps: true, weights: true },
     *fit(data, options, warn) {
@@ -120,7 +134,6 @@ function forest(
         oobScore: options.oobScore ? yield* outOfBagScore(grown, data, warn) : null,
       };
     },
-    predictProba: averageLeaves,
     explain: explainAverage,
     saved: (model) =>
       rules.fields<State>({
@@ -134,12 +147,44 @@ function forest(
   };
 }
 
+function forestOfClasses(
+  kind: string,
+  randomCuts: boolean,
+): ClassifierDefinition<RandomForestOptions, State, ForestDetails> {
+  const shared = forest(kind, randomCuts);
+  return {
+    ...shared,
+    options: { ...CLASS_TREE_OPTIONS, ...shared.options, maxFeatures: [MAX_FEATURES, "sqrt"] },
+    predictProba: averageLeaves,
+  };
+}
+
 /** The mean of trees that each see resampled rows, and a few columns at each split (Breiman, 2001). */
 export const randomForest = defineClassifier<RandomForestOptions, State, ForestDetails>(
-  forest("randomForest", false),
+  forestOfClasses("randomForest", false),
 );
 
 /** A forest whose trees draw each column's cut at random (Geurts, Ernst and Wehenkel, 2006). */
 export const extraTrees = defineClassifier<ExtraTreesOptions, State, ForestDetails>(
-  forest("extraTrees", true),
+  forestOfClasses("extraTrees", true),
 );
+
+/** The mean of regression trees that each see resampled rows. */
+export const randomForestRegressor = defineRegressor<
+  RandomForestRegressorOptions,
+  State,
+  ForestDetails
+>({
+  ...forest("randomForestRegressor", false),
+  predict: averageValues,
+});
+
+/** The mean of regression trees that draw each column's cut at random. */
+export const extraTreesRegressor = defineRegressor<
+  ExtraTreesRegressorOptions,
+  State,
+  ForestDetails
+>({
+  ...forest("extraTreesRegressor", true),
+  predict: averageValues,
+});

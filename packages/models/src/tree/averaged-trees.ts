@@ -3,7 +3,8 @@ import type { Matrix } from "@sepal/linalg";
 import { type Rule, rules } from "@sepal/linalg/options";
 import type { Contributions } from "../contract/definition.js";
 import type { Features } from "../data/features.js";
-import type { LearnedClassifier } from "../tasks/classifier.js";
+import type { InputShape } from "../data/input.js";
+import type { Classes } from "../tasks/classification.js";
 import type { Tree } from "./format/tree.js";
 import { treeRule, treesRule } from "./format/tree-rule.js";
 import { sumLeaves } from "./predict/sum-leaves.js";
@@ -19,30 +20,34 @@ export interface ImportanceDetails {
   readonly featureImportances: number[];
 }
 
-type TreeModel = Pick<LearnedClassifier<unknown, AveragedTrees>, "state" | "classes">;
+/** Without classes, a model has one output: its number. */
+type TreeModel = { readonly state: AveragedTrees } & Partial<Classes>;
 
 export function averageLeaves(
   { state: { trees }, classes }: TreeModel,
   features: Features,
 ): Matrix {
-  return sumLeaves(trees, features, classes.length, trees.length);
+  return sumLeaves(trees, features, classes?.length ?? 1, trees.length);
+}
+
+export function averageValues(model: TreeModel, features: Features): Float64Array {
+  return averageLeaves(model, features).data;
 }
 
 export function explainAverage(
   { state: { trees }, classes }: TreeModel,
   features: Features,
 ): Contributions {
-  return { scale: "probability", ...treeShap(trees, features, classes.length, trees.length) };
+  const scale = classes ? "probability" : "value";
+  return { scale, ...treeShap(trees, features, classes?.length ?? 1, trees.length) };
 }
 
-export function averagedTreesRules({
-  columns,
-  classes,
-}: Pick<LearnedClassifier<unknown, unknown>, "columns" | "classes">): {
+export function averagedTreesRules({ columns, classes }: InputShape & Partial<Classes>): {
   [Name in keyof AveragedTrees]: Rule<AveragedTrees[Name]>;
 } {
+  const cols = columns.length;
   return {
-    trees: treesRule(treeRule(columns.length, classes.length)),
-    importances: rules.floats(columns.length),
+    trees: treesRule(classes ? treeRule(cols, classes.length) : treeRule(cols, 1, Number.isFinite)),
+    importances: rules.floats(cols),
   };
 }

@@ -1,5 +1,7 @@
 export {
   type DecisionTreeDetails,
   type DecisionTreeOptions,
+  type DecisionTreeRegressorOptions,
   decisionTree,
+  decisionTreeRegressor,
 } from "./decision-tree.js";

@@ -5,12 +5,7 @@ import { type ClassWeightOption, classWeightRule } from "../tasks/class-weight.j
 export type MaxFeatures = number | "sqrt" | "log2" | null;
 
 /** What a single tree and a forest's trees have in common. */
-export interface TreeOptions extends ClassWeightOption {
-  /**
-   * How a node's impurity is measured.
-   * @default "gini"
-   */
-  readonly criterion?: "gini" | "entropy";
+export interface TreeOptions {
   /**
    * The most splits from the root to a leaf, or null for no limit.
    * @default null
@@ -34,11 +29,23 @@ export interface TreeOptions extends ClassWeightOption {
 }
 
 export const TREE_OPTIONS: OptionRules<TreeOptions> = {
-  criterion: [rules.oneOf("gini", "entropy"), "gini"],
   maxDepth: [rules.orNull(rules.integer(1)), null],
   minSamplesSplit: [rules.size(2), 2],
   minSamplesLeaf: [rules.size(), 1],
   seed: [rules.seed(), 0],
+};
+
+/** What trees of classes add. */
+export interface ClassTreeOptions extends ClassWeightOption {
+  /**
+   * How a node's impurity is measured.
+   * @default "gini"
+   */
+  readonly criterion?: "gini" | "entropy";
+}
+
+export const CLASS_TREE_OPTIONS: OptionRules<ClassTreeOptions> = {
+  criterion: [rules.oneOf("gini", "entropy"), "gini"],
   classWeight: [classWeightRule(), null],
 };
 
@@ -64,7 +71,7 @@ export function featureCount(maxFeatures: MaxFeatures, cols: number): number {
 }
 
 export function growthLimits(
-  options: Required<TreeOptions> & { readonly maxFeatures: MaxFeatures },
+  options: Required<TreeOptions> & ClassTreeOptions & { readonly maxFeatures: MaxFeatures },
   { rows, cols }: { readonly rows: number; readonly cols: number },
 ): GrowthLimits {
   return {

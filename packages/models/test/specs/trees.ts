@@ -10,4 +10,7 @@ export const trees = {
   decisionTree: models.decisionTree(),
   extraTrees: models.extraTrees({ nEstimators: 10 }),
   randomForest: models.randomForest({ nEstimators: 20, criterion: "entropy", oobScore: true }),
+  decisionTreeRegressor: models.decisionTreeRegressor(),
+  extraTreesRegressor: models.extraTreesRegressor({ nEstimators: 10 }),
+  randomForestRegressor: models.randomForestRegressor({ nEstimators: 20, oobScore: true }),
 };

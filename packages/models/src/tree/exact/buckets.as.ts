@@ -7,17 +7,11 @@
 //     wholly on one side: at a corner of the box of possible weights.
 
 import { ENTRY_BYTES, entryOf, keyAt, sortEntries } from "@sepal/linalg/src/rank/sort.as";
-import { reserve } from "../layout.as";
-import { bestCost, leavesEnough, minLeaf, offerCut } from "./choice.as";
-import {
-  moveAllRight,
-  movedLeft,
-  moveLeft,
-  SIDE_BYTES,
-  sideCosts,
-  totalCost,
-} from "./criterion.as";
-import { nodeCount, nodeSamples, runCount, SAMPLE_BYTES } from "./samples.as";
+import { bestCost, leavesEnough, offerCut } from "./choice.as";
+import { runCount } from "./class-runs.as";
+import { moveAllRight, movedLeft, moveLeft, SIDE_BYTES, sideCosts, totalCost } from "./impurity.as";
+import { nodeCount, nodeSamples, SAMPLE_BYTES } from "./samples.as";
+import { settings } from "./settings.as";
 import { scanSorted } from "./sorted-scan.as";
 
 export const MAX_BUCKET_BITS = 8;
@@ -56,20 +50,11 @@ const isCollected = memory.data(MAX_BUCKETS, 16);
 const nextEntry = memory.data(MAX_BUCKETS * 4, 16);
 const cornerRuns = memory.data(MAX_CORNER_RUNS * 4, 16);
 
-let entries: usize = 0;
-let spareEntries: usize = 0;
-let scratchSides: usize = 0;
-
-export function planBuckets(rows: i32, classes: i32): void {
-  entries = reserve(rows, ENTRY_BYTES);
-  spareEntries = reserve(rows, ENTRY_BYTES);
-  scratchSides = reserve(classes, SIDE_BYTES);
-}
-
 /** Offers the cut after each bucket, and lists the buckets that need a closer look. */
 export function scanBetweenBuckets(buckets: Buckets): void {
   const bucketBytes = runCount * CELL_BYTES;
   const shift = buckets.shift;
+  const minLeaf = settings.minSamplesLeaf;
   const checksEdges = i32(minLeaf > 1);
   let cell = buckets.histogram;
   let side = buckets.sidesBefore;
@@ -110,13 +95,13 @@ export function scanBetweenBuckets(buckets: Buckets): void {
 /** Visits the corners in Gray code order, unless they outnumber the rows. Both ends were offered. */
 function hasCheaperCorner(buckets: Buckets, suspect: Suspect): bool {
   if (
-    minLeaf > 1 &&
+    settings.minSamplesLeaf > 1 &&
     !(leavesEnough(suspect.rowsBefore) && leavesEnough(suspect.rowsBefore + suspect.rows))
   )
     return true;
   const offset = suspect.bucket * runCount * CELL_BYTES;
   const cells = buckets.histogram + offset;
-  const sides = scratchSides;
+  const sides = settings.sides;
   let present = 0;
   for (let run = 0; run < runCount; run++) {
     v128.store(
@@ -143,7 +128,7 @@ function hasCheaperCorner(buckets: Buckets, suspect: Suspect): bool {
 /** Keeps the suspects that could still win, gives each its place in `entries`, and returns their end. */
 function dropHopelessSuspects(buckets: Buckets): usize {
   let kept = buckets.suspects;
-  let entry = entries;
+  let entry = settings.entries;
   for (let i = 0; i < buckets.suspectCount; i++) {
     const at = buckets.suspects + i * SUSPECT_BYTES;
     const suspect = changetype<Suspect>(at);
@@ -160,7 +145,7 @@ function dropHopelessSuspects(buckets: Buckets): usize {
 
 /** Groups the samples of the suspects in `entries`, keyed by their rank less `low`. */
 function collectSuspects(ranks: usize, low: u32, shift: i32): void {
-  let found = spareEntries;
+  let found = settings.spareEntries;
   const end = nodeSamples + nodeCount * SAMPLE_BYTES;
   const toRank = ranks - nodeSamples;
   for (let sample = nodeSamples; sample < end; sample += SAMPLE_BYTES) {
@@ -168,7 +153,7 @@ function collectSuspects(ranks: usize, low: u32, shift: i32): void {
     store<u64>(found, entryOf(key, u32(sample)));
     found += load<u8>(key >> shift, isCollected);
   }
-  for (let entry = spareEntries; entry < found; entry += ENTRY_BYTES) {
+  for (let entry = settings.spareEntries; entry < found; entry += ENTRY_BYTES) {
     const next = nextEntry + (keyAt(entry) >> shift) * 4;
     const target = load<usize>(next);
     store<u64>(target, load<u64>(entry));
@@ -186,13 +171,14 @@ export function scanWithinBuckets(buckets: Buckets): void {
     const first = load<usize>(nextEntry + suspect.bucket * 4) - suspect.rows * ENTRY_BYTES;
     const sides = buckets.sidesBefore + suspect.bucket * runCount * SIDE_BYTES;
     store<u8>(isCollected + suspect.bucket, 0);
-    sortEntries(first, suspect.rows, buckets.shift, spareEntries);
+    sortEntries(first, suspect.rows, buckets.shift, settings.spareEntries);
     scanSorted(first, suspect.rows, sides, suspect.rowsBefore, buckets.low);
   }
 }
 
 /** Offers one feature's cuts by sorting all samples, which is quicker for few. */
 export function scanAll(ranks: usize, bits: i32): void {
+  const entries = settings.entries;
   for (let i = 0; i < nodeCount; i++) {
     const offset = i * SAMPLE_BYTES;
     store<u64>(
@@ -200,7 +186,7 @@ export function scanAll(ranks: usize, bits: i32): void {
       entryOf(load<u32>(ranks + offset), u32(nodeSamples + offset)),
     );
   }
-  sortEntries(entries, nodeCount, bits, spareEntries);
-  moveAllRight(scratchSides);
-  scanSorted(entries, nodeCount, scratchSides, 0, 0);
+  sortEntries(entries, nodeCount, bits, settings.spareEntries);
+  moveAllRight(settings.sides);
+  scanSorted(entries, nodeCount, settings.sides, 0, 0);
 }

@@ -1,22 +1,20 @@
-// The cheapest cut seen so far in the open node.
+// The cheapest cut seen so far in the open node. For numbers, a cut costs its gain, negated.
 import { nodeCount } from "./samples.as";
+import { settings } from "./settings.as";
 
-export let minLeaf: i32 = 1;
+/** Splitters take features in batches of this many, one in each lane of a vector. */
+export const LANES = 4;
 
 export let bestCost: f64 = 0;
 export let bestFeature: i32 = 0;
-export let bestGapsRight: bool = false;
-/** The highest rank, or value, that goes left. */
+export let bestMissingRight: bool = false;
+/** The last that goes left: a rank, a value or an entry, as the splitter has it. */
 export let bestCut: f64 = 0;
 let bestTurn: i32 = 0;
 
 let feature: i32 = 0;
-let gapsRight: bool = false;
+let missingRight: bool = false;
 let turn: i32 = 0;
-
-export function setMinLeaf(count: i32): void {
-  minLeaf = count;
-}
 
 export function forgetBest(): void {
   bestCost = f64.POSITIVE_INFINITY;
@@ -24,23 +22,24 @@ export function forgetBest(): void {
 }
 
 /** Says what the cuts that follow are cuts of. `place` is the feature's place in the order drawn. */
-export function consider(candidate: i32, place: i32, candidateGapsRight: bool): void {
+export function consider(candidate: i32, place: i32, candidateMissingRight: bool): void {
   feature = candidate;
-  gapsRight = candidateGapsRight;
-  turn = 2 * place + i32(!gapsRight);
+  missingRight = candidateMissingRight;
+  turn = 2 * place + i32(!missingRight);
 }
 
 export function leavesEnough(rowsLeft: i32): bool {
+  const minLeaf = settings.minSamplesLeaf;
   return rowsLeft >= minLeaf && nodeCount - rowsLeft >= minLeaf;
 }
 
-/** A tie goes to the feature drawn first, then to gaps on the right, then to the lowest cut. */
+/** A tie goes to the feature drawn first, then to missing values on the right, then to the lowest cut. */
 export function offerCut(cost: f64, cut: f64): void {
   if (cost > bestCost) return;
   if (cost === bestCost && (turn > bestTurn || (turn === bestTurn && cut > bestCut))) return;
   bestCost = cost;
   bestCut = cut;
   bestFeature = feature;
-  bestGapsRight = gapsRight;
+  bestMissingRight = missingRight;
   bestTurn = turn;
 }

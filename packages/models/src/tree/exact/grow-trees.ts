@@ -1,9 +1,13 @@
+import type { TrainingSet } from "../../data/training-set.js";
 import type { Routine } from "../../runtime/job.js";
 import { fanOut } from "../../runtime/routine.js";
-import type { ClassificationSet } from "../../tasks/classifier.js";
+import type { Classes } from "../../tasks/classification.js";
 import type { GrowthLimits } from "../tree-options.js";
 import { type GrownTree, growProcessor } from "./grow-processor.js";
 import { ranksOf } from "./ranks.js";
+
+/** Training data of either task. Without classes, its targets are numbers. */
+export type TreeSet = TrainingSet & Partial<Classes>;
 
 interface Sampling {
   readonly randomCuts?: boolean;
@@ -23,20 +27,21 @@ function moderated(weights: Float64Array): Float64Array {
 
 /** Grows one tree for each seed, on the pool if there is one. */
 export function* growTrees(
-  { features, labels, classes, weights }: ClassificationSet,
+  data: TreeSet,
   limits: GrowthLimits,
   seeds: readonly number[],
   { randomCuts = false, drawCount = 0, listsOutOfBag = false }: Sampling = {},
 ): Routine<GrownTree[]> {
-  const plan = {
+  const { features, task, classes, weights } = data;
+  const input = {
     values: features.data,
     ranks: randomCuts ? undefined : yield* ranksOf(features, seeds.length > 1),
-    labels,
+    targets: task.targetsOf(data),
     weights: weights && moderated(weights),
-    classCount: classes.length,
+    classCount: classes?.length ?? 0,
     drawCount,
     listsOutOfBag,
     ...limits,
   };
-  return yield* fanOut(growProcessor, plan, seeds);
+  return yield* fanOut(growProcessor, input, seeds);
 }

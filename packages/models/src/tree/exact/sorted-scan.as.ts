@@ -1,7 +1,9 @@
 import { ENTRY_BYTES, keyAt, payloadAt } from "@sepal/linalg/src/rank/sort.as";
-import { leavesEnough, minLeaf, offerCut } from "./choice.as";
-import { moveLeft, sideCosts, totalCost } from "./criterion.as";
-import { nodeCount, runOf, weightOf } from "./samples.as";
+import { leavesEnough, offerCut } from "./choice.as";
+import { runOf } from "./class-runs.as";
+import { moveLeft, sideCosts, totalCost } from "./impurity.as";
+import { nodeCount, weightOf } from "./samples.as";
+import { settings } from "./settings.as";
 
 /**
  * Moves samples left in order, and offers the cuts between them. An entry's key is a rank less `low`, and its
@@ -17,7 +19,7 @@ export function scanSorted(
   rowsBefore: i32,
   low: u32,
 ): void {
-  const firstAllowed = minLeaf > 1 ? minLeaf : 0;
+  const firstAllowed = settings.minSamplesLeaf > 1 ? settings.minSamplesLeaf : 0;
   const lastAllowed = nodeCount - firstAllowed;
   const last = entries + (count - 1) * ENTRY_BYTES;
   let rowsLeft = rowsBefore;

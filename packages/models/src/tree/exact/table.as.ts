@@ -1,12 +1,16 @@
 // Where splitters read a sample's cells. A deep node's rows are scattered over a large table, and
 // fetching them is most of its work. So a node that has shrunk to a small part of its table gets a
 // copy of its own rows, which all nodes below it read.
-import { reserve } from "../layout.as";
+
 import { nodeCount, nodeSamples, rowOf, SAMPLE_BYTES, setRow } from "./samples.as";
+import { settings } from "./settings.as";
+
+export const MISSING_RANK: u32 = 0;
 
 /** A table this small is in the processor's cache already. */
 const CACHED_BYTES = 512 * 1024;
-const SHRINKAGE = 6;
+/** Each copy has room for this many times fewer rows than the table above it. */
+export const SHRINKAGE = 6;
 const MAX_LEVELS = 8;
 /** Fewer rows have too few levels left to repay a copy. */
 const MIN_COPIED_ROWS = 32;
@@ -24,49 +28,42 @@ class Level {
 const levels = memory.data(MAX_LEVELS * offsetof<Level>(), 16);
 let levelCount: i32 = 0;
 let current: i32 = 0;
-let colBytes: i32 = 0;
-export let rowBytes: i32 = 0;
 
 function levelAt(index: i32): Level {
   return changetype<Level>(levels + index * offsetof<Level>());
 }
 
-/** The strides are in bytes. Only a table that lies row after row can be copied from. */
-export function planTable(
-  cells: usize,
-  rows: i32,
-  rowStride: i32,
-  colStride: i32,
-  copies: bool,
-): void {
-  rowBytes = rowStride;
-  colBytes = colStride;
+/** Goes back to the whole table, and places the levels below it, one after another. */
+export function useWholeTable(): void {
   current = 0;
-  levelAt(0).cells = cells;
+  levelAt(0).cells = settings.cells;
   levelAt(0).origins = 0;
   levelCount = 1;
-  for (; copies && levelCount < MAX_LEVELS && f64(rows) * rowBytes > CACHED_BYTES; levelCount++) {
+  if (!settings.copiesRows) return;
+  const rowBytes = settings.rowBytes;
+  let rows = settings.rows;
+  for (
+    let start = 0;
+    levelCount < MAX_LEVELS && f64(rows) * rowBytes > CACHED_BYTES;
+    start += rows
+  ) {
     rows /= SHRINKAGE;
-    const level = levelAt(levelCount);
-    level.cells = reserve(rows, rowBytes);
-    level.origins = reserve(rows, 4);
+    const level = levelAt(levelCount++);
+    level.cells = settings.copiedCells + start * rowBytes;
+    level.origins = settings.copiedOrigins + start * 4;
     level.capacity = rows;
   }
 }
 
 /** The address of a column's cell in row 0. */
 export function columnAt(col: i32): usize {
-  return levelAt(current).cells + col * colBytes;
+  return levelAt(current).cells + col * settings.colBytes;
 }
 
 /** A sample's row in the whole table. */
 export function originOf(sample: usize): u32 {
   const origins = levelAt(current).origins;
   return origins ? load<u32>(origins + rowOf(sample) * 4) : rowOf(sample);
-}
-
-export function useWholeTable(): void {
-  current = 0;
 }
 
 /** Finds the open node's table, given how many other nodes wait, and makes it one if that pays. */
@@ -77,7 +74,7 @@ export function chooseTable(waiting: i32): void {
     return;
 
   const from = levelAt(current).cells;
-  const bytes = rowBytes;
+  const bytes = settings.rowBytes;
   for (let i = 0, to = level.cells; i < nodeCount; i++, to += bytes) {
     const sample = nodeSamples + i * SAMPLE_BYTES;
     const row = from + rowOf(sample) * bytes;

@@ -5,11 +5,14 @@ export function writeSplit(
   nodes: usize,
   node: i32,
   feature: i32,
-  gapsRight: bool,
+  missingRight: bool,
   categorical: bool,
   leftChild: i32,
 ): void {
-  store<i32>(nodes + node * NODE_BYTES, (feature << 2) | (i32(categorical) << 1) | i32(gapsRight));
+  store<i32>(
+    nodes + node * NODE_BYTES,
+    (feature << 2) | (i32(categorical) << 1) | i32(missingRight),
+  );
   store<i32>(nodes + node * NODE_BYTES, leftChild, 4);
 }
 

@@ -7,7 +7,7 @@ import {
   firstEntry,
   isLeaf,
   leftChild,
-  sendsGapsRight,
+  sendsMissingRight,
   type Tree,
 } from "./tree.js";
 
@@ -19,16 +19,18 @@ export interface TreeTextOptions {
   readonly maxDepth?: number;
 }
 
-/** Hides the rounding of a midpoint, and keeps a timestamp whole. */
-const THRESHOLD_DIGITS = 14;
+/** Hides the rounding of a midpoint or a mean, and keeps a timestamp whole. */
+const SHOWN_DIGITS = 14;
 
-function describeLeaf(tree: Tree, leaf: number, classes: readonly Label[]): string {
+function describeLeaf(tree: Tree, leaf: number, classes: readonly Label[] | undefined): string {
   const first = firstEntry(tree, leaf);
   let best = first;
   for (let entry = first; entry < first + entryCount(tree, leaf); entry++) {
     if (tree.values[entry] > tree.values[best]) best = entry;
   }
   const weight = Number(tree.covers[leaf].toPrecision(7));
+  if (!classes)
+    return `${Number(tree.values[first].toPrecision(SHOWN_DIGITS))} (mean of ${weight})`;
   return `${classes[tree.outputs[best]]} (${Math.round(100 * tree.values[best])}% of ${weight})`;
 }
 
@@ -36,21 +38,19 @@ function describeSides(tree: Tree, split: number, { name, kind }: InputColumn): 
   const threshold = tree.thresholds[split];
   if (Math.abs(threshold) >= Number.MAX_VALUE) {
     const sides = [`${name} is present`, `${name} is missing`];
-    return sendsGapsRight(tree, split) ? sides : sides.reverse();
+    return sendsMissingRight(tree, split) ? sides : sides.reverse();
   }
   if (kind === "boolean") return [`${name} is false`, `${name} is true`];
   const shown =
-    kind === "date"
-      ? new Date(threshold).toJSON()
-      : Number(threshold.toPrecision(THRESHOLD_DIGITS));
+    kind === "date" ? new Date(threshold).toJSON() : Number(threshold.toPrecision(SHOWN_DIGITS));
   return [`${name} <= ${shown}`, `${name} > ${shown}`];
 }
 
-/** One line for each branch, indented by depth. A leaf gives its class, and that class's share of its weight. */
+/** One line for each branch, indented by depth. A leaf gives its mean, or its class with that class's share. */
 export function treeText(
   tree: Tree,
   columns: readonly InputColumn[],
-  classes: readonly Label[],
+  classes: readonly Label[] | undefined,
   maxDepth: number,
 ): string {
   if (isLeaf(tree, 0)) return printable(describeLeaf(tree, 0, classes));

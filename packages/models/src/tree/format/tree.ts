@@ -4,7 +4,7 @@
  */
 export interface Tree {
   /**
-   * Two integers for each node. A split has `feature << 2 | categorical << 1 | gapsRight` and its
+   * Two integers for each node. A split has `feature << 2 | categorical << 1 | missingRight` and its
    * left child. A leaf has its count of entries, negated, and its first entry.
    */
   readonly nodes: Int32Array;
@@ -41,7 +41,7 @@ export function isCategorical({ nodes }: Tree, split: number): boolean {
   return (nodes[2 * split] & 2) !== 0;
 }
 
-export function sendsGapsRight({ nodes }: Tree, split: number): boolean {
+export function sendsMissingRight({ nodes }: Tree, split: number): boolean {
   return (nodes[2 * split] & 1) !== 0;
 }
 

@@ -10,7 +10,7 @@ import {
   leftChild,
   nodeCount,
   SET_WORDS,
-  sendsGapsRight,
+  sendsMissingRight,
   type Tree,
   totalNodeCount,
 } from "../format/tree.js";
@@ -26,7 +26,7 @@ export interface PackedTrees {
   readonly roots: number;
   readonly nodes: number;
   readonly withSets: boolean;
-  /** What a packed row holds: for each slot, `feature << 1 | gapsRight`. Unused columns have none. */
+  /** What a packed row holds: for each slot, `feature << 1 | missingRight`. Unused columns have none. */
   readonly slots: readonly number[];
 }
 
@@ -72,7 +72,7 @@ export function pack(
         i32[(first + entryCount(tree, node) * ENTRY_BYTES) / 4 - 1] = 0;
         continue;
       }
-      const key = (featureOf(tree, node) << 1) | Number(gaps && sendsGapsRight(tree, node));
+      const key = (featureOf(tree, node) << 1) | Number(gaps && sendsMissingRight(tree, node));
       slotOf[key] ??= slots.push(key) - 1;
       const categorical = isCategorical(tree, node);
       if (categorical) i32[word] = sets + tree.thresholds[node] * SET_WORDS * 4;

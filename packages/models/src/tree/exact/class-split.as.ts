@@ -1,35 +1,26 @@
-// The splitter that tries every cut. It sees only ranks, and takes four features at once, one in
-// each lane of a vector.
+// The splitter that tries every cut for classes. It sees only ranks, and takes four features at
+// once, one in each lane of a vector.
 
 import { bitLength } from "@sepal/linalg/src/rank/sort.as";
-import { reserve } from "../layout.as";
 import {
   Buckets,
   CELL_BYTES,
   MAX_BUCKET_BITS,
   MAX_BUCKETS,
-  planBuckets,
   SUSPECT_BYTES,
   scanAll,
   scanBetweenBuckets,
   scanWithinBuckets,
 } from "./buckets.as";
-import { bestCut, bestFeature, bestGapsRight, consider } from "./choice.as";
-import {
-  goesRight,
-  nodeCount,
-  nodeSamples,
-  rowOf,
-  runCount,
-  runEnd,
-  SAMPLE_BYTES,
-  weightOf,
-} from "./samples.as";
-import { columnAt, originOf, rowBytes } from "./table.as";
+import { bestCut, bestFeature, bestMissingRight, consider, LANES } from "./choice.as";
+import { runCount, runEnd } from "./class-runs.as";
+import { nodeCount, nodeSamples, rowOf, SAMPLE_BYTES, weightOf } from "./samples.as";
+import { settings } from "./settings.as";
+import { columnAt, MISSING_RANK, originOf } from "./table.as";
 
-export const LANES = 4;
+/** The most that one class adds to the histograms of all lanes. */
+export const CLASS_HISTOGRAM_BYTES = LANES * (MAX_BUCKETS + 1) * CELL_BYTES;
 
-const GAP: u32 = 0;
 /** Up to this many samples, sorting them all is quicker than counting. */
 const FEW_SAMPLES = 16;
 /** A bucket holds about 2 to this power of samples, until the buckets run out. */
@@ -46,20 +37,9 @@ const suspects = memory.data(LANES * (MAX_BUCKETS + 1) * SUSPECT_BYTES, 16);
 
 /** A vector of ranks for each sample of the open node, so as far apart as the samples are. */
 let nodeRanks: usize = 0;
-/** The vectors that held the best feature, its ranks among them, and the rank that they give a gap. */
-let keptRanks: usize = 0;
+/** The best feature's ranks, and the rank that they give a missing value. */
 let bestRanks: usize = 0;
-let bestGapRank: u32 = 0;
-let histograms: usize = 0;
-let sidesBefore: usize = 0;
-
-export function planBestSplit(rows: i32, classes: i32): void {
-  nodeRanks = reserve(rows, SAMPLE_BYTES);
-  keptRanks = reserve(rows, SAMPLE_BYTES);
-  histograms = reserve(LANES * (MAX_BUCKETS + 1) * classes, CELL_BYTES);
-  sidesBefore = reserve(LANES * (MAX_BUCKETS + 1) * classes, CELL_BYTES);
-  planBuckets(rows, classes);
-}
+let bestMissingRank: u32 = 0;
 
 function laneOf(vector: usize, lane: i32): u32 {
   return load<u32>(vector + lane * 4);
@@ -71,7 +51,7 @@ function gatherRanks(features: usize, count: i32): void {
   const second = columnAt(laneOf(features, min(1, count - 1)));
   const third = columnAt(laneOf(features, min(2, count - 1)));
   const fourth = columnAt(laneOf(features, count - 1));
-  const stride = rowBytes;
+  const stride = settings.rowBytes;
   const end = nodeSamples + nodeCount * SAMPLE_BYTES;
   let low = i32x4.splat(i32.MAX_VALUE);
   let high = i32x4.splat(0);
@@ -93,13 +73,17 @@ function gatherRanks(features: usize, count: i32): void {
   v128.store(highs, high);
 }
 
-/** Gives gaps a rank above all others, in place of the one below. */
-function moveGapsToTop(): void {
+/** Gives missing values a rank above all others, in place of the one below. */
+function moveMissingToTop(): void {
   const top = i32x4.add(v128.load(highs), i32x4.splat(1));
   let low = top;
   for (let i = 0; i < nodeCount; i++) {
     const at = nodeRanks + i * SAMPLE_BYTES;
-    const ranks = v128.bitselect(top, v128.load(at), i32x4.eq(v128.load(at), i32x4.splat(GAP)));
+    const ranks = v128.bitselect(
+      top,
+      v128.load(at),
+      i32x4.eq(v128.load(at), i32x4.splat(MISSING_RANK)),
+    );
     v128.store(at, ranks);
     low = i32x4.min_s(low, ranks);
   }
@@ -129,14 +113,14 @@ function chooseBuckets(): void {
     buckets.low = laneOf(lows, lane);
     buckets.shift = max(0, bitLength(range) - bucketBits);
     buckets.count = i32(range >> buckets.shift) + 1;
-    buckets.histogram = histograms + bytes;
-    buckets.sidesBefore = sidesBefore + bytes;
+    buckets.histogram = settings.histograms + bytes;
+    buckets.sidesBefore = settings.sidesBefore + bytes;
     buckets.suspects = suspects + lane * (MAX_BUCKETS + 1) * SUSPECT_BYTES;
     bytes += (buckets.count + 1) * runCount * CELL_BYTES;
     // Lanes cannot be shifted by different amounts, but they can be multiplied.
     store<i32>(multipliers + lane * 4, 1 << (TOP_SHIFT - buckets.shift));
   }
-  memory.fill(histograms, 0, bytes);
+  memory.fill(settings.histograms, 0, bytes);
 }
 
 function countIntoBuckets(): void {
@@ -169,7 +153,7 @@ function countIntoBuckets(): void {
 }
 
 /** `lanes` has a bit for each lane to scan. */
-function scanLanes(features: usize, firstPlace: i32, lanes: i32, gapsRight: bool): void {
+function scanLanes(features: usize, firstPlace: i32, lanes: i32, missingRight: bool): void {
   const few = nodeCount <= FEW_SAMPLES;
   if (!few) {
     chooseBuckets();
@@ -177,58 +161,58 @@ function scanLanes(features: usize, firstPlace: i32, lanes: i32, gapsRight: bool
   }
   for (let rest = lanes; rest !== 0; rest &= rest - 1) {
     const lane = ctz(rest);
-    consider(laneOf(features, lane), firstPlace + lane, gapsRight);
+    consider(laneOf(features, lane), firstPlace + lane, missingRight);
     if (few) scanAll(nodeRanks + lane * 4, bitLength(laneOf(highs, lane)));
     else scanBetweenBuckets(bucketsOf(lane));
   }
   for (let rest = few ? 0 : lanes; rest !== 0; rest &= rest - 1) {
     const lane = ctz(rest);
-    consider(laneOf(features, lane), firstPlace + lane, gapsRight);
+    consider(laneOf(features, lane), firstPlace + lane, missingRight);
     scanWithinBuckets(bucketsOf(lane));
   }
 }
 
 /** Offers the cuts of up to `LANES` features, and says whether any of them varies in the node. */
-export function offerBestCuts(features: usize, count: i32, firstPlace: i32): bool {
+export function offerClassCuts(features: usize, count: i32, firstPlace: i32): bool {
+  // One half of `gathered` keeps the best feature's ranks, and the other is free.
+  const secondHalf = settings.gathered + settings.rows * SAMPLE_BYTES;
+  nodeRanks = bestRanks < secondHalf ? secondHalf : settings.gathered;
   gatherRanks(features, count);
   const varying = i32x4.bitmask(i32x4.ne(v128.load(lows), v128.load(highs))) & ((1 << count) - 1);
-  const withGaps = i32x4.bitmask(i32x4.eq(v128.load(lows), i32x4.splat(GAP))) & varying;
+  const withMissing = i32x4.bitmask(i32x4.eq(v128.load(lows), i32x4.splat(MISSING_RANK))) & varying;
   if (varying !== 0) scanLanes(features, firstPlace, varying, false);
-  if (withGaps !== 0) {
-    moveGapsToTop();
-    scanLanes(features, firstPlace, withGaps, true);
+  if (withMissing !== 0) {
+    moveMissingToTop();
+    scanLanes(features, firstPlace, withMissing, true);
   }
   for (let lane = 0; lane < count; lane++) {
     if (laneOf(features, lane) !== bestFeature) continue;
-    const winners = nodeRanks;
-    nodeRanks = keptRanks;
-    keptRanks = winners;
-    bestRanks = winners + lane * 4;
-    bestGapRank = withGaps !== 0 ? laneOf(highs, lane) : GAP;
+    bestRanks = nodeRanks + lane * 4;
+    bestMissingRank = withMissing !== 0 ? laneOf(highs, lane) : MISSING_RANK;
   }
   return varying !== 0;
 }
 
 /**
- * Fills `goesRight` for the best cut, and says whether the node has gaps there. The threshold lies
- * between the values of two rows, which it writes to `neighbors`, with -1 for a side of gaps only.
+ * Fills `goesRight` for the best cut, and says whether the node has missing values there. The
+ * threshold lies between two rows, which it writes to `neighbors`, with -1 for a side that has no value.
  */
-export function markBestCut(neighbors: usize): bool {
+export function markClassCut(neighbors: usize): bool {
   const cut = u32(bestCut);
-  const gapRank = bestGapRank;
+  const missingRank = bestMissingRank;
   const ranks = bestRanks;
-  const sides = goesRight;
+  const sides = settings.goesRight;
   // Distances from the cut wrap around, so a rank on the wrong side is never the nearest.
   let nearestBelow = u32(i32.MAX_VALUE);
   let nearestAbove = nearestBelow;
-  let hasGaps = false;
+  let hasMissing = false;
   store<i64>(neighbors, -1);
   for (let i = 0, count = nodeCount; i < count; i++) {
     const rank = load<u32>(ranks + i * SAMPLE_BYTES);
     store<u8>(sides + i, i32(rank > cut));
-    if (rank === gapRank) {
-      store<u8>(sides + i, i32(bestGapsRight));
-      hasGaps = true;
+    if (rank === missingRank) {
+      store<u8>(sides + i, i32(bestMissingRight));
+      hasMissing = true;
     } else if (cut - rank < nearestBelow) {
       nearestBelow = cut - rank;
       store<u32>(neighbors, originOf(nodeSamples + i * SAMPLE_BYTES));
@@ -237,5 +221,5 @@ export function markBestCut(neighbors: usize): bool {
       store<u32>(neighbors, originOf(nodeSamples + i * SAMPLE_BYTES), 4);
     }
   }
-  return hasGaps;
+  return hasMissing;
 }

@@ -1,19 +1,14 @@
-// The cost of a cut: each side's impurity times its weight. A cut's "sides" are a vector for each
-// run of the open node, with its weight on the left and on the right.
+// The criterion for classes. A cut costs each side's impurity times its weight. Its "sides"
+// are a vector for each run of the open node, with its weight on the left and on the right.
 import { logOf } from "../../statistics/exp-log.as";
-import { runCount, runWeight } from "./samples.as";
+import { runCount, runWeight } from "./class-runs.as";
+import { settings } from "./settings.as";
 
 export const SIDE_BYTES = 16;
 
 // V8 rebuilds a vector constant from integers at each use, so a load from memory is quicker.
 const LEFTWARD = memory.data<f64>([1, -1], 16);
 const SMALLEST = memory.data<f64>([f64.MIN_NORMAL_VALUE, f64.MIN_NORMAL_VALUE], 16);
-
-let useEntropy: bool = false;
-
-export function setCriterion(entropy: bool): void {
-  useEntropy = entropy;
-}
 
 export function moveAllRight(sides: usize): void {
   for (let run = 0; run < runCount; run++)
@@ -69,7 +64,7 @@ function giniCosts(sides: usize): v128 {
 }
 
 export function sideCosts(sides: usize): v128 {
-  return useEntropy ? entropyCosts(sides) : inline.always(giniCosts(sides));
+  return settings.entropy ? entropyCosts(sides) : inline.always(giniCosts(sides));
 }
 
 export function totalCost(costs: v128): f64 {

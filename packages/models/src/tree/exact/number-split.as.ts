@@ -1,0 +1,81 @@
+// The splitter that tries every cut for a numeric target: one pass over each column in its order.
+import { ENTRY_BYTES, keyAt, payloadAt } from "@sepal/linalg/src/rank/sort.as";
+import { bestCost, bestCut, bestFeature, bestMissingRight, consider, offerCut } from "./choice.as";
+import { nodeCount, nodeSamples, rowOf, SAMPLE_BYTES } from "./samples.as";
+import { settings } from "./settings.as";
+import { sortedColumn } from "./sorted-columns.as";
+import { gainOf, RESIDUAL_BYTES, TIE_RATIO, WHOLE } from "./squared-error.as";
+import { MISSING_RANK } from "./table.as";
+
+let bestList: usize = 0;
+
+/** Moves samples left from `first` on, and offers the best cut before `last`, as the address of its last entry. */
+function scanEntries(first: usize, last: usize): void {
+  const firstAllowed = first + (settings.minSamplesLeaf - 1) * ENTRY_BYTES;
+  let toBeat = bestFeature < 0 ? -1 : -bestCost * TIE_RATIO;
+  let bestGain: f64 = 0;
+  let best: usize = 0;
+  let share: f64 = 0;
+  let residual: f64 = 0;
+  for (let entry = first; entry < last; entry += ENTRY_BYTES) {
+    share += load<f64>(payloadAt(entry));
+    residual += load<f64>(payloadAt(entry), 8);
+    // Nearly every cut fails this test, which needs no division.
+    if (residual * residual <= toBeat * share * (WHOLE - share)) continue;
+    if (entry < firstAllowed || keyAt(entry) === keyAt(entry + ENTRY_BYTES)) continue;
+    const gain = inline.always(gainOf(share, residual));
+    if (gain <= toBeat) continue;
+    bestGain = gain;
+    best = entry;
+    toBeat = gain * TIE_RATIO;
+  }
+  if (best) offerCut(-bestGain, f64(best));
+}
+
+/** Offers the cuts of some features, and says whether any of them varies in the node. */
+export function offerNumberCuts(features: usize, count: i32, firstPlace: i32): bool {
+  let varies = false;
+  for (let i = 0; i < count; i++) {
+    const feature = load<i32>(features + i * 4);
+    const list = sortedColumn(feature, bestList);
+    const end = list + nodeCount * ENTRY_BYTES;
+    if (keyAt(list) === keyAt(end - ENTRY_BYTES)) continue;
+    varies = true;
+    const last = end - settings.minSamplesLeaf * ENTRY_BYTES;
+    let present = list;
+    while (keyAt(present) === MISSING_RANK) present += ENTRY_BYTES;
+    if (present > list) {
+      // The missing values are on the right already, so fewer others need stay there.
+      consider(feature, firstPlace + i, true);
+      scanEntries(present, min(last + (present - list), end - ENTRY_BYTES));
+    }
+    consider(feature, firstPlace + i, false);
+    scanEntries(list, last);
+    if (bestFeature === feature) bestList = list;
+  }
+  return varies;
+}
+
+function placeOf(entry: usize): u32 {
+  return u32(payloadAt(entry) - settings.residuals) / RESIDUAL_BYTES;
+}
+
+function rowAt(entry: usize): i32 {
+  if (keyAt(entry) === MISSING_RANK) return -1;
+  return rowOf(nodeSamples + placeOf(entry) * SAMPLE_BYTES);
+}
+
+/** As `markClassCut`. */
+export function markNumberCut(neighbors: usize): bool {
+  const cut = usize(bestCut);
+  const sides = settings.goesRight;
+  const missingSide = i32(bestMissingRight);
+  const end = bestList + nodeCount * ENTRY_BYTES;
+  for (let entry = bestList; entry < end; entry += ENTRY_BYTES) {
+    const isMissing = i32(keyAt(entry) === MISSING_RANK);
+    store<u8>(sides + placeOf(entry), i32(entry > cut) | (isMissing & missingSide));
+  }
+  store<i32>(neighbors, rowAt(cut));
+  store<i32>(neighbors, rowAt(cut + ENTRY_BYTES), 4);
+  return keyAt(bestList) === MISSING_RANK;
+}
