@@ -1,8 +1,10 @@
 export {
   type BreastCancerRow,
+  type DiabetesRow,
   type DigitsRow,
   type IrisRow,
   loadBreastCancer,
+  loadDiabetes,
   loadDigits,
   loadIris,
   loadWine,

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { loadBreastCancer, loadDigits, loadIris, loadWine } from "@sepal/datasets";
+import { loadBreastCancer, loadDiabetes, loadDigits, loadIris, loadWine } from "@sepal/datasets";
 import { expect, test } from "vitest";
 import { fixture } from "../../../testing/index.js";
 
@@ -10,6 +10,7 @@ test.each([
   ["wine", loadWine, 178, 14, "cultivar", "class_0"],
   ["breast-cancer", loadBreastCancer, 569, 31, "diagnosis", "malignant"],
   ["digits", loadDigits, 1797, 65, "digit", 0],
+  ["diabetes", loadDiabetes, 442, 11, "progression", 151],
 ])("%s has scikit-learn's values, bit for bit", (name, load, rows, cols, label, first) => {
   const table = load();
   const hash = createHash("sha256");

@@ -36,6 +36,7 @@ export {
   r2,
   rmse,
 } from "./metrics/errors.js";
+export { type CostOptions, expectedCost } from "./metrics/expected-cost.js";
 export { brierScore, logLoss } from "./metrics/losses.js";
 export {
   type CustomMetricOptions,
@@ -91,6 +92,9 @@ export {
   type TrainTestSplitOptions,
   trainTestSplit,
 } from "./split/train-test-split.js";
+export { type BlendDetails, type BlendOptions, blend } from "./stack/blend.js";
+export { type CalibrateOptions, calibrate } from "./stack/calibrate.js";
+export type { InnerFoldOptions } from "./stack/inner-folds.js";
 export { formatClassificationReport, formatConfusionMatrix } from "./text/results.js";
 export { formatTable, type TableCell, type TableOptions } from "./text/table.js";
 export {

@@ -9,8 +9,8 @@ const pool = createPool({ threads: 2 });
 beforeAll(() => pool.start());
 afterAll(() => pool.close());
 
-describe.each(Object.entries(specs))("%s", (_, spec) => {
-  const learns = !spec.kind.startsWith("baseline");
+describe.each(Object.entries(specs))("%s", (title, spec) => {
+  const learns = !title.includes("baseline");
   for (const { name, run } of conformanceChecks(spec, { pool, learns })) test(name, run);
 });
 

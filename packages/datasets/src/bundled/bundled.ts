@@ -1,6 +1,7 @@
 import type { Column } from "@sepal/linalg";
 import { Table } from "../table/table.js";
 import * as breastCancer from "./breast-cancer.data.js";
+import * as diabetes from "./diabetes.data.js";
 import * as digits from "./digits.data.js";
 import * as iris from "./iris.data.js";
 import * as wine from "./wine.data.js";
@@ -12,6 +13,7 @@ export type WineRow = Measures<typeof wine.features> & { cultivar: (typeof wine.
 export type BreastCancerRow = Measures<typeof breastCancer.features> & {
   diagnosis: (typeof breastCancer.labels)[number];
 };
+export type DiabetesRow = Measures<typeof diabetes.features> & { progression: number };
 export type DigitsRow = Measures<typeof digits.features> & { digit: number };
 
 /** Fisher's irises: 150 flowers, 4 measurements in centimetres, 3 species. */
@@ -36,6 +38,11 @@ export function loadDigits(): Table<DigitsRow> {
   const cells = new Float64Array(digits.cells.length);
   for (let i = 0; i < cells.length; i++) cells[i] = digits.cells.charCodeAt(i) - zero;
   return unpack([...digits.features, "digit"], cells);
+}
+
+/** Efron and others' diabetes study: 442 patients, 10 measurements, and a number to predict. */
+export function loadDiabetes(): Table<DiabetesRow> {
+  return unpack([...diabetes.features, "progression"], decimals(diabetes.cells));
 }
 
 function decimals(text: string): Float64Array {

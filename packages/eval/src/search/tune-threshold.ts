@@ -64,9 +64,7 @@ export function tuneThreshold(
   estimator: Classifier,
   given?: TuneThresholdOptions,
 ): Search<ThresholdParams, Classifier<ThresholdedDetails>> {
-  const { task } = checkEstimator(estimator, "tuneThreshold's estimator");
-  // Refuses a regressor now, and not after the inner folds.
-  thresholded({ estimator });
+  const { task } = checkEstimator(estimator, "tuneThreshold's estimator", "classification");
   const { aggregate: _, ...shared } = searchRules(balancedAccuracy());
   const known: OptionRules<TuneThresholdOptions> = {
     ...shared,
@@ -131,7 +129,7 @@ export function tuneThreshold(
     [estimator],
     (nSplits + 1) * fitsOf(estimator),
     function* (data) {
-      const predicting = outOfFold(data, estimator, options.cv, "While tuning the threshold");
+      const predicting = outOfFold(data, estimator, options, "While tuning the threshold");
       const { outcome, warnings } = yield* within(0, 1 - lastShare, predicting);
       return yield* fitWinner(data, yield* choose(outcome as ClassOutcome, warnings), lastShare);
     },

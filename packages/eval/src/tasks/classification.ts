@@ -2,6 +2,7 @@ import { Matrix, SepalError, show } from "@sepal/linalg";
 import { encodeLabels, pick } from "@sepal/models/internal";
 import { accuracy } from "../metrics/agreement.js";
 import { type ClassOutcome, outcomeOfLabels } from "../metrics/class-outcome.js";
+import { logLoss } from "../metrics/losses.js";
 import { stratifiedKFold } from "../split/k-fold.js";
 import type { Evaluation, Predicted, Stratum } from "./evaluation.js";
 
@@ -70,6 +71,7 @@ function withUnseen(
 export const classification: Evaluation = {
   needs: ["labels", "probabilities", "answers"],
   metric: accuracy,
+  loss: logLoss,
   splitter: stratifiedKFold,
   publish: ({ classes, truth, predicted, outputs, weights }: ClassOutcome) => ({
     truth: pick(classes, truth),

@@ -20,6 +20,8 @@ export interface Evaluation {
   readonly needs: readonly Scorer["needs"][];
   /** The default metric. */
   metric(): Scorer;
+  /** The metric that is lowest for the truest outputs, which blends are weighted by. */
+  loss(): Scorer;
   /** The default folds, where there are no groups. */
   splitter(options: KFoldOptions): Splitter;
   /** An outcome as users get it. */

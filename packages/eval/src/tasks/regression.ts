@@ -5,6 +5,7 @@ import type { Evaluation } from "./evaluation.js";
 export const regression: Evaluation = {
   needs: ["numbers", "answers"],
   metric: rmse,
+  loss: rmse,
   splitter: kFold,
   publish: ({ truth, predicted, weights }) => ({
     truth: [...truth],

@@ -71,13 +71,7 @@ type Settings = Required<MethodOptions>;
 
 const RULES: OptionRules<MethodOptions> = {
   method: [rules.oneOf("bootstrap", "corrected-t"), "bootstrap"],
-  level: [
-    rules.rule(
-      "a number between 0 and 1",
-      (level) => typeof level === "number" && level > 0 && level < 1,
-    ),
-    0.95,
-  ],
+  level: [rules.fraction(), 0.95],
   nResamples: [rules.integer(2, 1_000_000), 1000],
   seed: SEED_RULE,
 };

@@ -1,9 +1,21 @@
 // Estimators that need inner folds: searches, tuned thresholds, calibration and their like.
 import { SepalError, show } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
-import type { Predictor } from "@sepal/models";
-import { defineEstimator, type Routine, type TrainingSet } from "@sepal/models/contract";
-import { ACCEPTS_ALL, Estimator, innerOf, modelFrom, recordOf } from "@sepal/models/internal";
+import type { TaskName } from "@sepal/models";
+import {
+  defineEstimator,
+  estimatorRule,
+  type Routine,
+  type TrainingSet,
+} from "@sepal/models/contract";
+import {
+  ACCEPTS_ALL,
+  Estimator,
+  innerOf,
+  modelFrom,
+  Predictor,
+  recordOf,
+} from "@sepal/models/internal";
 
 /** What a search chose on some training rows. */
 export interface Choice<Params = unknown, Winner = Estimator> {
@@ -64,12 +76,17 @@ export function isEstimator(value: unknown): value is Estimator {
   return value instanceof Estimator;
 }
 
-/** `subject` starts the message. */
-export function checkEstimator(value: unknown, subject: string): Estimator {
-  if (isEstimator(value)) return value;
-  const found = typeof Object(value).predict === "function" ? "a fitted model" : show(value);
+/** `subject` starts the message. With `task`, an estimator of the other one is refused too. */
+export function checkEstimator(value: unknown, subject: string, task?: TaskName): Estimator {
+  const expected = rules.violation(estimatorRule(task), value)?.expected;
+  if (!expected) return value as Estimator;
+  const found = isEstimator(value)
+    ? `${value.kind}, which is for ${value.task.name}`
+    : value instanceof Predictor
+      ? "a fitted model"
+      : show(value);
   throw new SepalError(
     "invalid-option",
-    `${subject} must be a classifier such as gaussianNB(), a regressor such as ridge(), a pipeline that ends in one, or a search, not ${found}.`,
+    `${subject} must be ${expected}, a pipeline that ends in one, or a search, not ${found}.`,
   );
 }

@@ -17,17 +17,22 @@ export interface OutOfFoldOutcome {
 export function* outOfFold(
   data: TrainingSet,
   estimator: Estimator,
-  cv: CrossValidator,
+  { cv, seed }: { readonly cv: CrossValidator; readonly seed?: number },
   activity: string,
 ): Routine<OutOfFoldOutcome> {
   const log = new WarningLog(activity);
   const outcomes: Outcome[] = [];
   const tests: Int32Array[] = [];
-  yield* fitOnFolds(data, [estimator], foldsOf(data, cv, log.warn), (result, { fold, split }) => {
-    if ("failure" in result) throw fromFailure(result.failure);
-    result.warnings.forEach(log.inFold(fold));
-    outcomes.push(result.outcome);
-    tests.push(split.test);
-  });
+  yield* fitOnFolds(
+    data,
+    [estimator],
+    foldsOf(data, cv, log.warn, seed),
+    (result, { fold, split }) => {
+      if ("failure" in result) throw fromFailure(result.failure);
+      result.warnings.forEach(log.inFold(fold));
+      outcomes.push(result.outcome);
+      tests.push(split.test);
+    },
+  );
   return { outcome: poolOutcomes(outcomes), rows: join(tests), warnings: log.list(tests.length) };
 }

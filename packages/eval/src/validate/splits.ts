@@ -66,9 +66,11 @@ function* checkedSplits(
   );
 }
 
-export function foldsOf(data: TrainingSet, cv: CrossValidator, warn: Warn): Folds {
+/** With a seed, a number of folds is shuffled. */
+export function foldsOf(data: TrainingSet, cv: CrossValidator, warn: Warn, seed?: number): Folds {
   const byCount = data.groups ? groupKFold : evaluationOf(data.task).splitter;
-  const splitter = typeof cv === "number" ? byCount({ nSplits: cv }) : cv;
+  const splitter =
+    typeof cv === "number" ? byCount({ nSplits: cv, shuffle: seed !== undefined, seed }) : cv;
   if (data.groups && splitter.usesGroups === false) {
     warn(
       "The splitter ignores groups, so a group can be on both sides of a split. Use groupKFold.",

@@ -17,6 +17,10 @@ export function between(min: number, max: number): Rule<number> {
   return rule(`a number from ${min} to ${max}`, (n) => Number.isFinite(n) && n >= min && n <= max);
 }
 
+export function fraction(): Rule<number> {
+  return rule("a number between 0 and 1", (n) => typeof n === "number" && n > 0 && n < 1);
+}
+
 export function finite(): Rule<number> {
   return rule<number>("a finite number", Number.isFinite);
 }

@@ -1,7 +1,8 @@
 import { rules } from "@sepal/linalg/options";
-import { defineEstimator, train } from "../contract/estimator.js";
+import { defineEstimator } from "../contract/estimator.js";
 import type { Factory } from "../contract/fitted.js";
 import { estimatorRule, modelRule } from "../contract/nested-rules.js";
+import { fitInner } from "../contract/wrapper.js";
 import { ACCEPTS_ALL } from "../data/features.js";
 import type { Label } from "../data/labels.js";
 import { classification, requireTwoClasses } from "../tasks/classification.js";
@@ -54,8 +55,7 @@ export const thresholded = defineEstimator<ThresholdedOptions, State, Thresholde
   *fit(data: ClassificationSet, options, warn) {
     requireTwoClasses(data, "thresholded");
     const label = positiveLabel("thresholded", data.classes, options.positive);
-    const estimator = (yield* train(options.estimator, data)) as Model;
-    estimator.warnings.forEach(warn);
+    const { estimator } = yield* fitInner<Model>(data, options, warn);
     return { estimator, positive: data.classes.indexOf(label) };
   },
 

@@ -5,6 +5,13 @@ import type { TrainingSet } from "../data/training-set.js";
 import type { Learned, Learner } from "./definition.js";
 import type { Fitted, Spec } from "./fitted.js";
 
+/** A predicted number, and the range in which the true one should lie. */
+export interface PredictionInterval {
+  readonly value: number;
+  readonly low: number;
+  readonly high: number;
+}
+
 /** An estimator of any task. `defineClassifier` and `defineRegressor` make one from their own form. */
 export interface EstimatorDefinition<Options = unknown, State = unknown, Details = unknown>
   extends Learner<Options, State, Details, TrainingSet, object> {
@@ -14,6 +21,11 @@ export interface EstimatorDefinition<Options = unknown, State = unknown, Details
   predict?(model: Learned<Options, State>, features: Features): Matrix;
   /** Each row's answer, where that is not what the task makes of the outputs. */
   decide?(model: Learned<Options, State>, outputs: Matrix): Targets;
+  intervals?(
+    model: Learned<Options, State>,
+    features: Features,
+    level: number,
+  ): PredictionInterval[];
   /** The model inside a wrapper. It does whatever the wrapper does not define. */
   inner?(model: Learned<Options, State>): AnyModel;
   /** The features that `inner` gets, where they are not the wrapper's own. */

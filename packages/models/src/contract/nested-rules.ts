@@ -1,5 +1,6 @@
 // Rules for estimators that hold other estimators.
 import { type Rule, rules } from "@sepal/linalg/options";
+import type { Label } from "../data/labels.js";
 import type { TaskName } from "../data/task.js";
 import { Estimator } from "./estimator.js";
 import { recordOf } from "./fitted.js";
@@ -18,11 +19,19 @@ export function estimatorRule<Kind extends Estimator = Estimator>(task?: TaskNam
   );
 }
 
-/** A saved inner model, whose outputs must mean what the outer model's do. */
-export function modelRule<Kind extends Predictor = Predictor>(outer: object): Rule<Kind> {
+/** A saved inner model, whose outputs must mean what the outer model's do. A fold's may have fewer. */
+export function modelRule<Kind extends Predictor = Predictor>(
+  outer: object,
+  { mayLackClasses = false }: { mayLackClasses?: boolean } = {},
+): Rule<Kind> {
   return rules.rule("a model of the same target", (value) => {
     if (!(value instanceof Predictor)) return false;
-    const describe = (model: object): string => JSON.stringify(value.spec.task.describe(model));
-    return describe(recordOf(value)) === describe(outer);
+    const [own, all] = [recordOf(value), outer].map(
+      (model): Label[] => Reflect.get(model, "classes") ?? [],
+    );
+    const isSameSize = mayLackClasses
+      ? own.length > 0 === all.length > 0
+      : own.length === all.length;
+    return isSameSize && own.every((label) => all.includes(label));
   });
 }

@@ -42,6 +42,8 @@ export interface Task<Encoded extends object = object, Described extends object 
   describe(data: Described): Described;
   /** What a saved description must satisfy. */
   savedRules(): { readonly [Name in keyof Described]: Rule<Described[Name]> };
+  /** What its outputs are, as an explanation names it. */
+  readonly outputScale: "probability" | "value";
   outputWidth(described: Described): number;
   /** Each row's answer, where the model has no rule of its own. */
   decide(outputs: Matrix): Targets;

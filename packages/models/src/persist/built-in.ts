@@ -10,6 +10,7 @@ import * as linear from "../linear/index.js";
 import * as neighbors from "../neighbors/index.js";
 import * as neural from "../neural/index.js";
 import * as preprocess from "../preprocess/index.js";
+import * as stacked from "../stacked/index.js";
 import * as tree from "../tree/index.js";
 
 const FAMILIES = [
@@ -22,6 +23,7 @@ const FAMILIES = [
   neighbors,
   neural,
   preprocess,
+  stacked,
   tree,
 ];
 

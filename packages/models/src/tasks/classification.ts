@@ -105,6 +105,7 @@ export const classification: Task<EncodedLabels, Classes> = {
       areClasses,
     ),
   }),
+  outputScale: "probability",
   outputWidth: ({ classes }) => classes.length,
   decide: mostProbable,
   decode: ({ classes }, codes) => pick(classes, codes),

@@ -48,6 +48,7 @@ export const regression: Task<EncodedNumbers> = {
   strataOf: ({ targets }) => ({ codes: new Int32Array(targets.length), count: 1 }),
   describe: () => ({}),
   savedRules: () => ({}),
+  outputScale: "value",
   outputWidth: () => 1,
   decide: ({ data }) => data,
   decode,

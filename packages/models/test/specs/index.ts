@@ -5,6 +5,7 @@ import { dense } from "./dense.js";
 import { neighbors } from "./neighbors.js";
 import { preprocess } from "./preprocess.js";
 import { simple } from "./simple.js";
+import { stacked } from "./stacked.js";
 import { trees } from "./trees.js";
 
 /** One or more specs of every kind, for the conformance suite and the fixtures of saved models. */
@@ -12,6 +13,7 @@ export const specs: Record<string, Estimator | Transformer> = {
   ...simple,
   ...compose,
   ...trees,
+  ...stacked,
   ...boosting,
   ...dense,
   ...neighbors,

@@ -1,0 +1,24 @@
+import { type OptionRules, rules } from "@sepal/linalg/options";
+import { SEED_RULE } from "../split/splitter.js";
+import { type CrossValidator, DEFAULT_FOLDS } from "../validate/splits.js";
+
+/** The options of estimators that learn from their own out-of-fold predictions. */
+export interface InnerFoldOptions {
+  /**
+   * A splitter, or a number of shuffled folds: by group where there are `groups`, and else
+   * stratified by class.
+   * @default 5
+   */
+  readonly cv?: CrossValidator;
+  /**
+   * Shuffles a number of folds.
+   * @default 0
+   */
+  readonly seed?: number;
+}
+
+export const INNER_FOLD_RULES: OptionRules<InnerFoldOptions> = {
+  // `countSplits` checks it, with a fuller message than a rule's.
+  cv: [rules.rule("given", () => true), DEFAULT_FOLDS],
+  seed: SEED_RULE,
+};

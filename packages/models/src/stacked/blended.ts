@@ -1,0 +1,175 @@
+import { Matrix, SepalError } from "@sepal/linalg";
+import { rules } from "@sepal/linalg/options";
+import type { Contributions, Learned } from "../contract/definition.js";
+import { defineEstimator, type Estimator, train } from "../contract/estimator.js";
+import { recordOf } from "../contract/fitted.js";
+import { contributionsOf, outputsOf, warmUp } from "../contract/inference.js";
+import { estimatorRule, modelRule } from "../contract/nested-rules.js";
+import type { Predictor } from "../contract/predictor.js";
+import { ACCEPTS_ALL, type FeatureColumn, type Features } from "../data/features.js";
+import { within } from "../runtime/routine.js";
+import {
+  againstReference,
+  type ReferenceRow,
+  type Shares,
+  TO_OUTPUTS,
+  throughLink,
+} from "./attribution.js";
+import { referenceRowOf } from "./reference-row.js";
+
+export interface BlendedOptions {
+  readonly members: readonly Estimator[];
+  /** One for each member. They add up to 1. */
+  readonly weights: readonly number[];
+}
+
+export interface BlendedDetails {
+  /** The members that have a weight. Each is the mean of its models, one for each fold. */
+  readonly members: { readonly weight: number; readonly models: Predictor[] }[];
+}
+
+export interface BlendedState {
+  readonly models: readonly (readonly Predictor[])[];
+  /** What `explain` compares a row with, for members that have no contributions of their own. */
+  readonly reference: ReferenceRow;
+}
+
+type Blend = Learned<BlendedOptions, BlendedState>;
+
+const SUM_TOLERANCE = 1e-9;
+
+export function blendedState(models: BlendedState["models"], features: Features): BlendedState {
+  return { models, reference: referenceRowOf(features, () => true) };
+}
+
+function weighted({ state, options }: Blend): { model: Predictor; weight: number }[] {
+  return state.models.flatMap((models, member) =>
+    models.map((model) => ({ model, weight: options.weights[member] / models.length })),
+  );
+}
+
+/** A fold's model may have seen only some of the classes. */
+function aligned(blend: Blend, model: Predictor, outputs: Matrix): Matrix {
+  const own = { outputs, predicted: new Int32Array(0) };
+  return model.spec.task.align?.(own, recordOf(model), blend, () => {}).outputs ?? outputs;
+}
+
+function predict(blend: Blend, features: Features): Matrix {
+  const mean = new Matrix(features.rows, blend.options.members[0].task.outputWidth(blend));
+  for (const { model, weight } of weighted(blend)) {
+    const { data } = aligned(blend, model, outputsOf(model, features));
+    for (let cell = 0; cell < data.length; cell++) mean.data[cell] += weight * data[cell];
+  }
+  return mean;
+}
+
+function originOf({ name, origin }: FeatureColumn): string {
+  return origin ?? name;
+}
+
+function ownContributions(
+  model: Predictor,
+  features: Features,
+): Required<Contributions> | undefined {
+  try {
+    return contributionsOf(model, features);
+  } catch (error) {
+    if (error instanceof SepalError && error.code === "unsupported") return undefined;
+    throw error;
+  }
+}
+
+/** A member's contributions to the blend's outputs, with the blend's column for each of its features. */
+function sharesOf(
+  blend: Blend,
+  model: Predictor,
+  features: Features,
+): Shares & { places: number[] } {
+  const inputs = features.columns.map(originOf);
+  const own = ownContributions(model, features);
+  const places = own?.columns.map((column) => inputs.indexOf(originOf(column)));
+  if (own && places && !places.includes(-1)) {
+    return {
+      ...throughLink(own, (sums) => aligned(blend, model, TO_OUTPUTS[own.scale](sums))),
+      places,
+    };
+  }
+  const shares = againstReference(blend.state.reference, features, (rows) =>
+    aligned(blend, model, outputsOf(model, rows)),
+  );
+  return { ...shares, places: [...inputs.keys()] };
+}
+
+function explain(blend: Blend, features: Features): Contributions {
+  const { task } = blend.options.members[0];
+  const { rows, cols } = features;
+  const base = new Float64Array(task.outputWidth(blend));
+  const values = Array.from(base, () => new Matrix(rows, cols));
+  for (const { model, weight } of weighted(blend)) {
+    const { places, ...shares } = sharesOf(blend, model, features);
+    for (const [output, { data }] of shares.values.entries()) {
+      base[output] += weight * shares.base[output];
+      for (let row = 0, cell = 0; row < rows; row++) {
+        for (const col of places) values[output].data[row * cols + col] += weight * data[cell++];
+      }
+    }
+  }
+  return { scale: task.outputScale, base, values };
+}
+
+/** A weighted mean of models. `blend` in `@sepal/eval` chooses the weights, and fits on folds. */
+export const blended = defineEstimator<BlendedOptions, BlendedState, BlendedDetails>({
+  kind: "blended",
+  options: {
+    members: [rules.listOf(estimatorRule(), 1)],
+    weights: [rules.listOf(rules.positive())],
+  },
+  check({ members, weights }) {
+    const total = weights.reduce((sum, weight) => sum + weight, 0);
+    const isOneTask = members.every(({ task }) => task === members[0].task);
+    if (isOneTask && weights.length === members.length && Math.abs(total - 1) < SUM_TOLERANCE)
+      return;
+    throw new SepalError(
+      "invalid-option",
+      "blended needs members of one task, with weights that add up to 1.",
+    );
+  },
+  taskOf: ({ members }) => members[0].task,
+  accepts: ACCEPTS_ALL,
+  *fit(data, { members }, warn) {
+    const models: Predictor[][] = [];
+    for (const [index, member] of members.entries()) {
+      const model = yield* within(
+        index / members.length,
+        (index + 1) / members.length,
+        train(member, data),
+      );
+      model.warnings.forEach(warn);
+      models.push([model]);
+    }
+    return blendedState(models, data.features);
+  },
+  predict,
+  explain,
+  *warmUp({ state }) {
+    for (const model of state.models.flat()) yield* warmUp(model);
+  },
+  saved: (blend) =>
+    rules.fields<BlendedState>({
+      models: rules.listOfLength(
+        rules.listOf(modelRule(blend, { mayLackClasses: true }), 1),
+        blend.options.members.length,
+      ),
+      reference: rules.listOfLength(
+        rules.orNull(rules.either(rules.finite(), rules.text())),
+        blend.columns.length,
+      ),
+    }),
+  details: {
+    members: ({ state, options }) =>
+      state.models.map((models, member) => ({
+        weight: options.weights[member],
+        models: [...models],
+      })),
+  },
+});
