@@ -16,7 +16,7 @@ type AnySpec = Estimator | Transformer;
 /** Rows with gaps and text where the estimator takes them, so that its state has those parts. */
 function recordsFor({ definition, options }: AnySpec, X: number[][]): object[] {
   // What a composite accepts depends on the estimators inside it.
-  const isComposite = ["estimator", "steps", "groups"].some((name) => name in options);
+  const isComposite = ["estimator", "steps", "groups", "members"].some((name) => name in options);
   const { gaps, text } = (!isComposite && definition.accepts) || {};
   return X.map(([x0, x1, x2, x3], row) => ({
     x0,

@@ -1,9 +1,9 @@
 // What every classifier and regressor promises.
 import assert from "node:assert/strict";
 import { Matrix, SepalError } from "@sepal/linalg";
-import { Estimator } from "../contract/estimator.js";
+import type { Estimator } from "../contract/estimator.js";
 import type { Explanation } from "../contract/explanation.js";
-import { recordOf } from "../contract/fitted.js";
+import { membersOf, recordOf } from "../contract/fitted.js";
 import { outputsOf } from "../contract/inference.js";
 import type { Predictor } from "../contract/predictor.js";
 import { type Input, matchInput } from "../data/input.js";
@@ -61,9 +61,7 @@ export function estimatorChecks(
 ): Check[] {
   const { accepts = {} } = spec.definition;
   // What a composite accepts depends on the estimators inside it.
-  const isComposite = Object.values(spec.options)
-    .flat()
-    .some((option) => option instanceof Estimator);
+  const isComposite = membersOf(spec).length > 0;
   const assertSame = (model: Predictor, rows: Input = query): void =>
     assert.deepEqual(outputs(model, rows), outputs(spec.fit(X, y), query));
 

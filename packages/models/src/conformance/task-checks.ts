@@ -1,5 +1,6 @@
 // What an estimator promises because of its task.
 import assert from "node:assert/strict";
+import { acceptedBy } from "../contract/fitted.js";
 import type { Classifier } from "../tasks/classifier.js";
 import type { Regressor } from "../tasks/regressor.js";
 import {
@@ -70,7 +71,7 @@ function classification(spec: Classifier, { learns = true }: ConformanceOptions)
       }),
 
     "never predicts a class whose rows weigh nothing":
-      spec.definition.accepts?.weights &&
+      acceptedBy([spec]).weights &&
       ((): void => {
         const model = spec.fit(noisy.X, noisy.y, { sampleWeight: noisy.y.map(Math.sign) });
         assert.ok(!model.predict(noisy.X).includes(0));
@@ -124,7 +125,7 @@ function regression(spec: Regressor, { learns = true }: ConformanceOptions): Che
     },
 
     "takes no notice of the target of a row that weighs nothing":
-      spec.definition.accepts?.weights &&
+      acceptedBy([spec]).weights &&
       ((): void => {
         const sampleWeight = y.map((_, row) => Number(row % 5 > 0));
         const [first, second] = [0, 1000].map((stray) =>

@@ -28,18 +28,22 @@ export abstract class Spec<Kind extends Definition = Definition> {
   }
 }
 
+/** The specs that a composite passes its features on to. */
+export function membersOf({ definition, options }: Spec): Spec[] {
+  const candidates = definition.members?.(options) ?? Object.values(options).flat();
+  return candidates.filter((candidate) => candidate instanceof Spec);
+}
+
 /** What all of some specs accept, and all their members too. */
-export function acceptedBy(specs: readonly unknown[], outer: Accepts = ACCEPTS_ALL): Accepts {
-  return specs.reduce((sofar: Accepts, spec) => {
-    if (!(spec instanceof Spec)) return sofar;
-    const { definition, options } = spec as Spec;
-    const { gaps, text, weights } = definition.accepts ?? {};
+export function acceptedBy(specs: readonly Spec[], outer: Accepts = ACCEPTS_ALL): Accepts {
+  return specs.reduce((sofar, spec) => {
+    const { gaps, text, weights } = spec.definition.accepts ?? {};
     const own = {
       gaps: gaps && sofar.gaps,
       text: text && sofar.text,
       weights: weights && sofar.weights,
     };
-    return acceptedBy(definition.members?.(options) ?? Object.values(options).flat(), own);
+    return acceptedBy(membersOf(spec), own);
   }, outer);
 }
 
