@@ -1,5 +1,5 @@
 import { Random } from "@sepal/linalg";
-import { kNeighbors } from "@sepal/models";
+import { kNeighbors, kNeighborsRegressor } from "@sepal/models";
 import { describe, expect, test } from "vitest";
 import { edgeCase, expectClose, fc, fixture, type Json } from "../../../testing/index.js";
 
@@ -13,6 +13,15 @@ describe.each(ALGORITHMS)("%s", (algorithm) => {
     expect(indices).toEqual(expected.indices);
     expectClose(distances, expected.distances);
     expectClose(model.predictProba(sklearn.query), expected.proba);
+  });
+
+  test.each<Json>(sklearn.neighbors)("predicts scikit-learn's values for $options", (expected) => {
+    const model = kNeighborsRegressor({ ...expected.options, algorithm }).fit(
+      sklearn.X,
+      sklearn.values,
+    );
+    expectClose(model.predict([...sklearn.query, sklearn.X[0]]), expected.values);
+    expect(model.neighbors(sklearn.query).indices).toEqual(expected.indices);
   });
 });
 

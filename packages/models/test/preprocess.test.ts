@@ -14,7 +14,7 @@ import {
 import { expect, test } from "vitest";
 import { edgeCase, expectClose, fc, fixture, type Json } from "../../../testing/index.js";
 
-const { tables, y, weights, cases } = fixture(import.meta.url, "transformers");
+const { tables, y, weights, cases, lines } = fixture(import.meta.url, "transformers");
 const factories: Json = {
   affine,
   imputer,
@@ -133,5 +133,22 @@ test("signedLog is within rounding of log1p, at any size", () => {
           });
       },
     ),
+  );
+});
+
+test("F scores for a numeric target are scikit-learn's f_regression, at any offset", () => {
+  const X = tables.plain.slice(0, 60);
+  expectClose(fScores(X, lines.y), lines.scores);
+  expectClose(
+    fScores(
+      X,
+      lines.y.map((value: number) => value + 1e6 + 0.5),
+    ),
+    lines.scores,
+    1e-6,
+  );
+  expectClose(
+    selectKBest({ k: 2 }).fit(X, lines.y).transform(tables.plain.slice(60)),
+    lines.output,
   );
 });

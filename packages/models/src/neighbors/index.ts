@@ -1,6 +1,2 @@
-export {
-  type KNeighborsDetails,
-  type KNeighborsOptions,
-  kNeighbors,
-  type Neighbors,
-} from "./k-neighbors.js";
+export { kNeighbors, kNeighborsRegressor } from "./k-neighbors.js";
+export type { KNeighborsDetails, KNeighborsOptions, Neighbors } from "./nearest-rows.js";

@@ -7,4 +7,5 @@ export const neighbors = {
     metric: "manhattan",
     weights: "distance",
   }),
+  kNeighborsRegressor: models.kNeighborsRegressor({ weights: "distance" }),
 };
