@@ -20,7 +20,7 @@ export function choleskyRow(cells: Float64Array, start: number, size: number, i:
 }
 
 /** Solves a factorised system in place, for the right side that starts at `x[at]`. */
-export function choleskySolve(
+export function choleskySubstitute(
   cells: Float64Array,
   start: number,
   size: number,

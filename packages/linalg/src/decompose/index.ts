@@ -1,4 +1,5 @@
-export { choleskyRow, choleskySolve } from "./cholesky-rows.js";
+export { type Cholesky, choleskySolveSteps, choleskySteps } from "./cholesky.js";
+export { choleskyRow, choleskySubstitute } from "./cholesky-rows.js";
 export {
   type Eigen,
   symmetricEigen,

@@ -1,27 +1,7 @@
-// The inner loops of the decompositions, each on vectors of `count` adjacent numbers.
-import { sumOfLanes } from "../product/outer.as";
-import { addProduct } from "../product/panels.as";
+// The inner loops of the decompositions. A vector is `count` adjacent numbers.
+import { addProduct, LANES, multiplyPanels, packPanel, SLOT } from "../product/panels.as";
 
-/** target += factor · source */
-export function addScaled(target: usize, factor: f64, source: usize, count: i32): void {
-  const factors = f64x2.splat(factor);
-  for (; count > 1; count -= 2, target += 16, source += 16) {
-    v128.store(target, addProduct(v128.load(target), factors, v128.load(source)));
-  }
-  if (count > 0) store<f64>(target, load<f64>(target) + factor * load<f64>(source));
-}
-
-export function dot(a: usize, b: usize, count: i32): f64 {
-  let low = f64x2.splat(0);
-  let high = low;
-  for (; count > 3; count -= 4, a += 32, b += 32) {
-    low = addProduct(low, v128.load(a), v128.load(b));
-    high = addProduct(high, v128.load(a, 16), v128.load(b, 16));
-  }
-  let sum = sumOfLanes(f64x2.add(low, high));
-  for (; count > 0; count--, a += 8, b += 8) sum += load<f64>(a) * load<f64>(b);
-  return sum;
-}
+export { addScaled, dot } from "./vectors.as";
 
 /** (a, b) becomes (cos · a + sin · b, cos · b - sin · a). */
 export function rotate(a: usize, b: usize, cos: f64, sin: f64, count: i32): void {
@@ -38,5 +18,36 @@ export function rotate(a: usize, b: usize, cos: f64, sin: f64, count: i32): void
     const y = load<f64>(b);
     store<f64>(a, cos * x + sin * y);
     store<f64>(b, cos * y - sin * x);
+  }
+}
+
+/** Packs the `cols` columns of a block of `depth` rows, `down` apart, with their signs changed. */
+export function packNegated(packed: usize, block: usize, down: usize, depth: i32, cols: i32): void {
+  for (let col = 0; col < cols; col += LANES) {
+    packPanel(packed, block + col * 8, cols - col, 8, depth, down);
+    for (const end = packed + depth * SLOT; packed < end; packed += 16) {
+      v128.store(packed, f64x2.neg(v128.load(packed)));
+    }
+  }
+}
+
+/** Adds blockᵀ · packed to rows `from` to `until` of the upper triangle that lies below the block. */
+export function addBlockProducts(
+  packed: usize,
+  block: usize,
+  down: usize,
+  depth: i32,
+  cols: i32,
+  from: i32,
+  until: i32,
+): void {
+  const step = depth * SLOT;
+  for (let row = from; row < until; row += LANES) {
+    const left = block + row * 8;
+    const right = packed + (row / LANES) * step;
+    const panels = (cols - row + LANES - 1) / LANES;
+    const out = left + (depth + row) * down;
+    const height = min(LANES, until - row);
+    multiplyPanels(left, height, 8, depth, down, right, step, panels, out, down, SLOT, true);
   }
 }

@@ -22,7 +22,7 @@ export interface Architecture {
   readonly sizes: readonly number[];
   readonly activation: keyof typeof ACTIVATIONS;
   /** A lone sigmoid gives the probability of the second of two classes. */
-  readonly output: "softmax" | "sigmoid";
+  readonly output: "softmax" | "sigmoid" | "identity";
 }
 
 /** Two classes need one output, and a softmax over two logits is a sigmoid of their difference. */

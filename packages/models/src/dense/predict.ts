@@ -8,15 +8,14 @@ function logSigmoid(z: number): number {
   return Math.min(z, 0) - Math.log1p(Math.exp(-Math.abs(z)));
 }
 
-/** A network's probabilities. Where each class has a sigmoid, they are scaled to sum to 1. */
-export function networkProbabilities(
+/** What a network's last layer sums to, in the last columns of a matrix that is `width` wide. */
+export function networkOutputs(
   architecture: Architecture,
   parameters: Float64Array,
-  classes: number,
+  width: number,
   { rows, cols, data, rowIds }: Features,
 ): Matrix {
-  // A lone output fills the second column, and the first class keeps a logit of 0.
-  const logits = new Matrix(rows, classes);
+  const outputs = new Matrix(rows, width);
   kernel.run((workspace) => {
     const network = new Network(workspace, architecture, rows);
     const { blockRows } = network;
@@ -28,20 +27,38 @@ export function networkProbabilities(
       workspace.f64.set(data.subarray(start * cols, (start + count) * cols), table / 8);
       workspace.exports.packRows(input, table, cols, 0, count);
       network.forward(input, panelsFor(count));
-      network.readOutputs(count, logits.data, start * classes, classes);
+      network.readOutputs(count, outputs.data, start * width, width);
     }
   });
-  const perClass = architecture.output === "sigmoid" && architecture.sizes.at(-1) === classes;
-  const cells = logits.data;
+  const cells = outputs.data;
   for (let cell = 0; cell < cells.length; cell++) {
-    if (Number.isNaN(cells[cell])) {
-      const row = Math.floor(cell / classes);
-      throw new SepalError(
-        "invalid-input",
-        `The values at row index ${rowIds?.[row] ?? row} are so large that the model's sums overflow.`,
-      );
-    }
-    if (perClass) cells[cell] = logSigmoid(cells[cell]);
+    // An infinite logit still gives a probability.
+    if (
+      architecture.output === "identity" ? Number.isFinite(cells[cell]) : !Number.isNaN(cells[cell])
+    )
+      continue;
+    const row = rowIds?.[Math.floor(cell / width)] ?? Math.floor(cell / width);
+    throw new SepalError(
+      "invalid-input",
+      `The values at row index ${row} are so large that the model's sums overflow.`,
+      { rows: [row] },
+    );
+  }
+  return outputs;
+}
+
+/** A network's probabilities. Where each class has a sigmoid, they are scaled to sum to 1. */
+export function networkProbabilities(
+  architecture: Architecture,
+  parameters: Float64Array,
+  classes: number,
+  features: Features,
+): Matrix {
+  // A lone output fills the second column, and the first class keeps a logit of 0.
+  const logits = networkOutputs(architecture, parameters, classes, features);
+  if (architecture.output === "sigmoid" && architecture.sizes.at(-1) === classes) {
+    const cells = logits.data;
+    for (let cell = 0; cell < cells.length; cell++) cells[cell] = logSigmoid(cells[cell]);
   }
   return softmaxRows(logits);
 }

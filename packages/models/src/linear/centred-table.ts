@@ -1,22 +1,30 @@
-import { Matrix, matmul, selectColumns } from "@sepal/linalg";
-import type { Features } from "../data/features.js";
+import { Matrix, type MatrixData, matmul } from "@sepal/linalg";
 import type { Routine } from "../runtime/job.js";
 
 /** The side of a tile. Two of them multiply in about a millisecond. */
 const TILE = 256;
 
-/** Products with a table less its column means. It is centred a tile at a time, and never whole. */
-export class CentredTable {
-  readonly #features: Features;
+/** Products with a table X, whose columns are centred and whose rows are scaled. */
+export interface TableProducts {
+  /** The lower triangle of Xᵀ X or, `byRows`, of X Xᵀ. Cells above it mean nothing. */
+  crossProducts(byRows: boolean): Routine<Matrix>;
+  /** weights · X or, unless `byRows`, weights · Xᵀ: a sum of rows, or of columns, for each row. */
+  combine(weights: Matrix, byRows: boolean): Routine<Matrix>;
+}
+
+/** A table less its column means. It is centred a tile at a time, and never whole. */
+export class CentredTable implements TableProducts {
+  readonly #features: MatrixData;
+  readonly #scales: Float64Array | undefined;
   readonly #means: Float64Array;
   readonly #buffers: Float64Array[] = [];
 
-  constructor(features: Features, means: Float64Array) {
+  constructor(features: MatrixData, means: Float64Array, scales?: Float64Array) {
+    this.#scales = scales;
     this.#features = features;
     this.#means = means;
   }
 
-  /** The lower triangle of Xᵀ X or, `byRows`, of X Xᵀ. Some cells above it are filled too. */
   *crossProducts(byRows: boolean): Routine<Matrix> {
     const { rows, cols } = this.#features;
     const [size, depth] = byRows ? [rows, cols] : [cols, rows];
@@ -36,14 +44,15 @@ export class CentredTable {
     return products;
   }
 
-  /** weights · X, for weights with a column for each row of X. */
-  *combineRows(weights: Matrix): Routine<Matrix> {
+  *combine(weights: Matrix, byRows: boolean): Routine<Matrix> {
     const { rows, cols } = this.#features;
-    const sums = new Matrix(weights.rows, cols);
-    for (let row = 0; row < rows; row += TILE) {
-      const part = columnsFrom(weights, row);
-      for (let col = 0; col < cols; col += TILE) {
-        addTile(sums, 0, col, matmul(part, this.#tile(row, col, 0)));
+    const [depth, size] = byRows ? [rows, cols] : [cols, rows];
+    const sums = new Matrix(weights.rows, size);
+    for (let done = 0; done < depth; done += TILE) {
+      const part = columnsFrom(weights, done);
+      for (let at = 0; at < size; at += TILE) {
+        const tile = byRows ? this.#tile(done, at, 0) : this.#tile(at, done, 0);
+        addTile(sums, 0, at, matmul(part, tile, { transposeRight: !byRows }));
         yield;
       }
     }
@@ -72,7 +81,8 @@ export class CentredTable {
     const cells = this.#buffers[buffer].subarray(0, height * width);
     for (let i = 0, at = 0; i < height; i++) {
       const start = (row + i) * cols;
-      for (let j = col; j < col + width; j++) cells[at++] = data[start + j] - means[j];
+      const scale = this.#scales?.[row + i] ?? 1;
+      for (let j = col; j < col + width; j++) cells[at++] = scale * (data[start + j] - means[j]);
     }
     return new Matrix(height, width, cells);
   }
@@ -82,10 +92,11 @@ export class CentredTable {
 function columnsFrom(matrix: Matrix, first: number): Matrix {
   if (matrix.cols <= TILE) return matrix;
   const length = Math.min(TILE, matrix.cols - first);
-  return selectColumns(
-    matrix,
-    Int32Array.from({ length }, (_, i) => first + i),
-  );
+  const part = new Matrix(matrix.rows, length);
+  for (let row = 0, from = first; row < matrix.rows; row++, from += matrix.cols) {
+    part.data.set(matrix.data.subarray(from, from + length), row * length);
+  }
+  return part;
 }
 
 function addTile(target: Matrix, row: number, col: number, { rows, cols, data }: Matrix): void {

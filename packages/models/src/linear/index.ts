@@ -1,3 +1,11 @@
+export { type ElasticNetDetails, type ElasticNetOptions, elasticNet } from "./elastic-net.js";
+export type { LinearRegressionDetails } from "./linear-model.js";
+export {
+  type LinearRegressionOptions,
+  linearRegression,
+  type RidgeOptions,
+  ridge,
+} from "./linear-regression.js";
 export {
   type LogisticRegressionDetails,
   type LogisticRegressionOptions,

@@ -11,6 +11,7 @@ import { classTotals, classWeightRule } from "../tasks/class-weight.js";
 import { requireTwoClasses } from "../tasks/classification.js";
 import type { LearnedClassifier } from "../tasks/classifier.js";
 import { defineClassifier } from "../tasks/classifier.js";
+import { type LinearState, linearContributions } from "./linear-model.js";
 import { LogisticObjective } from "./logistic-objective.js";
 
 export interface LogisticRegressionOptions extends ClassWeightOption {
@@ -45,11 +46,7 @@ export interface LogisticRegressionDetails {
   readonly converged: boolean;
 }
 
-interface State {
-  /** For each output, a coefficient for each column and then the intercept. */
-  readonly parameters: Float64Array;
-  /** The weighted mean of each training column. */
-  readonly means: Float64Array;
+interface State extends LinearState {
   readonly nIter: number;
   readonly converged: boolean;
 }
@@ -146,24 +143,12 @@ export const logisticRegression = defineClassifier<
       features,
     ),
 
-  explain({ state: { parameters, means }, classes }, { rows, cols, data }) {
-    const base = new Float64Array(classes.length);
-    const values = classes.map(() => new Matrix(rows, cols));
+  explain({ state, classes }, features) {
+    const { base, values } = linearContributions(state, features);
+    if (classes.length > 2) return { scale: "logit", base, values };
     // Of two classes, the first has no parameters and keeps a logit of 0.
-    for (let code = classes.length - 1, at = parameters.length; at > 0; code--) {
-      at -= cols + 1;
-      base[code] = means.reduce(
-        (sum, mean, col) => sum + parameters[at + col] * mean,
-        parameters[at + cols],
-      );
-      const cells = values[code].data;
-      for (let start = 0; start < data.length; start += cols) {
-        for (let col = 0; col < cols; col++) {
-          cells[start + col] = parameters[at + col] * (data[start + col] - means[col]);
-        }
-      }
-    }
-    return { scale: "logit", base, values };
+    const none = new Matrix(features.rows, features.cols);
+    return { scale: "logit", base: [0, ...base], values: [none, ...values] };
   },
 
   saved: ({ columns, classes }) =>

@@ -71,7 +71,7 @@ export function* principalAxes(
       : vectors.row(k).reduce((sum, x, i) => sum + x * x * diagonal[i], 0);
     return value > noise * scale ? value : 0;
   });
-  const axes = isWide ? yield* table.combineRows(vectors) : vectors;
+  const axes = isWide ? yield* table.combine(vectors, true) : vectors;
   if (isWide) yield* orthonormalise(axes, squares);
   orient(axes);
   return { axes, squares, total };

@@ -1,4 +1,4 @@
-import { choleskyRow, choleskySolve } from "@sepal/linalg";
+import { choleskyRow, choleskySubstitute } from "@sepal/linalg";
 import { type Network, PANEL_ROWS, panelBytes, TARGET_BYTES } from "../dense/network.js";
 import type { PackedTable } from "../dense/packed-table.js";
 import type { Routine } from "../runtime/job.js";
@@ -53,7 +53,7 @@ export class Preconditioner {
     const { f64 } = this.#network.workspace;
     if (this.isFactorised) {
       for (let at = 0; at < vector.length; at += side) {
-        choleskySolve(f64, this.#blocks / 8 + at * side, side, vector, at);
+        choleskySubstitute(f64, this.#blocks / 8 + at * side, side, vector, at);
       }
     } else {
       this.#applyDiagonal(vector);

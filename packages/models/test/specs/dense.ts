@@ -10,5 +10,9 @@ export const dense = {
     solver: "lbfgs",
     alpha: 1,
   }),
+  linearRegression: models.linearRegression(),
+  ridge: models.ridge(),
+  "ridge, positive": models.ridge({ positive: true }),
+  elasticNet: models.elasticNet({ alpha: 0.05 }),
   pca: models.pca({ nComponents: 3, whiten: true }),
 };

@@ -1,0 +1,125 @@
+import { combine, dot, Matrix } from "@sepal/linalg";
+import type { Routine } from "../runtime/job.js";
+import { momentsOf } from "../statistics/moments.js";
+import { CentredTable } from "./centred-table.js";
+import { checkSquares, type RegressionTable } from "./regression-table.js";
+import { nearestWeights, shortestWithDots, spanOf, type Vectors, vectorsOf } from "./span.js";
+
+/** A value is uncertain by this share of its size, however little of that the centring leaves. */
+const PRECISION = 2 * Number.EPSILON;
+/** A column this many times larger than another is, to 12 digits, free of the penalty beside it. */
+const WIDEST_GAP = 1e6;
+
+/**
+ * Ridge regression is plain least squares once each vector has a further coordinate of its own,
+ * where it holds the root of the penalty. Those coordinates follow the first `length`.
+ */
+function penalised(vectors: Vectors, length: number, penalty: number): Vectors {
+  if (penalty === 0) return vectors;
+  const root = Math.sqrt(penalty);
+  return {
+    *crossProducts() {
+      const products = yield* vectors.crossProducts();
+      for (let i = 0; i < products.rows; i++) products.data[i * (products.cols + 1)] += penalty;
+      return products;
+    },
+    *combine(weights) {
+      const heads = yield* vectors.combine(weights);
+      const sums = new Matrix(weights.rows, length + weights.cols);
+      for (let row = 0; row < sums.rows; row++) {
+        sums.data.set(heads.row(row), row * sums.cols);
+        sums.data.set(
+          weights.row(row).map((weight) => root * weight),
+          row * sums.cols + length,
+        );
+      }
+      return sums;
+    },
+    *dots({ rows, cols, data }) {
+      const heads = new Matrix(rows, length);
+      for (let row = 0; row < rows; row++) {
+        heads.data.set(data.subarray(row * cols, row * cols + length), row * length);
+      }
+      const dots = yield* vectors.dots(heads);
+      for (let row = 0; row < rows; row++) {
+        const own = dots.data.subarray(row * dots.cols, (row + 1) * dots.cols);
+        combine(own, own, root, data.subarray(row * cols + length));
+      }
+      return dots;
+    },
+  };
+}
+
+/** The coefficients are the weights of the columns whose sum is nearest to the target. */
+function* solveByColumns(table: RegressionTable, penalty: number): Routine<Float64Array> {
+  const { features, products, targets, centres, totalWeight } = table;
+  const { rows, cols } = features;
+  const columns: Vectors = {
+    ...vectorsOf(products, false),
+    *crossProducts() {
+      const cells = yield* products.crossProducts(false);
+      checkSquares(
+        features,
+        centres.map((_, col) => cells.get(col, col)),
+      );
+      return cells;
+    },
+  };
+  const uncertainties = centres.map(
+    (centre) => PRECISION * Math.abs(centre) * Math.sqrt(totalWeight),
+  );
+  const span = yield* spanOf(penalised(columns, rows, penalty), uncertainties);
+  const target = new Matrix(1, penalty > 0 ? rows + cols : rows);
+  target.data.set(targets);
+  return (yield* nearestWeights(span, target)).data;
+}
+
+/** A factor for each column that closes every gap between their sizes, and `level`, to the widest. */
+function gapClosers(sizes: Float64Array, level: number): Float64Array {
+  const factors = new Map<number, number>();
+  let [below, factor] = [0, 1];
+  for (const size of Float64Array.from([...sizes, level]).sort()) {
+    if (below > 0) factor *= Math.min(1, (WIDEST_GAP * below) / size);
+    factors.set(size, factor);
+    below = size;
+  }
+  return sizes.map((size) => (factors.get(size) as number) / (factors.get(level) as number));
+}
+
+/** The coefficients are the shortest vector whose dot products with the rows are the targets. */
+function* solveByRows(table: RegressionTable, penalty: number): Routine<Float64Array> {
+  const { features, weights, targets, centres, totalWeight } = table;
+  const { rows, cols, data } = features;
+  const { means, variances } = momentsOf({ features, weights });
+  const spreads = variances.map((variance, col) =>
+    Math.hypot(Math.sqrt(variance), means[col] - centres[col]),
+  );
+  // Rows mix the columns, so one of timestamps would leave no digits for the others.
+  const factors = gapClosers(spreads, Math.sqrt(penalty / totalWeight));
+  const scales = weights?.map(Math.sqrt);
+  const products = factors.every((factor) => factor === 1)
+    ? table.products
+    : new CentredTable(
+        {
+          rows,
+          cols,
+          data: data.map((value, at) => factors[at % cols] * (value - centres[at % cols])),
+        },
+        new Float64Array(cols),
+        scales,
+      );
+  const errors = centres.map(
+    (centre, col) => factors[col] * Math.min(PRECISION * Math.abs(centre), spreads[col]),
+  );
+  const uncertainty = Math.sqrt(dot(errors, errors));
+  const uncertainties = targets.map((_, row) => uncertainty * (scales?.[row] ?? 1));
+  const span = yield* spanOf(penalised(vectorsOf(products, true), cols, penalty), uncertainties);
+  const shortest = yield* shortestWithDots(span, new Matrix(1, rows, targets));
+  return factors.map((factor, col) => factor * shortest.data[col]);
+}
+
+/** The w that minimises |y - X w|² + penalty |w|², and the smallest where several do. */
+export function leastSquares(table: RegressionTable, penalty: number): Routine<Float64Array> {
+  const { rows, cols } = table.features;
+  return cols > rows ? solveByRows(table, penalty) : solveByColumns(table, penalty);
+}
