@@ -1,6 +1,7 @@
 export type { Estimator, Groups } from "@sepal/models";
 export { type AuditOptions, audit, findIdColumns } from "./audit/audit.js";
 export type { Finding, FindingKind } from "./audit/finding.js";
+export { withholdAddresses } from "./audit/text-columns.js";
 export {
   type ColumnImportance,
   type ImportanceOptions,
@@ -57,6 +58,20 @@ export {
   recall,
 } from "./metrics/precision-recall.js";
 export { averagePrecision, type RankingOptions, rocAuc } from "./metrics/ranking.js";
+export { checkFinite, type LeftOut } from "./problem/features.js";
+export { checkLaterRows, type LaterRowsCheck } from "./problem/later-rows.js";
+export { type Problem, type ProblemOptions, subsetOf, toProblem } from "./problem/problem.js";
+export {
+  findModelName,
+  fromRecipe,
+  MODEL_NAMES,
+  type ModelName,
+  modelNamesFor,
+  type Recipe,
+  recipeFor,
+} from "./problem/recipes.js";
+export { type FoldOptions, foldsFor, holdOutFor, sampleOf } from "./problem/splits.js";
+export { type TargetValues, targetIn } from "./problem/target.js";
 export type { Grid, ParamsOf } from "./search/grid.js";
 export { gridSearch } from "./search/grid-search.js";
 export {
@@ -86,6 +101,10 @@ export {
   stratifiedShuffleSplit,
 } from "./split/shuffle-split.js";
 export type { Split, SplitOptions, Splitter } from "./split/splitter.js";
+export {
+  type StratifiedGroupKFoldOptions,
+  stratifiedGroupKFold,
+} from "./split/stratified-group-k-fold.js";
 export { type TimeSeriesSplitOptions, timeSeriesSplit } from "./split/time-series-split.js";
 export {
   type TrainTestSplit,

@@ -8,19 +8,11 @@ import {
 } from "@sepal/datasets";
 import { readTable } from "@sepal/datasets/node";
 import { audit, type Finding, findIdColumns } from "@sepal/eval";
-import { type Cell, columnFromCells, type Frame, Random } from "@sepal/linalg";
+import { type Cell, type Frame, Random } from "@sepal/linalg";
 import { describe, expect, test } from "vitest";
 import { dataTest } from "../../../testing/index.js";
+import { type Cells, frame } from "./frames.js";
 
-type Cells = Record<string, (row: number) => Cell>;
-
-const frame = (rowCount: number, cells: Cells): Frame => ({
-  rowCount,
-  columns: Object.entries(cells).map(([name, cell]) => {
-    const values = Array.from({ length: rowCount }, (_, row) => cell(row));
-    return columnFromCells(name, rowCount, (row) => values[row]);
-  }),
-});
 const brief = (findings: Finding[]): string[] =>
   findings.map(
     ({ kind, rows, columns }) => `${kind}: ${(rows.length > 0 ? rows : columns).join()}`,
@@ -159,7 +151,6 @@ test("rows without a label are passed over, and mistakes are named", () => {
   });
   expect(auditLast(table)).toEqual([]);
   expect(() => audit(table, { target: "lable" })).toThrow(/no column 'lable'/);
-  expect(() => audit(table, { target: "a" })).toThrow(/The target 'a' .* looks continuous/);
   expect(() => audit([] as never)).toThrow(/audit takes a table/);
 });
 
@@ -231,4 +222,27 @@ test("ranks infinite values like any others", () => {
     label: (row) => row % 2,
   });
   expect(auditLast(table)).toEqual(["leaking-column: ratio"]);
+});
+
+test("a counter under any name, an id that repeats and addresses are found", () => {
+  expect(
+    auditWith({
+      specimen: (row) => 7001 + row,
+      patient_id: (row) => row % 41,
+      sender: (row) => `user${row % 5}@example.com`,
+    }),
+  ).toEqual(["id-column: specimen", "subject-column: patient_id", "address-column: sender"]);
+});
+
+test("a numeric target is audited for columns that track it, and never for imbalance", () => {
+  const price = (row: number): number => 100 + 50 * Math.sin(row);
+  const table = frame(200, {
+    area: (row) => price(row) + 20 * Math.cos(3 * row),
+    tax: (row) => -price(row) / 5 + Math.cos(7 * row) / 100,
+    price,
+  });
+  expect(auditLast(table)).toEqual(["leaking-column: tax"]);
+  const counts = frame(200, { a: Math.sin, visits: (row) => (row < 190 ? row % 2 : 7) });
+  expect(auditLast(counts)).toEqual(["imbalance: visits"]);
+  expect(audit(counts, { target: "visits", task: "regression" })).toEqual([]);
 });

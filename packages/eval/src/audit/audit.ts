@@ -9,57 +9,71 @@ import {
   showList,
 } from "@sepal/linalg";
 import { resolveOptions, rules } from "@sepal/linalg/options";
-import type { Label } from "@sepal/models";
-import { encodeLabels, range, rowsByCode } from "@sepal/models/internal";
-import type { Finding } from "./finding.js";
-import { isIdColumn } from "./id-columns.js";
+import type { Label, TaskName } from "@sepal/models";
+import { gather, range, rowsByCode } from "@sepal/models/internal";
+import { type DescribeRows, FINDING_KINDS, type Finding } from "./finding.js";
+import { isIdColumn, isRowCounter } from "./id-columns.js";
+import { findNumericLeaks } from "./label-copies.js";
 import { findLeaks, type Target } from "./leaks.js";
 import { isConstant, type Profile, profileOf } from "./profile.js";
-import { findDuplicateRows, findEmptyRows } from "./rows.js";
+import { findDuplicateRows } from "./repeats.js";
+import { findEmptyRows } from "./rows.js";
+import { findSubjects } from "./subjects.js";
+import { taskOf } from "./task-of.js";
+import { isAddressColumn } from "./text-columns.js";
 import { findTotals } from "./totals.js";
 
 export interface AuditOptions {
   /**
-   * The label's column. Without it, leaks and imbalance are not looked for.
+   * The target's column. Without it, leaks and imbalance are not looked for.
    * @default null
    */
   readonly target?: string | null;
+  /**
+   * Whether the target is a class or a number. By default its values decide.
+   * @default null
+   */
+  readonly task?: TaskName | null;
 }
 
 /** Classes are out of balance where the largest has this many times the rows of the smallest. */
 const IMBALANCE_RATIO = 4;
 
-const RULES = {
-  target: [
-    rules.orNull(rules.rule<string>("a column's name", (name) => typeof name === "string")),
-    null,
-  ],
-} as const;
+export const COLUMN_RULE = [
+  rules.orNull(rules.rule<string>("a column's name", (name) => typeof name === "string")),
+  null,
+] as const;
+export const TASK_RULE = [rules.orNull(rules.oneOf("classification", "regression")), null] as const;
+
+const RULES = { target: COLUMN_RULE, task: TASK_RULE };
+
+export function checkIsTable(owner: string, table: Frame): void {
+  if (isFrame(table)) return;
+  throw new SepalError(
+    "invalid-input",
+    `${owner} takes a table, not ${show(table)}. Make one with Table.fromRecords or readTable.`,
+  );
+}
 
 function divide(
   owner: string,
   table: Frame,
   options?: AuditOptions,
-): { label?: Column; others: Column[] } {
-  if (!isFrame(table)) {
-    throw new SepalError(
-      "invalid-input",
-      `${owner} takes a table, not ${show(table)}. Make one with Table.fromRecords or readTable.`,
-    );
-  }
-  const { target } = resolveOptions<AuditOptions>(owner, RULES, options);
+): { label?: Column; others: Column[]; task: TaskName | null } {
+  checkIsTable(owner, table);
+  const { target, task } = resolveOptions<AuditOptions>(owner, RULES, options);
   const names = table.columns.map(({ name }) => name);
   const at = target === null ? -1 : findColumns(names, [target])[0];
-  return { label: table.columns[at], others: table.columns.filter((_, col) => col !== at) };
+  return { label: table.columns[at], others: table.columns.filter((_, col) => col !== at), task };
 }
 
-function targetOf(column: Column): Target {
-  const { name, values } = column;
-  const rows = range(0, values.length).filter((row) => !Number.isNaN(values[row]));
-  const cells = Array.from(rows, (row) => cellOf(column, values[row]) as Label);
-  const { classes, labels } = encodeLabels(cells, `The target ${show(name)}`);
-  const counts = rowsByCode(labels, classes.length).map(({ length }) => length);
-  return { name, classes, rows, labels, counts };
+function classesOf(column: Profile): Target {
+  const { name, values, ranks, count } = column;
+  const rows = range(0, ranks.length).filter((row) => ranks[row] > 0);
+  const labels = gather(ranks, rows).map((rank) => rank - 1);
+  const members = rowsByCode(labels, count);
+  const classes = members.map(([first]) => cellOf(column, values[rows[first]]) as Label);
+  return { name, classes, rows, labels, counts: members.map(({ length }) => length) };
 }
 
 function findImbalance({ name, classes, counts, rows }: Target): Finding[] {
@@ -67,13 +81,21 @@ function findImbalance({ name, classes, counts, rows }: Target): Finding[] {
   if (classes.length < 2 || most < IMBALANCE_RATIO * fewest) return [];
   const rare = show(classes[counts.indexOf(fewest)]);
   const share = (100 * (1 - fewest / rows.length)).toFixed(1);
-  const message = `Class ${rare} has only ${fewest} of ${rows.length} rows, so a model that never predicts it can be ${share}% accurate. Judge by precision and recall instead.`;
+  const message = `Class ${rare} has only ${fewest} of ${rows.length} rows, so a model that never predicts it can be ${share}% accurate. Go by precision and recall instead.`;
   return [{ kind: "imbalance", rows: [], columns: [name], message }];
 }
 
-function describeId({ name }: Column): Finding {
-  const message = `Column ${show(name)} identifies rows and does not describe them. Leave it out of the features.`;
-  return { kind: "id-column", rows: [], columns: [name], message };
+const ADVICE = {
+  "id-column": "identifies rows and does not describe them. Leave it out of the features.",
+  "subject-column":
+    "names the subject of several rows. Keep the rows of each on one side of every split, as groups.",
+  "address-column": "holds e-mail addresses, which a saved model would too. Leave it out.",
+} as const;
+
+function describeColumns(kind: keyof typeof ADVICE, columns: readonly Column[]): Finding[] {
+  return columns.map(({ name }) => {
+    return { kind, rows: [], columns: [name], message: `Column ${show(name)} ${ADVICE[kind]}` };
+  });
 }
 
 function findConstants(features: readonly Profile[], rows: number): Finding[] {
@@ -85,35 +107,54 @@ function findConstants(features: readonly Profile[], rows: number): Finding[] {
   return [{ kind: "constant-columns", rows: [], columns, message }];
 }
 
-/**
- * The names of the columns that are row numbers, ids, or text that differs in nearly every row.
- * Numbers count only under a name that says so, or under none, so that no measurement is lost.
- */
+/** The names of the columns that are row numbers, ids, or short text that differs in nearly every row. */
 export function findIdColumns(table: Frame, options?: AuditOptions): string[] {
   const { others } = divide("findIdColumns", table, options);
-  return others.filter(isIdColumn).map(({ name }) => name);
+  return others.filter((column) => isIdColumn(profileOf(column))).map(({ name }) => name);
+}
+
+/** What is amiss in the columns that a model would learn from. */
+export function auditFeatures(
+  features: readonly Profile[],
+  target: { readonly column: Profile; readonly task: TaskName } | undefined,
+  describeRows: DescribeRows,
+): Finding[] {
+  const rows = (features[0] ?? target?.column)?.ranks.length ?? 0;
+  const varying = features.filter((column) => !isConstant(column));
+  const findings = [
+    ...findTotals(varying, rows, describeRows),
+    ...findEmptyRows(varying, rows, describeRows),
+    ...findConstants(features, rows),
+  ];
+  if (!target) return findings;
+  if (target.task === "regression")
+    return [...findings, ...findNumericLeaks(varying, target.column)];
+  const classes = classesOf(target.column);
+  return [...findings, ...findLeaks(varying, classes), ...findImbalance(classes)];
+}
+
+function byIndex(rows: readonly number[]): string {
+  return rows.length === 1 ? `Row index ${rows[0]}` : `Row indices ${showList(rows)}`;
 }
 
 /** Looks for what would mislead a model or its score. It only reports, and changes nothing. */
 export function audit(table: Frame, options?: AuditOptions): Finding[] {
-  const { label, others } = divide("audit", table, options);
-  const { rowCount } = table;
-  if (rowCount === 0) return [];
-  const target = label && targetOf(label);
+  const { label, others, task } = divide("audit", table, options);
+  if (table.rowCount === 0) return [];
+  const target = label && { column: profileOf(label), task: task ?? taskOf(label) };
   const profiles = others.map(profileOf);
-  const ids = new Set(profiles.filter(isIdColumn));
+  const ids = new Set(profiles.filter((column) => isIdColumn(column) || isRowCounter(column)));
   const features = profiles.filter((column) => !ids.has(column));
-  const varying = features.filter((column) => !isConstant(column));
-  const empty = findEmptyRows(varying, rowCount);
+  const findings = auditFeatures(features, target, byIndex);
   // A case entered twice gets a new row number, but keeps its name.
   const compared = profiles.filter((column) => !ids.has(column) || column.kind === "string");
-  if (label) compared.push(profileOf(label));
+  if (target) compared.push(target.column);
+  const empty = new Set(findings.find(({ kind }) => kind === "empty-rows")?.rows);
   return [
-    ...findTotals(varying, rowCount),
-    ...empty,
-    ...findDuplicateRows(compared, rowCount, new Set(empty[0]?.rows)),
-    ...[...ids].map(describeId),
-    ...findConstants(features, rowCount),
-    ...(target ? [...findLeaks(varying, target), ...findImbalance(target)] : []),
-  ];
+    ...findings,
+    ...findDuplicateRows(compared, table.rowCount, empty, byIndex),
+    ...describeColumns("id-column", [...ids]),
+    ...describeColumns("subject-column", findSubjects(features)),
+    ...describeColumns("address-column", features.filter(isAddressColumn)),
+  ].sort((a, b) => FINDING_KINDS.indexOf(a.kind) - FINDING_KINDS.indexOf(b.kind));
 }

@@ -1,4 +1,4 @@
-// Columns and gaps that give the label away. A rule must be both near perfect and beyond chance.
+// Columns and missing values that give the label away. A rule must be both near perfect and beyond chance.
 import { show, showList } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
 import { gather, rowsByCode } from "@sepal/models/internal";
@@ -87,8 +87,8 @@ function giveawayTest(
   };
 }
 
-/** Whether nearly all rows with a gap here, or nearly all without, are of one class. */
-function findTellingGaps({ name, ranks }: Profile, target: Target, margin: number): Finding[] {
+/** Whether nearly all rows that lack a value here, or nearly all that have one, are of one class. */
+function findTellingAbsence({ name, ranks }: Profile, target: Target, margin: number): Finding[] {
   const { rows, labels, counts, classes } = target;
   const lacking = counts.map(() => 0);
   for (let i = 0; i < rows.length; i++) lacking[labels[i]] += Number(ranks[rows[i]] === 0);
@@ -100,14 +100,19 @@ function findTellingGaps({ name, ranks }: Profile, target: Target, margin: numbe
     const expectedOthers = size * (1 - counts[code] / rows.length);
     if (size - side[code] > MAX_MISTAKE_SHARE * expectedOthers) continue;
     const share = side[code] === size ? `all ${size}` : `${side[code]} of the ${size}`;
-    const message = `Gaps in ${show(name)} give the label away: ${share} rows that ${side === lacking ? "lack" : "have"} it are of class ${show(classes[code])}. Check whether it was recorded after the label was known.`;
+    const message = `Missing values in ${show(name)} give the label away: ${share} rows that ${side === lacking ? "lack" : "have"} it are of class ${show(classes[code])}. Check whether it was recorded after the label was known.`;
     return [{ kind: "leaking-gaps", rows: [], columns: [name], message }];
   }
   return [];
 }
 
-function* gapFlags(columns: readonly Profile[]): Generator<Levels> {
+function* missingFlags(columns: readonly Profile[]): Generator<Levels> {
   for (const { ranks } of columns) yield { ranks: ranks.map(Math.sign), count: 1 };
+}
+
+export function leakingColumn({ name }: Profile, target: { readonly name: string }): Finding {
+  const message = `Column ${show(name)} alone gives ${show(target.name)} for all or nearly all rows. Leave it out if it would not be known when predicting.`;
+  return { kind: "leaking-column", rows: [], columns: [name], message };
 }
 
 export function findLeaks(features: readonly Profile[], target: Target): Finding[] {
@@ -115,21 +120,18 @@ export function findLeaks(features: readonly Profile[], target: Target): Finding
   const marginFor = (tests: number): number => Math.log(tests / FALSE_ALARM_RATE);
   const givesAway = giveawayTest(target, marginFor(features.length));
   const leaking = new Set(features.filter((column) => givesAway(column, column.kind !== "string")));
-  const findings = [...leaking].map(({ name }): Finding => {
-    const message = `Column ${show(name)} alone gives ${show(target.name)} for all or nearly all rows. Leave it out if it would not be known when predicting.`;
-    return { kind: "leaking-column", rows: [], columns: [name], message };
-  });
+  const findings = [...leaking].map((column) => leakingColumn(column, target));
 
-  const gappy = features.filter(
+  const incomplete = features.filter(
     (column) => column.present < column.ranks.length && !leaking.has(column),
   );
-  const telling = gappy.flatMap((column) =>
-    findTellingGaps(column, target, marginFor(gappy.length)),
+  const telling = incomplete.flatMap((column) =>
+    findTellingAbsence(column, target, marginFor(incomplete.length)),
   );
-  if (telling.length > 0 || gappy.length < 2) return [...findings, ...telling];
-  if (givesAway(combine(gapFlags(gappy), gappy[0].ranks.length), false)) {
-    const columns = gappy.map(({ name }) => name);
-    const message = `The pattern of gaps in ${showList(columns)} gives the label away. Check whether the classes were recorded in different ways.`;
+  if (telling.length > 0 || incomplete.length < 2) return [...findings, ...telling];
+  if (givesAway(combine(missingFlags(incomplete), incomplete[0].ranks.length), false)) {
+    const columns = incomplete.map(({ name }) => name);
+    const message = `The pattern of missing values in ${showList(columns)} gives the label away. Check whether the classes were recorded in different ways.`;
     findings.push({ kind: "leaking-gaps", rows: [], columns, message });
   }
   return findings;

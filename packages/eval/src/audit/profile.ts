@@ -3,7 +3,7 @@ import { type Levels, levelsOf } from "../stats/levels.js";
 
 /** A column, with what several rules need to know of it. */
 export interface Profile extends Column, Levels {
-  /** The rows that are not gaps. */
+  /** The rows that have a value. */
   readonly present: number;
 }
 
@@ -15,7 +15,13 @@ export function profileOf(column: Column): Profile {
   return { name, kind, categories, values, ranks, count, present };
 }
 
-/** Whether every row has the same value, or every row a gap. */
+/** Whether every row has the same value, or none has any. */
 export function isConstant({ count, present, ranks }: Profile): boolean {
   return count === 0 || (count === 1 && present === ranks.length);
+}
+
+export function isWhole({ kind, values }: Column): boolean {
+  return (
+    kind === "number" && values.every((value) => Number.isInteger(value) || Number.isNaN(value))
+  );
 }

@@ -1,5 +1,5 @@
 import { type Column, showList } from "@sepal/linalg";
-import type { Finding } from "./finding.js";
+import type { DescribeRows, Finding } from "./finding.js";
 
 /** Totals are rounded. */
 const TOLERANCE = 0.005;
@@ -11,7 +11,7 @@ const MANY_TERMS = 10;
 /** A single column is evidence only if the sum is all but exact, and of many terms. */
 const LONE_TOLERANCE = 1e-6;
 
-/** The sum of some of a column's cells. Gaps and zeros are alike, since files use either. */
+/** The sum of some of a column's cells. Missing values and zeros are alike, since files use either. */
 interface Sum {
   total: number;
   terms: number;
@@ -77,13 +77,16 @@ function findSubtotals(columns: readonly Column[], rows: number): Map<number, st
   return found.size > 1 ? found : new Map();
 }
 
-function finding(row: number, columns: string[], what: string): Finding {
-  const message = `Row index ${row} is the sum of ${what} in ${showList(columns)}, so it is a total and not a case. Leave it out.`;
-  return { kind: "totals-row", rows: [row], columns, message };
-}
-
 /** Rows that are the sum of others, wherever they stand and whatever they are called. */
-export function findTotals(features: readonly Column[], rows: number): Finding[] {
+export function findTotals(
+  features: readonly Column[],
+  rows: number,
+  describeRows: DescribeRows,
+): Finding[] {
+  const finding = (row: number, summed: string[], what: string): Finding => {
+    const message = `${describeRows([row])} is the sum of ${what} in ${showList(summed)}, so it is a total and not a case. Leave it out.`;
+    return { kind: "totals-row", rows: [row], columns: summed, message };
+  };
   const columns = features.filter(({ kind }) => kind === "number");
   const subtotals = findSubtotals(columns, rows);
   const findings = [...subtotals].map(([row, summed]) => finding(row, summed, "the rows above it"));

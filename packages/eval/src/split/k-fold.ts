@@ -42,7 +42,7 @@ const FOLD_COUNT_RULES: OptionRules<FoldCountOption> = {
   seed: SEED_RULE,
 };
 
-function checkEnough(nSplits: number, available: number, unit: string): void {
+export function checkEnough(nSplits: number, available: number, unit: string): void {
   if (nSplits <= available) return;
   throw new SepalError(
     "invalid-input",
@@ -116,7 +116,7 @@ const dealGroups: Dealer = (_, nSplits, random, groups) => {
   return gather(folds, codes);
 };
 
-function holdOut(folds: Int32Array, fold: number): Split {
+export function holdOut(folds: Int32Array, fold: number): Split {
   let held = 0;
   for (let row = 0; row < folds.length; row++) held += Number(folds[row] === fold);
   const train = new Int32Array(folds.length - held);

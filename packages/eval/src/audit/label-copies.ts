@@ -1,0 +1,110 @@
+// Columns that are the target in other words. One that merely predicts it well is no copy.
+import { range } from "@sepal/models/internal";
+import type { Finding } from "./finding.js";
+import { leakingColumn } from "./leaks.js";
+import type { Profile } from "./profile.js";
+
+/** A copy may be mistyped in this share of the rows that are not of the commonest class. */
+const MAX_SLIP_SHARE = 0.03;
+/** In fewer rows, columns agree by chance. */
+const MIN_ROWS = 20;
+/** With fewer values than this, a column that rises with a number may well be its cause. */
+const MIN_ROUNDED_VALUES = 20;
+/** No honest measurement is expected to order the rows this nearly as the target does. */
+const LEAKING_CORRELATION = 0.995;
+
+function sharedRows(column: Profile, target: Profile): Int32Array {
+  return range(0, column.ranks.length).filter((row) => column.ranks[row] && target.ranks[row]);
+}
+
+/** Whether the column has one value for each class. A blank may stand for one of them. */
+function renamesClasses(column: Profile, target: Profile): boolean {
+  const isBlankAClass = column.count === target.count - 1;
+  if (column.count > 2 * target.count || (column.count < target.count && !isBlankAClass))
+    return false;
+  const rows = sharedRows(isBlankAClass ? target : column, target);
+  const pairs = new Map<number, number>();
+  const sizes = new Int32Array(target.count + 1);
+  for (const row of rows) {
+    const pair = column.ranks[row] * sizes.length + target.ranks[row];
+    pairs.set(pair, (pairs.get(pair) ?? 0) + 1);
+    sizes[target.ranks[row]]++;
+  }
+  const [values, classes] = [new Set<number>(), new Set<number>()];
+  let slips = rows.length;
+  for (const [pair, size] of [...pairs].sort((a, b) => b[1] - a[1])) {
+    const [value, code] = [Math.floor(pair / sizes.length), pair % sizes.length];
+    if (values.has(value) || classes.has(code)) continue;
+    values.add(value);
+    classes.add(code);
+    slips -= size;
+  }
+  const others = rows.length - sizes.reduce((a, b) => Math.max(a, b));
+  const isEvidence = rows.length >= Math.max(MIN_ROWS, 2 * target.count, target.present / 2);
+  return isEvidence && others > 1 && slips <= MAX_SLIP_SHARE * others;
+}
+
+/** The length of the longest subsequence that never falls. */
+function longestRise(values: Int32Array): number {
+  const ends = new Int32Array(values.length);
+  let length = 0;
+  for (const value of values) {
+    let [low, high] = [0, length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (ends[middle] <= value) low = middle + 1;
+      else high = middle;
+    }
+    ends[low] = value;
+    length = Math.max(length, low + 1);
+  }
+  return length;
+}
+
+/** The correlation of two columns' places among their distinct values. */
+function rankCorrelation(a: Profile, b: Profile, rows: Int32Array): number {
+  let [sumA, sumB, sumAA, sumBB, sumAB] = [0, 0, 0, 0, 0];
+  for (const row of rows) {
+    const [x, y] = [a.ranks[row], b.ranks[row]];
+    sumA += x;
+    sumB += y;
+    sumAA += x * x;
+    sumBB += y * y;
+    sumAB += x * y;
+  }
+  const n = rows.length;
+  return (n * sumAB - sumA * sumB) / Math.sqrt((n * sumAA - sumA ** 2) * (n * sumBB - sumB ** 2));
+}
+
+/** Whether the column only rises, or only falls, with the target: in another unit, say, or rounded. */
+function isMonotoneCopy(column: Profile, target: Profile): boolean {
+  if (column.kind !== "number" || Math.min(column.count, target.count) < MIN_ROUNDED_VALUES) {
+    return false;
+  }
+  const rows = sharedRows(column, target);
+  const correlation = rankCorrelation(column, target, rows);
+  if (rows.length < target.present / 2 || !(Math.abs(correlation) > 0.5)) return false;
+  const [x, y] = [column.ranks.map((rank) => Math.sign(correlation) * rank), target.ranks];
+  const ordered = rows.sort((a, b) => y[a] - y[b] || x[a] - x[b]).map((row) => x[row]);
+  // Rows that share a target are in order by construction, so they are no evidence.
+  return (
+    rows.length - longestRise(ordered) <= MAX_SLIP_SHARE * Math.min(column.count, target.count)
+  );
+}
+
+/** Whether a column restates the target. */
+export function isLabelCopy(column: Profile, target: Profile, isNumeric: boolean): boolean {
+  return renamesClasses(column, target) || (isNumeric && isMonotoneCopy(column, target));
+}
+
+/** Columns that give a numeric target away. */
+export function findNumericLeaks(features: readonly Profile[], target: Profile): Finding[] {
+  const tracks = (column: Profile): boolean => {
+    const rows = sharedRows(column, target);
+    const isOrdered = column.kind !== "string" && rows.length >= MIN_ROWS;
+    return isOrdered && Math.abs(rankCorrelation(column, target, rows)) >= LEAKING_CORRELATION;
+  };
+  return features
+    .filter((column) => tracks(column) || isLabelCopy(column, target, true))
+    .map((column) => leakingColumn(column, target));
+}

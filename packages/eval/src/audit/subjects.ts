@@ -1,0 +1,59 @@
+// Ids that repeat: the patients or customers that each have several rows.
+import { idHintOf, namesCategory, namesPerson } from "./names.js";
+import { isWhole, type Profile } from "./profile.js";
+import { isAddressColumn, isFreeText } from "./text-columns.js";
+
+/** With fewer values, "customer" is new or returning, and an id of something else is a category. */
+const MIN_SUBJECTS = { personId: 4, person: 10, other: 20 };
+/** Rows are of one subject where so many of the other columns vary so little among them. */
+const LIKENESS = { minColumns: 3, shareOfColumns: 0.8, maxVariation: 0.1 };
+
+/** How much a column varies between rows of one subject, as a share of how much it does in all. */
+function variationWithin(subject: Profile, { kind, ranks }: Profile): number {
+  const distance = (a: number, b: number): number =>
+    kind === "string" ? Number(ranks[a] !== ranks[b]) : (ranks[a] - ranks[b]) ** 2;
+  const rows = ranks.length;
+  const previous = new Int32Array(subject.count + 1).fill(-1);
+  let [within, between] = [0, 0];
+  for (let row = 0; row < rows; row++) {
+    const id = subject.ranks[row];
+    if (id > 0 && previous[id] >= 0) {
+      within += distance(row, previous[id]);
+      // A scattered row stands for a random one.
+      between += distance(row, (Math.imul(row, 0x9e3779b1) >>> 0) % rows);
+    }
+    previous[id] = row;
+  }
+  return within / between;
+}
+
+/** Whether the other columns all but repeat with this one, so that a model could recognise it. */
+function isRecognisable(column: Profile, columns: readonly Profile[]): boolean {
+  const others = columns.filter((other) => other !== column && other.count > 1);
+  const alike = others.filter((other) => variationWithin(column, other) <= LIKENESS.maxVariation);
+  return alike.length >= Math.max(LIKENESS.minColumns, LIKENESS.shareOfColumns * others.length);
+}
+
+function isSubjectColumn(column: Profile, columns: readonly Profile[]): boolean {
+  const { name, kind, count, present } = column;
+  if (count === present || namesCategory(name)) return false;
+  if (kind === "string" ? isFreeText(column) : !isWhole(column)) return false;
+  const isId = idHintOf(name) === "id";
+  if (namesPerson(name)) return count >= (isId ? MIN_SUBJECTS.personId : MIN_SUBJECTS.person);
+  if (count < MIN_SUBJECTS.other) return false;
+  if (isId || isAddressColumn(column)) return true;
+  // Rows that were merely entered twice make every column look like a subject's.
+  return kind === "string" && present >= 3 * count && isRecognisable(column, columns);
+}
+
+/** The columns that name the subject of several rows: those of people first, then the finest. */
+export function findSubjects(columns: readonly Profile[]): Profile[] {
+  const isPerson = ({ name }: Profile): number => Number(namesPerson(name));
+  const found = columns
+    .filter((column) => isSubjectColumn(column, columns))
+    .sort((a, b) => isPerson(b) - isPerson(a) || b.count - a.count);
+  // A subject's town or trade repeats with it too, and is a feature.
+  const isNamed = (column: Profile): boolean =>
+    namesPerson(column.name) || idHintOf(column.name) === "id";
+  return found.filter((column, at) => at === 0 || isNamed(column));
+}

@@ -1,0 +1,107 @@
+// Which rows must stay on one side of every split.
+import { type Message, message, show } from "@sepal/linalg";
+import { range } from "@sepal/models/internal";
+import type { Profile } from "../audit/profile.js";
+import { findCopiedRows } from "../audit/repeats.js";
+import type { Levels } from "../stats/levels.js";
+import { count } from "../text/count.js";
+
+/** A group with more of the rows than this would leave no fair split. */
+const MAX_GROUP_SHARE = 1 / 3;
+
+function sizesOf(codes: Int32Array): Int32Array {
+  const sizes = new Int32Array(codes.length + 1);
+  for (const code of codes) sizes[code]++;
+  return sizes;
+}
+
+function largestOf(groups: Int32Array): number {
+  return sizesOf(groups).reduce((a, b) => Math.max(a, b));
+}
+
+/** Merges the groups of rows that share a rank, other than 0. A group is known by its first row. */
+function merge(groups: Int32Array, ranks: Int32Array): Int32Array {
+  const parents = groups.slice();
+  const rootOf = (start: number): number => {
+    let row = start;
+    while (parents[row] !== row) row = parents[row] = parents[parents[row]];
+    return row;
+  };
+  const firsts = new Int32Array(ranks.length + 1).fill(-1);
+  ranks.forEach((rank, row) => {
+    if (rank === 0) return;
+    if (firsts[rank] < 0) firsts[rank] = row;
+    const [a, b] = [rootOf(firsts[rank]), rootOf(row)];
+    parents[Math.max(a, b)] = Math.min(a, b);
+  });
+  return groups.map((_, row) => rootOf(row));
+}
+
+/** Rows are joined into groups by one tie after another. */
+export class Grouping {
+  /** The columns that tie rows together. */
+  readonly columns: string[] = [];
+  readonly notes: Message[] = [];
+  readonly warnings: Message[] = [];
+  #groups: Int32Array;
+
+  constructor(rows: number) {
+    this.#groups = range(0, rows);
+  }
+
+  /** Each row's group, unless every row is alone. */
+  get groups(): Int32Array | undefined {
+    return this.#groups.some((first, row) => first !== row) ? this.#groups : undefined;
+  }
+
+  /** Ties the rows of each value of a column that the user has named. */
+  tieBy(column: Profile): void {
+    this.#groups = merge(this.#groups, column.ranks);
+    this.#describe(column, []);
+  }
+
+  /** Ties the rows of each subject, if that leaves groups to split. */
+  tieSubjects(column: Profile): void {
+    if (this.#tryToTie(column, `Rows that share a value of ${show(column.name)}`)) {
+      this.#describe(
+        column,
+        message` If it is a category to learn from, name it with ${{ option: "use" }}.`,
+      );
+    }
+  }
+
+  /** Ties rows that are equal in all these columns, if chance does not explain them. */
+  tieRepeats(columns: readonly Levels[]): void {
+    const rows = this.#groups.length;
+    const distinct = findCopiedRows(columns, rows);
+    if (!distinct || !this.#tryToTie(distinct, "Rows that repeat")) return;
+    this.notes.push(
+      message`Equal rows stay on one side of every split: ${count(rows - distinct.count, "row repeats", "rows repeat")} an earlier one, more than chance explains.`,
+    );
+  }
+
+  #describe({ name, count: size }: Profile, advice: Message): void {
+    this.columns.push(name);
+    this.notes.push(
+      message`The rows of each ${show(name)} stay on one side of every split (${count(size, "group")}).${advice}`,
+    );
+  }
+
+  #tryToTie({ ranks }: Levels, subject: string): boolean {
+    const most = Math.max(2, MAX_GROUP_SHARE * ranks.length);
+    const sizes = sizesOf(ranks);
+    // A value that so many rows have is a placeholder, such as customer 0 for every guest.
+    const merged = merge(
+      this.#groups,
+      ranks.map((rank) => (sizes[rank] > most ? 0 : rank)),
+    );
+    if (largestOf(merged) <= Math.max(most, largestOf(this.#groups))) {
+      this.#groups = merged;
+      return true;
+    }
+    this.warnings.push(
+      message`${subject} can be on both sides of a split: they link too many of the groups of ${this.columns.map(show).join(" and ")} to be kept together too. To split by another column, name it with ${{ option: "groups" }}.`,
+    );
+    return false;
+  }
+}

@@ -1,0 +1,97 @@
+// Whether a score on shuffled rows would hold for the rows to come.
+import { type Column, type Message, message, show } from "@sepal/linalg";
+import type { Estimator, RunOptions } from "@sepal/models";
+import { laterRowSplits } from "../split/later-rows.js";
+import type { SeedOption } from "../split/splitter.js";
+import { sortedCopy } from "../stats/levels.js";
+import { confidenceIntervals, type Interval } from "../uncertainty/intervals.js";
+import { crossValidate } from "../validate/cross-validate.js";
+import type { Problem } from "./problem.js";
+import { fixedSplitter, holdOutFor } from "./splits.js";
+
+export interface LaterRowsCheck {
+  /** The column of dates. */
+  readonly column: string;
+  readonly metric: "accuracy" | "rmse";
+  /** The score on a random quarter of the rows, and on the latest quarter. */
+  readonly shuffled: number;
+  readonly later: number;
+  /** Whether the latest rows score worse by more than chance, and by enough to matter. */
+  readonly isWorse: boolean;
+  /** The problem, with `time` set to the column. */
+  readonly problem: Problem;
+  /** Both figures, as a sentence. */
+  readonly note: Message;
+}
+
+/** Fewer later rows cannot show a difference. */
+const MIN_LATER_ROWS = 20;
+/** A date that many rows lack is that of some event, and not the row's own. */
+const MIN_DATED_SHARE = 0.9;
+/** The error must be this many times as large to matter. */
+const MIN_ERROR_RATIO = 1.1;
+const RESAMPLES = 200;
+
+const METRICS = {
+  classification: {
+    metric: "accuracy",
+    errorOf: (score: number): number => 1 - score,
+    format: (score: number): string => `${(100 * score).toFixed(1)}% accuracy`,
+  },
+  regression: {
+    metric: "rmse",
+    errorOf: (score: number): number => score,
+    format: (score: number): string => `an RMSE of ${Number(score.toPrecision(4))}`,
+  },
+} as const;
+
+/** Of several dates, the latest says when a row arose. The others are births and first visits. */
+function recordDate({ X, groups }: Problem): Column | undefined {
+  const dated = X.columns
+    .filter(({ kind }) => kind === "date")
+    .map((column) => ({ column, dates: sortedCopy(column.values.filter(Number.isFinite)) }))
+    .filter(({ dates }) => dates.length >= MIN_DATED_SHARE * X.rowCount)
+    .sort((a, b) => b.dates[b.dates.length >> 1] - a.dates[a.dates.length >> 1]);
+  return dated.find(({ column }) => laterRowSplits(column.values, [0.75], groups).length > 0)
+    ?.column;
+}
+
+/**
+ * Scores an estimator on the latest rows and on shuffled ones, which takes two fits. It gives
+ * nothing where a problem has no dates, has too few rows, or is scored by time already.
+ */
+export async function checkLaterRows(
+  estimator: Estimator,
+  problem: Problem,
+  { seed, ...run }: SeedOption & RunOptions = {},
+): Promise<LaterRowsCheck | undefined> {
+  const dates = problem.time ? undefined : recordDate(problem);
+  if (!dates) return undefined;
+  const { X, y, groups, task } = problem;
+  const timed = { ...problem, time: { column: dates.name, values: dates.values } };
+  const splits = [problem, timed].map((rows) => holdOutFor(rows, { seed }));
+  if (splits[1].test.length < MIN_LATER_ROWS) return undefined;
+
+  const { metric, errorOf, format } = METRICS[task];
+  const intervals: Interval[] = [];
+  for (const [at, split] of splits.entries()) {
+    const onProgress = (done: number): void => run.onProgress?.((at + done) / splits.length);
+    const cv = fixedSplitter([split], y);
+    const result = await crossValidate(estimator, X, y, { ...run, onProgress, cv, groups });
+    intervals.push((await confidenceIntervals(result, { seed, nResamples: RESAMPLES }))[metric]);
+  }
+  const [shuffled, later] = intervals;
+  const areApart = later.high < shuffled.low || later.low > shuffled.high;
+  const isWorse =
+    areApart && errorOf(later.estimate) > MIN_ERROR_RATIO * errorOf(shuffled.estimate);
+  const figures = `The latest rows by ${show(dates.name)} give ${format(later.estimate)}, and shuffled rows ${format(shuffled.estimate)}.`;
+  return {
+    column: dates.name,
+    metric,
+    shuffled: shuffled.estimate,
+    later: later.estimate,
+    isWorse,
+    problem: timed,
+    note: message`${figures}${isWorse ? " The data changes over time, so expect the first figure on new rows." : ""}`,
+  };
+}

@@ -1,0 +1,260 @@
+// From a table as people have it to something that can be learnt and scored honestly.
+import {
+  type Column,
+  columnFromCells,
+  type Frame,
+  findColumns,
+  type Message,
+  message,
+  SepalError,
+  show,
+  showList,
+} from "@sepal/linalg";
+import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
+import type { Label, TaskName } from "@sepal/models";
+import { gather, pick } from "@sepal/models/internal";
+import { auditFeatures, COLUMN_RULE, checkIsTable, TASK_RULE } from "../audit/audit.js";
+import { type Profile, profileOf } from "../audit/profile.js";
+import { findSubjects } from "../audit/subjects.js";
+import { taskOf } from "../audit/task-of.js";
+import { checkFinite, describeLeftOut, type LeftOut, whyMisleading } from "./features.js";
+import { Grouping } from "./groups.js";
+import { checkLearnable, checkNotText, describeTask, targetIn } from "./target.js";
+
+export interface ProblemOptions {
+  /**
+   * The column to predict. By default the last that no other option names.
+   * @default null
+   */
+  readonly target?: string | null;
+  /**
+   * Whether the target is a class or a number. By default its values decide.
+   * @default null
+   */
+  readonly task?: TaskName | null;
+  /**
+   * Columns to leave out.
+   * @default []
+   */
+  readonly drop?: readonly string[];
+  /**
+   * Columns to learn from, whatever they look like.
+   * @default []
+   */
+  readonly use?: readonly string[];
+  /**
+   * A column whose rows of one value stay on one side of every split. By default, ids that repeat.
+   * @default null
+   */
+  readonly groups?: string | null;
+  /**
+   * A column of dates or numbers. Models are then scored on later rows than they learnt from.
+   * @default null
+   */
+  readonly time?: string | null;
+}
+
+/** What there is to learn from a table. */
+export interface Problem {
+  readonly task: TaskName;
+  /** The target's name as the table spells it. */
+  readonly target: string;
+  /** The features of the rows that have a target. */
+  readonly X: Frame;
+  readonly y: Label[];
+  /** Those rows' indices in the table. */
+  readonly rows: number[];
+  /** Each row's group, where some rows belong together. Pass it to every fit and validation. */
+  readonly groups?: Int32Array;
+  /** The columns that the groups come from. Repeated rows need none. */
+  readonly groupedBy: string[];
+  /** Each row's time, where models are to be scored on later rows. */
+  readonly time?: { readonly column: string; readonly values: Float64Array };
+  readonly leftOut: LeftOut;
+  /** All that was chosen, left out or merged. */
+  readonly notes: Message[];
+  /** Reasons to doubt a score that only the user can settle. Rows are counted from 1. */
+  readonly warnings: Message[];
+}
+
+const COLUMNS_RULE = [rules.listOf(rules.text()), []] as const;
+
+const RULES: OptionRules<ProblemOptions> = {
+  target: COLUMN_RULE,
+  task: TASK_RULE,
+  drop: COLUMNS_RULE,
+  use: COLUMNS_RULE,
+  groups: COLUMN_RULE,
+  time: COLUMN_RULE,
+};
+
+/** The columns that the options name. */
+interface Roles {
+  readonly target: Column;
+  readonly drop: Column[];
+  readonly use: Column[];
+  readonly groups: Column[];
+  readonly time: Column[];
+}
+
+function rolesIn({ columns }: Frame, options: Required<ProblemOptions>): Roles {
+  const names = columns.map(({ name }) => name);
+  const [named, drop, use, groups, time] = (
+    ["target", "drop", "use", "groups", "time"] as const
+  ).map((option) =>
+    [options[option] ?? []].flat().map((name) => columns[findColumns(names, [name])[0]]),
+  );
+  const others = { drop, use, groups, time };
+  const taken = Object.values(others).flat();
+  const target =
+    named[0] ?? columns.findLast((column) => !taken.includes(column)) ?? columns.at(-1);
+  for (const [option, given] of Object.entries(others)) {
+    if (!given.includes(target)) continue;
+    throw new SepalError(
+      "invalid-option",
+      message`${show(target.name)} is the target, so ${{ option }} cannot name it.`,
+      { option, columns: [target.name] },
+    );
+  }
+  const both = use.find((column) => drop.includes(column));
+  if (!both) return { target, ...others };
+  throw new SepalError(
+    "invalid-option",
+    message`Both ${{ option: "drop" }} and ${{ option: "use" }} name ${show(both.name)}. Keep one.`,
+    { option: "use", columns: [both.name] },
+  );
+}
+
+function takeRows(column: Column, rows: Int32Array): Column {
+  return { ...column, values: gather(column.values, rows) };
+}
+
+/** Sorts the columns into features and the rest, and finds the rows that belong together. */
+function chooseFeatures(
+  candidates: readonly Profile[],
+  target: Profile,
+  task: TaskName,
+  roles: Roles,
+  grouping: Grouping,
+): { features: Profile[]; leftOut: LeftOut } {
+  const used = new Set(roles.use.map(({ name }) => name));
+  const dropped = [...new Set(roles.drop)].map(({ name }) => name);
+  const leftOut: LeftOut = {
+    dropped,
+    ids: [],
+    empty: [],
+    groups: [],
+    labelCopies: [],
+    addresses: [],
+  };
+  if (roles.groups.length === 0) {
+    // Dropping a patient's id does not make that patient's rows independent.
+    const subjects = findSubjects(candidates).filter(({ name }) => !used.has(name));
+    for (const column of subjects) grouping.tieSubjects(column);
+  }
+  const features = candidates.filter((column) => {
+    const { name, present } = column;
+    if (dropped.includes(name)) return false;
+    // An empty column has no known kind, so a model that kept it could refuse a file that fills it in.
+    if (present > 0 && used.has(name)) return true;
+    const isGroups = grouping.columns.includes(name);
+    const reason =
+      present === 0 ? "empty" : isGroups ? "groups" : whyMisleading(column, target, task);
+    if (reason) leftOut[reason].push(name);
+    return !reason;
+  });
+  grouping.tieRepeats([...features, target]);
+  return { features, leftOut };
+}
+
+/**
+ * Divides a table into features and a target, leaves out what would flatter a score, and finds the
+ * rows that must stay together. `notes` says all that it did.
+ */
+export function toProblem(table: Frame, options?: ProblemOptions): Problem {
+  checkIsTable("toProblem", table);
+  const resolved = resolveOptions("toProblem", RULES, options);
+  if (table.rowCount === 0 || table.columns.length === 0) {
+    throw new SepalError("invalid-input", "The table has no rows of data.");
+  }
+  const roles = rolesIn(table, resolved);
+  const { name } = roles.target;
+  const task = resolved.task ?? taskOf(roles.target);
+  checkFinite(table.columns.filter((column) => !roles.drop.includes(column)));
+  const { rows, y, notes } = targetIn(roles.target, task);
+  const isNamed = resolved.target !== null;
+  checkLearnable(
+    roles.target,
+    y,
+    isNamed ? `The target ${show(name)}` : `The last column, ${show(name)},`,
+  );
+  if (resolved.task === null) notes.unshift(...describeTask(roles.target, y, task));
+  if (!isNamed) {
+    notes.unshift(
+      message`The target is the last column, ${show(name)}. Name another with ${{ option: "target" }}.`,
+    );
+  }
+
+  const kept = Int32Array.from(rows);
+  const labelled = (column: Column): Column =>
+    rows.length < table.rowCount ? takeRows(column, kept) : column;
+  const target = profileOf(columnFromCells(name, y.length, (row) => y[row]));
+  const candidates = table.columns
+    .filter((column) => column !== roles.target)
+    .map(labelled)
+    .map(profileOf);
+  const grouping = new Grouping(rows.length);
+  for (const column of roles.groups) grouping.tieBy(profileOf(labelled(column)));
+  const { features, leftOut } = chooseFeatures(candidates, target, task, roles, grouping);
+  const choices = [...describeLeftOut(leftOut), ...grouping.notes];
+  if (features.length === 0) {
+    const reasons = choices.flatMap((note) => message` ${note}`);
+    throw new SepalError(
+      "invalid-input",
+      message`No column is left to learn from, apart from the target ${show(name)}.${reasons}`,
+    );
+  }
+  const [time] = roles.time.map((column) => {
+    checkNotText(column, "a time is a date or a number");
+    choices.push(
+      message`Models are scored on later rows than they learn from, by ${show(column.name)}.`,
+    );
+    return { column: column.name, values: labelled(column).values };
+  });
+  const findings = auditFeatures(features, { column: target, task }, (found) => {
+    return `${found.length === 1 ? "Row" : "Rows"} ${showList(found, (at) => `${rows[at] + 1}`)}`;
+  });
+  const columns = features.map(({ name, kind, categories, values }) => ({
+    name,
+    kind,
+    categories,
+    values,
+  }));
+  return {
+    task,
+    target: name,
+    X: { rowCount: rows.length, columns },
+    y,
+    rows,
+    groups: grouping.groups,
+    groupedBy: grouping.columns,
+    time,
+    leftOut,
+    notes: [...notes, ...choices],
+    warnings: [...grouping.warnings, ...findings.map((finding) => [finding.message])],
+  };
+}
+
+/** The same problem on some of its rows, given by their indices in `X`. */
+export function subsetOf(problem: Problem, indices: ArrayLike<number>): Problem {
+  const { X, y, rows, groups, time } = problem;
+  const kept = Int32Array.from(indices);
+  return {
+    ...problem,
+    X: { rowCount: kept.length, columns: X.columns.map((column) => takeRows(column, kept)) },
+    y: pick(y, kept),
+    rows: pick(rows, kept),
+    groups: groups && gather(groups, kept),
+    time: time && { ...time, values: gather(time.values, kept) },
+  };
+}

@@ -1,0 +1,109 @@
+// Each model that can be asked for by name, with the preparation that suits it.
+import { message, SepalError, showList } from "@sepal/linalg";
+import {
+  adaBoost,
+  autoPrepare,
+  baseline,
+  baselineRegressor,
+  decisionTree,
+  type Estimator,
+  extraTrees,
+  gaussianNB,
+  gradientBoosting,
+  kNeighbors,
+  logisticRegression,
+  mlp,
+  type PipelineDetails,
+  type Predictor,
+  pipeline,
+  randomForest,
+  type TaskName,
+  type Transformer,
+} from "@sepal/models";
+
+/** How to make a model that takes a table as it is. */
+export interface Recipe {
+  readonly steps: readonly Transformer[];
+  /** It checks its own options, so they are not typed here. */
+  readonly factory: (options?: never) => Estimator;
+  /** Where they differ from the factory's. */
+  readonly defaults?: object;
+}
+
+interface Family extends Partial<Record<TaskName, Recipe["factory"]>> {
+  /** Whether it is sensitive to the scale of a column. */
+  readonly standardize?: boolean;
+  readonly alias?: string;
+}
+
+/** One name serves both tasks: for a number, `randomForest` is `randomForestRegressor`. */
+export type ModelName =
+  | "randomForest"
+  | "extraTrees"
+  | "gradientBoosting"
+  | "adaBoost"
+  | "decisionTree"
+  | "logisticRegression"
+  | "linearRegression"
+  | "ridge"
+  | "elasticNet"
+  | "mlp"
+  | "kNeighbors"
+  | "gaussianNB"
+  | "baseline";
+
+// biome-ignore format: a table
+const FAMILIES: Record<ModelName, Family> = {
+  randomForest: { classification: randomForest, alias: "forest" },
+  extraTrees: { classification: extraTrees },
+  gradientBoosting: { classification: gradientBoosting, alias: "boosting" },
+  adaBoost: { classification: adaBoost },
+  decisionTree: { classification: decisionTree, alias: "tree" },
+  logisticRegression: { classification: logisticRegression, standardize: true, alias: "logistic" },
+  linearRegression: { standardize: true, alias: "linear" },
+  ridge: { standardize: true },
+  elasticNet: { standardize: true },
+  mlp: { classification: mlp, standardize: true },
+  kNeighbors: { classification: kNeighbors, standardize: true, alias: "knn" },
+  gaussianNB: { classification: gaussianNB, standardize: true, alias: "bayes" },
+  baseline: { classification: baseline, regression: baselineRegressor },
+};
+
+export const MODEL_NAMES = Object.keys(FAMILIES) as readonly ModelName[];
+
+function familyOf(name: ModelName): Family {
+  return FAMILIES[name] ?? {};
+}
+
+export function modelNamesFor(task: TaskName): ModelName[] {
+  return MODEL_NAMES.filter((name) => familyOf(name)[task]);
+}
+
+/** The model that a text names, in any case and punctuation: `random-forest`, `forest`, `RandomForestRegressor`. */
+export function findModelName(text: string): ModelName | undefined {
+  const bare = text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "")
+    .replace(/(?:regressor|classifier)$/, "");
+  return MODEL_NAMES.find((name) => name.toLowerCase() === bare || familyOf(name).alias === bare);
+}
+
+export function recipeFor(name: ModelName, task: TaskName): Recipe {
+  const { [task]: factory, standardize = false } = familyOf(name);
+  if (factory) return { steps: [autoPrepare({ standardize })], factory };
+  const names = showList(modelNamesFor(task), String, MODEL_NAMES.length);
+  throw new SepalError(
+    "invalid-option",
+    message`${name} cannot predict a ${task === "regression" ? "number" : "class"}. For this target, ${{ option: "model" }} takes ${names}.`,
+    { option: "model", value: name },
+  );
+}
+
+/** A recipe's pipeline. `options` are its model's, and `seed` goes to a model that takes one. */
+export function fromRecipe(
+  { steps, factory, defaults }: Recipe,
+  { seed = 0, options }: { readonly seed?: number; readonly options?: object } = {},
+): Estimator<PipelineDetails<readonly Transformer[], unknown, Predictor>> {
+  const seeded = "seed" in factory().options && { seed };
+  return pipeline(...steps, factory({ ...defaults, ...seeded, ...options } as never));
+}
