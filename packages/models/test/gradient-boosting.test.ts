@@ -8,12 +8,14 @@ const sklearn = fixture(import.meta.url, "boosting");
 test.each<Json>(sklearn.cases)("follows scikit-learn for $options on $table", (expected) => {
   const X = sklearn[expected.table];
   const y = expected.binary ? sklearn.y.map((label: number) => label === 0) : sklearn.y;
-  const model = gradientBoosting(expected.options).fit(X, y, { sampleWeight: sklearn.weights });
+  const model = gradientBoosting({ ...expected.options, maxStep: null }).fit(X, y, {
+    sampleWeight: sklearn.weights,
+  });
   // scikit-learn keeps gradients in float32.
   expectClose(model.predictProba(X.slice(0, 40)), expected.proba, 1e-6);
 });
 
-test("reads text as it reads codes, and takes an unseen category for a gap", () => {
+test("reads text as it reads codes, and takes an unseen category for a missing value", () => {
   const asText = ([code, ...rest]: number[]): unknown[] => [
     Number.isNaN(code) ? null : `c${code}`,
     ...rest,
@@ -49,14 +51,17 @@ test("splits on any of 255 categories, and keeps no rare text", () => {
   expect(saveModel(model)).not.toContain("person");
 });
 
-test("stops once the held-out loss has not fallen for nIterNoChange rounds", () => {
+test("stops once the held-out loss has not fallen for nIterNoChange rounds, and keeps the best", () => {
   const { X, y } = blobs(400, 3, 2, 0, 6);
   const model = gradientBoosting({ earlyStopping: true, nIterNoChange: 4, tol: 0 }).fit(X, y);
   const losses = model.validationLosses;
   expect(model.nIter).toBeLessThan(100);
-  expect(losses).toHaveLength(model.nIter + 1);
+  expect(losses).toHaveLength(1 + model.nIter + 4);
   expectClose(losses[0], Math.LN2);
-  expect(Math.min(...losses.slice(-4))).toBeGreaterThanOrEqual(losses[losses.length - 5]);
+  expect(losses[model.nIter]).toBe(Math.min(...losses));
+  const short = gradientBoosting({ earlyStopping: true, maxIter: model.nIter }).fit(X, y);
+  expect(model.predictProba(X)).toEqual(short.predictProba(X));
+  expect(model.featureImportances).toEqual(short.featureImportances);
   expect(gradientBoosting({ maxIter: 3 }).fit(X, y).validationLosses).toEqual([]);
 });
 

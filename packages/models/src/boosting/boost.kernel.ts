@@ -1,137 +1,64 @@
 // Grows one tree of a boosting round, always splitting the leaf that gains the most.
-
 import { writeLeaf, writeSplit } from "../tree/format/node.as";
-import { reserve, reservedBytes, startLayout } from "../tree/layout.as";
-import {
-  binCountOf,
-  buildHistogram,
-  CELL_BYTES,
-  cellsOf,
-  planHistograms,
-  subtractHistogram,
-} from "./histogram.as";
+import { seedRandom } from "../tree/random.as";
+import { bundleColumns } from "./bundles.as";
+import { columnAt, drawColumns } from "./columns.as";
+import { buildHistogram, placeCells, subtractHistogram, totalOf, usedBytes } from "./histogram.as";
 import { LEAF_BYTES, Leaf, SET_BYTES, setOf } from "./leaf.as";
-import { logitsOf, planLoss, updateGradients } from "./loss.as";
-import { addToRows, divideRows, giveAllRows, planRows } from "./partition.as";
-import { CATEGORICAL, canSplit, findSplit, flagsOf, HAS_GAPS, newtonStep } from "./split.as";
-import { countOf } from "./sums.as";
+import { scoresOf, updateGradients, updatePredictions } from "./loss.as";
+import { addToRows, divideRows, giveAllRows, sampleRows } from "./partition.as";
+import { settings } from "./settings.as";
+import { canSplit, findSplit, stepOf } from "./split.as";
+import { countOf, gradientUnit, hessianUnit } from "./sums.as";
 
-export { seedRandom } from "../tree/random.as";
-export { binColumn } from "./histogram.as";
-export { meanLoss, startLogits, updateProbabilities } from "./loss.as";
-export { sampleRows } from "./partition.as";
-export { planSplits } from "./split.as";
-export { chooseUnit } from "./sums.as";
+export { GROUP } from "./bundles.as";
+export { binColumn, COLUMN_BYTES, MAX_BINS } from "./columns.as";
+export { LEAF_BYTES } from "./leaf.as";
+export { heldOutLoss } from "./loss.as";
+export { LOGISTIC, PINBALL, POISSON, SETTINGS, SOFTMAX, SQUARED } from "./settings.as";
+export { CELL_BYTES } from "./sums.as";
 
-let cols: i32 = 0;
-let maxLeaves: i32 = 0;
-let maxDepth: i32 = 0;
-let bestFirst: bool = true;
-
-let leaves: usize = 0;
-let leafTotal: i32 = 0;
+let treeCount: i32 = 0;
+/** The score that the open tree adds to. */
+let output: i32 = 0;
+let leafCount: i32 = 0;
 /** The leaves that have a split to make. */
-let candidates: usize = 0;
 let candidateCount: i32 = 0;
-let histograms: usize = 0;
-let histogramTotal: i32 = 0;
-let freeHistograms: usize = 0;
 let freeCount: i32 = 0;
-
-let nodes: usize = 0;
-let cuts: usize = 0;
-let covers: usize = 0;
-let values: usize = 0;
-let sets: usize = 0;
-let gains: usize = 0;
 let setTotal: i32 = 0;
 
-/** Places the buffers for the rows from `scratch` on. `planLeaves` follows, and gives the size. */
-export function planData(
-  scratch: usize,
-  rows: i32,
-  colCount: i32,
-  classes: i32,
-  cellStarts: usize,
-  labels: usize,
-  weights: usize,
-  list: usize,
-  listCount: i32,
-  training: i32,
-): void {
-  cols = colCount;
-  startLayout(scratch);
-  planHistograms(rows, cols, cellStarts);
-  planLoss(rows, classes, labels, weights);
-  planRows(list, listCount, training);
-}
-
-/** Where `leafLimit` cannot be reached, the order of the splits is free, and the last is quickest to find. */
-export function planLeaves(
-  leafLimit: i32,
-  limitBinds: bool,
-  depthLimit: i32,
-  histogramCount: i32,
-): f64 {
-  maxLeaves = leafLimit;
-  bestFirst = limitBinds;
-  maxDepth = depthLimit;
-  histogramTotal = histogramCount;
-  leaves = reserve(maxLeaves, LEAF_BYTES);
-  candidates = reserve(maxLeaves, 4);
-  freeHistograms = reserve(histogramTotal, 4);
-  histograms = reserve(histogramTotal, i32(cellsOf(0, cols)));
-  return reservedBytes();
-}
-
-/** Says where to write each tree. `cuts` gets a bin or a set's index, and `gains` adds up over trees. */
-export function writeTo(
-  nodesAt: usize,
-  cutsAt: usize,
-  coversAt: usize,
-  valuesAt: usize,
-  setsAt: usize,
-  gainsAt: usize,
-): void {
-  nodes = nodesAt;
-  cuts = cutsAt;
-  covers = coversAt;
-  values = valuesAt;
-  sets = setsAt;
-  gains = gainsAt;
-}
-
 function leafAt(index: i32): Leaf {
-  return changetype<Leaf>(leaves + index * LEAF_BYTES);
+  return changetype<Leaf>(settings.leaves + index * LEAF_BYTES);
 }
 
 function fillHistogram(leaf: Leaf): void {
-  leaf.histogram = load<usize>(freeHistograms + --freeCount * 4);
+  leaf.histogram = load<usize>(settings.freeHistograms + --freeCount * 4);
   buildHistogram(leaf.histogram, leaf.rows, leaf.rowCount);
 }
 
 function dropHistogram(leaf: Leaf): void {
-  if (leaf.histogram) store<usize>(freeHistograms + freeCount++ * 4, leaf.histogram);
+  if (leaf.histogram) store<usize>(settings.freeHistograms + freeCount++ * 4, leaf.histogram);
   leaf.histogram = 0;
 }
 
 function mayGrow(leaf: Leaf): bool {
-  return leafTotal < maxLeaves && leaf.depth < maxDepth && canSplit(leaf);
+  return leafCount < settings.maxLeaves && leaf.depth < settings.maxDepth && canSplit(leaf);
 }
 
 /** A candidate keeps its histogram for its children, as long as the next split has two to use. */
 function consider(leaf: Leaf): void {
-  store<f64>(covers + leaf.node * 8, max(1, leaf.rowCount));
+  store<f64>(settings.covers + leaf.node * 8, max(1, leaf.rowCount));
   leaf.feature = -1;
   if (mayGrow(leaf)) findSplit(leaf);
-  if (leaf.feature >= 0) store<usize>(candidates + candidateCount++ * 4, changetype<usize>(leaf));
+  if (leaf.feature >= 0)
+    store<usize>(settings.candidates + candidateCount++ * 4, changetype<usize>(leaf));
   if (leaf.feature < 0 || freeCount < 2) dropHistogram(leaf);
 }
 
 function takeCandidate(): Leaf {
-  const last = candidates + --candidateCount * 4;
+  const last = settings.candidates + --candidateCount * 4;
   let best = last;
-  for (let at = candidates; bestFirst && at < last; at += 4) {
+  for (let at = settings.candidates; settings.bestFirst && at < last; at += 4) {
     if (changetype<Leaf>(load<usize>(at)).gain > changetype<Leaf>(load<usize>(best)).gain)
       best = at;
   }
@@ -141,26 +68,41 @@ function takeCandidate(): Leaf {
 }
 
 function recordSplit(leaf: Leaf, leftChild: i32): void {
-  const flags = flagsOf(leaf.feature);
-  // Where training has no gap in the column, a gap follows the majority.
-  if (!(flags & HAS_GAPS)) leaf.gapsRight = 2 * countOf(leaf.left) <= leaf.rowCount;
+  const column = columnAt(leaf.feature);
+  // Where training has no missing value in the column, one follows the majority.
+  if (!column.hasMissing) leaf.missingRight = 2 * countOf(leaf.left) <= leaf.rowCount;
   writeSplit(
-    nodes,
+    settings.nodes,
     leaf.node,
     leaf.feature,
-    leaf.gapsRight,
-    (flags & CATEGORICAL) !== 0,
+    leaf.missingRight,
+    column.categorical,
     leftChild,
   );
-  store<f64>(cuts + leaf.node * 8, flags & CATEGORICAL ? setTotal : leaf.cut);
-  if (flags & CATEGORICAL) memory.copy(sets + setTotal++ * SET_BYTES, setOf(leaf), SET_BYTES);
-  store<f64>(gains + leaf.feature * 8, load<f64>(gains + leaf.feature * 8) + leaf.gain);
+  store<f64>(settings.thresholds + leaf.node * 8, column.categorical ? setTotal : leaf.cut);
+  if (column.categorical)
+    memory.copy(settings.sets + setTotal++ * SET_BYTES, setOf(leaf), SET_BYTES);
+  const gain = settings.gains + leaf.feature * 8;
+  store<f64>(gain, load<f64>(gain) + leaf.gain * gradientUnit * (gradientUnit / hessianUnit));
+}
+
+/** After a split on a monotonic column, no leaf on one side may pass a leaf on the other. */
+function divideBounds(left: Leaf, right: Leaf): void {
+  right.lowest = left.lowest;
+  right.highest = left.highest;
+  const direction = columnAt(left.feature).direction;
+  if (direction === 0) return;
+  const middle = (stepOf(left, left.total) + stepOf(right, right.total)) / 2;
+  const lower = direction > 0 ? left : right;
+  const higher = direction > 0 ? right : left;
+  lower.highest = middle;
+  higher.lowest = middle;
 }
 
 /** The leaf becomes its own left child. */
 function split(left: Leaf): void {
-  const firstChild = 2 * leafTotal - 1;
-  const right = leafAt(leafTotal++);
+  const firstChild = 2 * leafCount - 1;
+  const right = leafAt(leafCount++);
   recordSplit(left, firstChild);
   divideRows(left, right);
   right.total = i64x2.sub(left.total, left.left);
@@ -168,6 +110,7 @@ function split(left: Leaf): void {
   left.node = firstChild;
   right.node = firstChild + 1;
   right.depth = ++left.depth;
+  divideBounds(left, right);
 
   const smaller = left.rowCount < right.rowCount ? left : right;
   const larger = smaller === left ? right : left;
@@ -182,52 +125,89 @@ function split(left: Leaf): void {
   consider(right);
 }
 
-/** Starts a tree for one class's logit. */
-export function begin(label: i32): void {
-  updateGradients(label);
-  for (freeCount = 0; freeCount < histogramTotal; freeCount++) {
-    store<usize>(
-      freeHistograms + freeCount * 4,
-      histograms + usize(histogramTotal - 1 - freeCount) * cellsOf(0, cols),
-    );
+/** Starts a fit from the scores that the host has written. */
+export function start(seed: u32): void {
+  seedRandom(seed);
+  treeCount = 0;
+  updatePredictions();
+}
+
+/** Starts the next tree. A round has one for each output. */
+export function beginTree(): void {
+  const isFirst = treeCount === 0;
+  output = treeCount++ % settings.outputCount;
+  if (isFirst || (output === 0 && settings.subsample < 1)) sampleRows();
+  if (isFirst || settings.columnsPerTree < settings.cols) {
+    drawColumns();
+    bundleColumns();
+    placeCells();
   }
-  leafTotal = 1;
+  updateGradients(output);
+  for (freeCount = 0; freeCount < settings.histogramCount; freeCount++) {
+    const histogram = usize(settings.histogramCount - 1 - freeCount) * usedBytes;
+    store<usize>(settings.freeHistograms + freeCount * 4, settings.histograms + histogram);
+  }
+  leafCount = 1;
   candidateCount = 0;
   setTotal = 0;
   const root = leafAt(0);
   root.node = 0;
   root.depth = 0;
+  root.lowest = -Infinity;
+  root.highest = Infinity;
   giveAllRows(root);
   fillHistogram(root);
-  root.total = v128.load(root.histogram + (binCountOf(0) - 1) * CELL_BYTES);
+  root.total = totalOf(root.histogram);
   consider(root);
 }
 
-/** Grows until about `cellBudget` cells have been read, and says whether the tree is whole. */
-export function grow(cellBudget: f64): bool {
-  for (let cells: f64 = 0; candidateCount > 0 && leafTotal < maxLeaves; ) {
-    if (cells > cellBudget) return false;
-    const leaf = takeCandidate();
-    cells += f64(leaf.rowCount) * f64(cols) + f64(cellsOf(0, cols));
-    split(leaf);
+/** A lone leaf adds nothing. */
+function writeLeaves(): void {
+  const rate = leafCount > 1 ? settings.learningRate * (gradientUnit / hessianUnit) : 0;
+  for (let index = 0; index < leafCount; index++) {
+    const leaf = leafAt(index);
+    const value = rate * stepOf(leaf, leaf.total);
+    writeLeaf(settings.nodes, leaf.node, index, 1);
+    store<f64>(settings.thresholds + leaf.node * 8, 0);
+    store<f64>(settings.values + index * 8, max(-settings.maxStep, min(value, settings.maxStep)));
   }
-  return true;
 }
 
-/** Writes the leaves, adds them to the logits, and returns how many there are. A lone leaf adds nothing. */
-export function finish(label: i32, learningRate: f64): i32 {
-  for (let index = 0; index < leafTotal; index++) {
-    const leaf = leafAt(index);
-    const value = leafTotal > 1 ? learningRate * newtonStep(leaf.total) : 0;
-    writeLeaf(nodes, leaf.node, index, 1);
-    store<f64>(cuts + leaf.node * 8, 0);
-    store<f64>(values + index * 8, value);
-    addToRows(logitsOf(label), leaf.rows, leaf.rowCount, value);
-    addToRows(logitsOf(label), leaf.riders, leaf.riderCount, value);
+/** Grows until about `cellBudget` cells have been read. Returns 0, or a whole tree's count of leaves. */
+export function grow(cellBudget: f64): i32 {
+  for (let cells: f64 = 0; candidateCount > 0 && leafCount < settings.maxLeaves; ) {
+    if (cells > cellBudget) return 0;
+    const leaf = takeCandidate();
+    cells += f64(leaf.rowCount) * f64(settings.columnsPerTree) + f64(usedBytes);
+    split(leaf);
   }
-  return leafTotal;
+  writeLeaves();
+  return leafCount;
 }
 
 export function setCount(): i32 {
   return setTotal;
+}
+
+/** Copies out the target less the score, and the weight, of a leaf's rows. Returns their count. */
+export function gatherResiduals(index: i32, residuals: usize, weights: usize): i32 {
+  const leaf = leafAt(index);
+  for (let i = 0; i < leaf.rowCount; i++) {
+    const at = load<u32>(leaf.rows + i * 4) * 8;
+    const residual = load<f64>(settings.targets + at) - load<f64>(settings.scores + at);
+    store<f64>(residuals + i * 8, residual);
+    store<f64>(weights + i * 8, load<f64>(settings.weights + at));
+  }
+  return leaf.rowCount;
+}
+
+/** Adds the leaves' values, which the host may have changed, to the scores. */
+export function finishTree(): void {
+  for (let index = 0; index < leafCount; index++) {
+    const leaf = leafAt(index);
+    const value = load<f64>(settings.values + index * 8);
+    addToRows(scoresOf(output), leaf.rows, leaf.rowCount, value);
+    addToRows(scoresOf(output), leaf.unused, leaf.unusedCount, value);
+  }
+  if (output === settings.outputCount - 1) updatePredictions();
 }

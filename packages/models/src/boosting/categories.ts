@@ -1,59 +1,103 @@
-// Turns categorical columns into the bins that trees split on: a category's place from 1, or a gap.
+// Turns categorical columns into the bins that trees split on, which count from 1.
 import { compareText, looseName } from "@sepal/linalg";
-import type { Features } from "../data/features.js";
+import type { Warn } from "../contract/definition.js";
+import { describeColumn, type Features } from "../data/features.js";
 import type { Rows } from "../tree/predict/pack-trees.js";
+import { mergeCategories } from "./merge-categories.js";
+import { columnAt, type Sample } from "./sample.js";
 
-/** Rarer categories count as gaps. They are too few to split on, and may be names that a model must not keep. */
+/** Rarer categories count as missing. They are too few to split on, and may be names that a model must not keep. */
 const MIN_CATEGORY_ROWS = 5;
 
-/** For each column, the texts of its categories, or null if it is ordered. */
-export type Categories = readonly (readonly string[] | null)[];
+/** For each bin, the texts of its categories. */
+export type CategoryBins = readonly (readonly string[])[];
 
-/** Letter case and outer spaces do not make a new category, as in `autoPrepare`. */
+const binsByText = new WeakMap<CategoryBins, Map<string, number>>();
+
 function textOf({ columns }: Features, col: number, value: number): string {
   return looseName(columns[col].categories?.[value] ?? String(value));
 }
 
-/** A column's most frequent categories among some rows, sorted. */
-export function learnCategories(
-  features: Features,
-  col: number,
-  rows: Int32Array,
-  most: number,
-): string[] {
-  const byValue = new Map<number, number>();
-  for (const row of rows) {
-    const value = features.data[row * features.cols + col];
-    if (!Number.isNaN(value)) byValue.set(value, (byValue.get(value) ?? 0) + 1);
-  }
-  const byText = new Map<string, number>();
-  for (const [value, count] of byValue) {
-    const text = textOf(features, col, value);
-    byText.set(text, (byText.get(text) ?? 0) + count);
+/** The categories that have enough rows, most frequent first, each with its places in the sample. */
+function frequentCategories({ features, rows }: Sample, col: number): [string, number[]][] {
+  const byValue = new Map<number, number[]>();
+  const byText = new Map<string, number[]>();
+  const values = columnAt(features, col, rows);
+  for (let place = 0; place < values.length; place++) {
+    if (Number.isNaN(values[place])) continue;
+    let places = byValue.get(values[place]);
+    if (!places) {
+      const text = textOf(features, col, values[place]);
+      places = byText.get(text) ?? [];
+      byText.set(text, places);
+      byValue.set(values[place], places);
+    }
+    places.push(place);
   }
   return [...byText]
-    .filter(([text, count]) => text !== "" && count >= MIN_CATEGORY_ROWS)
-    .sort(([a, countA], [b, countB]) => countB - countA || compareText(a, b))
-    .slice(0, most)
-    .map(([text]) => text)
-    .sort(compareText);
+    .filter(([text, places]) => text !== "" && places.length >= MIN_CATEGORY_ROWS)
+    .sort(([a, placesA], [b, placesB]) => placesB.length - placesA.length || compareText(a, b));
 }
 
-export function encodeCategories(features: Features, categories: Categories): Rows {
+/** Where bins are too few, the most frequent categories keep half of them and the others share the rest. */
+export function learnCategories(
+  sample: Sample,
+  col: number,
+  classCount: number,
+  maxBins: number,
+  warn: Warn,
+): CategoryBins {
+  const frequent = frequentCategories(sample, col);
+  const texts = frequent.map(([text]) => text);
+  const ownBins = (count: number): string[][] =>
+    texts
+      .slice(0, count)
+      .sort(compareText)
+      .map((text) => [text]);
+  if (texts.length <= maxBins) return ownBins(maxBins);
+
+  const own = Math.floor((maxBins - 1) / 2);
+  const members = frequent.slice(own).map(([, places]) => places);
+  const merged = mergeCategories(members, sample.targets, classCount, maxBins - own);
+  if (merged) return [...ownBins(own), ...merged.map((bin) => bin.map((at) => texts[own + at]))];
+  warn(
+    `Of the ${texts.length} categories in ${describeColumn(sample.features, col)}, the ${texts.length - maxBins} rarest count as missing: there are ${maxBins} bins, and the target differs among the rare categories no more than chance explains.`,
+  );
+  return ownBins(maxBins);
+}
+
+/** Gives the bin for each value of a column. An unknown category counts as missing. */
+export function categoryEncoder(
+  features: Features,
+  col: number,
+  bins: CategoryBins,
+): (value: number) => number {
+  const byText =
+    binsByText.get(bins) ??
+    new Map(bins.flatMap((texts, index) => texts.map((text) => [text, index + 1])));
+  binsByText.set(bins, byText);
+  const byValue = new Map([[Number.NaN, Number.NaN]]);
+  return (value) => {
+    let bin = byValue.get(value);
+    if (bin === undefined) {
+      bin = byText.get(textOf(features, col, value)) ?? Number.NaN;
+      byValue.set(value, bin);
+    }
+    return bin;
+  };
+}
+
+export function encodeCategories(
+  features: Features,
+  categories: readonly (CategoryBins | null)[],
+): Rows {
   if (!categories.some(Boolean)) return features;
   const { rows, cols } = features;
   const data = features.data.slice();
-  categories.forEach((known, col) => {
-    if (!known) return;
-    const bins = new Map([[Number.NaN, Number.NaN]]);
-    for (let cell = col; cell < data.length; cell += cols) {
-      let bin = bins.get(data[cell]);
-      if (bin === undefined) {
-        bin = known.indexOf(textOf(features, col, data[cell])) + 1 || Number.NaN;
-        bins.set(data[cell], bin);
-      }
-      data[cell] = bin;
-    }
+  categories.forEach((bins, col) => {
+    if (!bins) return;
+    const binOf = categoryEncoder(features, col, bins);
+    for (let cell = col; cell < data.length; cell += cols) data[cell] = binOf(data[cell]);
   });
   return { rows, cols, data, mayHaveMissing: true };
 }

@@ -1,16 +1,8 @@
-import type { MatrixData } from "@sepal/linalg";
 import { sortedValues } from "@sepal/linalg";
 import { thresholdBetween } from "../tree/format/tree.js";
 
 /** The edges between a column's bins, rising. A value on an edge belongs to the bin below. */
-export function findEdges(
-  { cols, data }: MatrixData,
-  col: number,
-  rows: Int32Array,
-  maxBins: number,
-): number[] {
-  const values = new Float64Array(rows.length);
-  for (let i = 0; i < rows.length; i++) values[i] = data[rows[i] * cols + col];
+export function findEdges(values: Float64Array, maxBins: number): number[] {
   const sorted = sortedValues(values);
 
   const betweenValues: number[] = [];

@@ -1,4 +1,6 @@
-export const SET_BYTES = 32;
+import { CODES } from "./columns.as";
+
+export const SET_BYTES = CODES / 8;
 
 /** A leaf of the growing tree, and the best split that was found for it. */
 @unmanaged
@@ -12,11 +14,14 @@ export class Leaf {
   setHigh: v128;
   /** The sum over both sides of gradient² / hessian, until the leaf's own is taken off. */
   gain: f64;
+  /** What monotonic constraints allow its Newton step to be. */
+  lowest: f64;
+  highest: f64;
   /** -1 if it cannot be split. */
   feature: i32;
   /** The last bin that would go left. */
   cut: i32;
-  gapsRight: bool;
+  missingRight: bool;
   node: i32;
   depth: i32;
   /** 0 if it holds none. */
@@ -24,9 +29,9 @@ export class Leaf {
   /** Its stretch of the rows that the tree learns from. */
   rows: usize;
   rowCount: i32;
-  /** Its stretch of the held-out and unsampled rows, which ride along to get their logits updated. */
-  riders: usize;
-  riderCount: i32;
+  /** Its stretch of the held-out and unsampled rows, whose scores the tree updates too. */
+  unused: usize;
+  unusedCount: i32;
 }
 
 export const LEAF_BYTES = (i32(offsetof<Leaf>()) + 15) & ~15;

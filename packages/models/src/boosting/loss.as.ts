@@ -1,73 +1,128 @@
-// Log loss, over logits that lie class after class, with an even number of rows for each.
-
-import { expOfNegative, logOf } from "../statistics/exp-log.as";
+// The losses and their derivatives, for two rows at a time. `at` is a row's offset in bytes.
+import { expOfNegative, logOf, ones } from "../statistics/exp-log.as";
 import { ROUNDER } from "../statistics/rounding.as";
-import { reserve } from "../tree/layout.as";
-import { CELL_BYTES, gradients } from "./histogram.as";
-import { countBits, unit } from "./sums.as";
+import { LOGISTIC, PINBALL, POISSON, SOFTMAX, SQUARED, settings } from "./settings.as";
+import { CELL_BYTES, chooseUnits, countBits, gradientUnit, hessianUnit } from "./sums.as";
 
-let classes: i32 = 0;
-let classBytes: i32 = 0;
-let labels: usize = 0;
-let weights: usize = 0;
-let logits: usize = 0;
-let probabilities: usize = 0;
+/** Keeps the Poisson rate finite, whatever the learning rate. */
+const MAX_LOG_RATE: f64 = 300;
+const NEAR_LOG_RATIO: f64 = 1e-5;
+/** Stands for 0 under a logarithm or a division. */
+const TINY: f64 = 1e-200;
+/** Where more rows than this sit exactly on their target, they get no pinball gradient. */
+const MAX_TIED_SHARE: f64 = 0.05;
 
-/** Labels and weights are f64. */
-export function planLoss(rows: i32, classCount: i32, rowLabels: usize, rowWeights: usize): void {
-  classes = classCount;
-  classBytes = ((rows + 1) & ~1) * 8;
-  labels = rowLabels;
-  weights = rowWeights;
-  logits = reserve(classes, classBytes);
-  probabilities = reserve(classes, classBytes);
+export function scoresOf(output: i32): usize {
+  return settings.scores + usize(output) * settings.rows * 8;
 }
 
-export function logitsOf(label: i32): usize {
-  return logits + label * classBytes;
+function sumOf(pair: v128): f64 {
+  return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
 }
 
-export function startLogits(label: i32, logit: f64): void {
-  for (let at = 0; at < classBytes; at += 8) store<f64>(logitsOf(label) + at, logit);
+function logistic(logit: v128): v128 {
+  const power = inline.always(expOfNegative(f64x2.neg(f64x2.abs(logit))));
+  const above = v128.bitselect(ones(), power, f64x2.gt(logit, f64x2.splat(0)));
+  return f64x2.div(above, f64x2.add(ones(), power));
 }
 
-export function updateProbabilities(): void {
-  const from = logits;
-  const to = probabilities;
-  const stride = classBytes;
-  const allBytes = classes * stride;
-  for (let pair = 0; pair < stride; pair += 16) {
-    let largest = v128.load(from + pair);
-    for (let at = pair + stride; at < allBytes; at += stride)
-      largest = f64x2.pmax(largest, v128.load(from + at));
-    let total = f64x2.splat(0);
-    for (let at = pair; at < allBytes; at += stride) {
-      const power = inline.always(expOfNegative(f64x2.sub(v128.load(from + at), largest)));
-      v128.store(to + at, power);
-      total = f64x2.add(total, power);
-    }
-    for (let at = pair; at < allBytes; at += stride)
-      v128.store(to + at, f64x2.div(v128.load(to + at), total));
+function softmax(from: usize, to: usize, stride: usize, end: usize): void {
+  let largest = v128.load(from);
+  for (let at = stride; at < end; at += stride) largest = f64x2.pmax(largest, v128.load(from + at));
+  let total = f64x2.splat(0);
+  for (let at: usize = 0; at < end; at += stride) {
+    const power = inline.always(expOfNegative(f64x2.sub(v128.load(from + at), largest)));
+    v128.store(to + at, power);
+    total = f64x2.add(total, power);
+  }
+  for (let at: usize = 0; at < end; at += stride)
+    v128.store(to + at, f64x2.div(v128.load(to + at), total));
+}
+
+/** Turns scores into probabilities or rates. For the other losses they are one and the same array. */
+export function updatePredictions(): void {
+  const loss = settings.loss;
+  const from = settings.scores;
+  const to = settings.predictions;
+  const stride = usize(settings.rows) * 8;
+  const end = stride * settings.outputCount;
+  const highest = f64x2.splat(MAX_LOG_RATE);
+  for (let at: usize = 0; from !== to && at < stride; at += 16) {
+    const score = v128.load(from + at);
+    if (loss === LOGISTIC) v128.store(to + at, inline.always(logistic(score)));
+    else if (loss === POISSON)
+      v128.store(to + at, inline.always(expOfNegative(f64x2.pmin(score, highest))));
+    else inline.always(softmax(from + at, to + at, stride, end));
   }
 }
 
-/** Writes each row's cell for one class: gradient `w (p - y)`, hessian `w p (1 - p)`, and count 1. */
-export function updateGradients(label: i32): void {
-  const from = probabilities + label * classBytes;
-  const one = f64x2.splat(1);
+/** The pinball loss's slope at an error of 0, where any from `-quantile` to `1 - quantile` is right. */
+function slopeAtTies(): f64 {
+  let ties = 0;
+  for (let at = 0, end = settings.trainingCount * 8; at < end; at += 8)
+    ties += i32(load<f64>(settings.scores + at) === load<f64>(settings.targets + at));
+  // Among mostly zeros, the zeros would have the gradient of all other rows, and nothing would split.
+  return ties > max(1, MAX_TIED_SHARE * settings.trainingCount) ? 0 : -settings.quantile;
+}
+
+/** `parameter` is the class for softmax, and `slopeAtTies` for the pinball loss. */
+function gradientAt(loss: i32, prediction: v128, target: v128, parameter: v128): v128 {
+  if (loss === SOFTMAX) return f64x2.sub(prediction, v128.and(ones(), f64x2.eq(target, parameter)));
+  if (loss !== PINBALL) return f64x2.sub(prediction, target);
+  const isOver = v128.and(ones(), f64x2.gt(prediction, target));
+  const slope = f64x2.sub(isOver, f64x2.splat(settings.quantile));
+  return v128.bitselect(parameter, slope, f64x2.eq(prediction, target));
+}
+
+function hessianAt(loss: i32, prediction: v128, weight: v128): v128 {
+  if (loss === SQUARED || loss === PINBALL) return weight;
+  const scaled = f64x2.mul(weight, prediction);
+  return loss === POISSON ? scaled : f64x2.mul(scaled, f64x2.sub(ones(), prediction));
+}
+
+/** Dividing by a power of two is exact, so equal sums stay equal. */
+function powerOfTwoAbove(value: f64): f64 {
+  return reinterpret<f64>(((reinterpret<u64>(max(value, TINY)) >> 52) + 1) << 52);
+}
+
+/** Errors have no bound and shrink as trees are added, so each tree measures them afresh. */
+function measureUnits(loss: i32, parameter: v128): void {
+  let gradients = f64x2.splat(0);
+  let hessians = f64x2.splat(0);
+  for (let at = 0, end = settings.heldOutStart * 8; at < end; at += 16) {
+    const prediction = v128.load(settings.predictions + at);
+    const weight = v128.load(settings.weights + at);
+    const target = v128.load(settings.targets + at);
+    const gradient = inline.always(gradientAt(loss, prediction, target, parameter));
+    gradients = f64x2.add(gradients, f64x2.mul(weight, f64x2.abs(gradient)));
+    hessians = f64x2.add(hessians, inline.always(hessianAt(loss, prediction, weight)));
+  }
+  chooseUnits(powerOfTwoAbove(sumOf(gradients)), powerOfTwoAbove(sumOf(hessians)));
+}
+
+/** Writes each training row's cell for one output: its weighted gradient and hessian, and count 1. */
+export function updateGradients(output: i32): void {
+  const loss = settings.loss;
+  const parameter = f64x2.splat(loss === PINBALL ? slopeAtTies() : f64(output));
+  if (loss === LOGISTIC || loss === SOFTMAX)
+    chooseUnits(settings.totalWeight, settings.totalWeight / 4);
+  else measureUnits(loss, parameter);
+
+  const predictions = settings.predictions + usize(output) * settings.rows * 8;
+  const targets = settings.targets;
+  const weights = settings.weights;
   const rounder = f64x2.splat(ROUNDER);
-  const perUnit = f64x2.splat(1 / unit);
-  const target = f64x2.splat(label);
+  const perGradientUnit = f64x2.splat(1 / gradientUnit);
+  const perHessianUnit = f64x2.splat(1 / hessianUnit);
   const oneRow = i64x2.splat(1);
   const shift = countBits;
-  const rowLabels = labels;
-  const rowWeights = weights;
-  for (let at = 0, end = classBytes, cell = gradients; at < end; at += 16, cell += 2 * CELL_BYTES) {
-    const p = v128.load(from + at);
-    const y = v128.and(one, f64x2.eq(v128.load(rowLabels + at), target));
-    const weight = f64x2.mul(v128.load(rowWeights + at), perUnit);
-    const gradient = f64x2.mul(weight, f64x2.sub(p, y));
-    const hessian = f64x2.mul(f64x2.mul(weight, p), f64x2.sub(one, p));
+  const end = settings.heldOutStart * 8;
+  for (let at = 0, cell = settings.gradients; at < end; at += 16, cell += 2 * CELL_BYTES) {
+    const prediction = v128.load(predictions + at);
+    const weight = v128.load(weights + at);
+    const slope = inline.always(gradientAt(loss, prediction, v128.load(targets + at), parameter));
+    const gradient = f64x2.mul(f64x2.mul(weight, perGradientUnit), slope);
+    const hessian = inline.always(hessianAt(loss, prediction, f64x2.mul(weight, perHessianUnit)));
     const low = i64x2.sub(f64x2.add(gradient, rounder), rounder);
     const high = v128.or(i64x2.shl(i64x2.sub(f64x2.add(hessian, rounder), rounder), shift), oneRow);
     v128.store(cell, v128.shuffle<i64>(low, high, 0, 2));
@@ -75,16 +130,44 @@ export function updateGradients(label: i32): void {
   }
 }
 
-/** The weighted mean loss over a list of rows, as of the last `updateProbabilities`. */
-export function meanLoss(list: usize, count: i32): f64 {
-  let loss: f64 = 0;
-  let total: f64 = 0;
-  for (let i = 0; i < count; i++) {
-    const at = load<u32>(list + i * 4) * 8;
-    const weight = load<f64>(weights + at);
-    const probability = load<f64>(probabilities + i32(load<f64>(labels + at)) * classBytes + at);
-    loss -= weight * f64x2.extract_lane(logOf(f64x2.splat(probability)), 0);
-    total += weight;
+function probabilityOfClass(at: usize): f64 {
+  const label = usize(load<f64>(settings.targets + at));
+  return load<f64>(settings.predictions + label * settings.rows * 8 + at);
+}
+
+/** Where the rate is near the target, the terms cancel, and their series takes over. */
+function deviance(score: v128, target: v128, error: v128): v128 {
+  const logRatio = f64x2.sub(logOf(f64x2.pmax(target, f64x2.splat(TINY))), score);
+  const term = f64x2.mul(target, logRatio);
+  const isNear = f64x2.lt(f64x2.abs(logRatio), f64x2.splat(NEAR_LOG_RATIO));
+  const half = f64x2.add(term, error);
+  return v128.bitselect(f64x2.mul(term, logRatio), f64x2.add(half, half), isNear);
+}
+
+/** Log loss, squared error, pinball loss or Poisson deviance. */
+function lossAt(loss: i32, at: usize): v128 {
+  const score = v128.load(settings.scores + at);
+  const target = v128.load(settings.targets + at);
+  const error = f64x2.sub(v128.load(settings.predictions + at), target);
+  if (loss === SQUARED) return f64x2.mul(error, error);
+  if (loss === PINBALL) return f64x2.mul(error, gradientAt(loss, score, target, ones()));
+  if (loss === POISSON) return deviance(score, target, error);
+  const probability =
+    loss === SOFTMAX
+      ? f64x2(probabilityOfClass(at), probabilityOfClass(at + 8))
+      : logistic(v128.bitselect(score, f64x2.neg(score), f64x2.eq(target, ones())));
+  return f64x2.neg(logOf(probability));
+}
+
+/** The held-out rows' weighted mean loss, as of the last `updatePredictions`. */
+export function heldOutLoss(): f64 {
+  const loss = settings.loss;
+  let losses = f64x2.splat(0);
+  let weights = f64x2.splat(0);
+  for (let at = settings.heldOutStart * 8; at < settings.rows * 8; at += 16) {
+    const weight = v128.load(settings.weights + at);
+    losses = f64x2.add(losses, f64x2.mul(weight, inline.always(lossAt(loss, at))));
+    weights = f64x2.add(weights, weight);
   }
-  return loss / total;
+  return sumOf(losses) / sumOf(weights);
 }

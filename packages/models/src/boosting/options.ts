@@ -3,15 +3,20 @@ import { rules } from "@sepal/linalg/options";
 import type { ClassWeightOption } from "../tasks/class-weight.js";
 import { classWeightRule } from "../tasks/class-weight.js";
 import { MAX_ESTIMATORS, MAX_FEATURES, type MaxFeatures } from "../tree/tree-options.js";
+import { MAX_BINS } from "./boost.wasm.js";
 
-export interface GradientBoostingOptions extends ClassWeightOption {
+/** 1 where the prediction may only rise with a column, -1 where it may only fall, and 0 for neither. */
+export type Direction = -1 | 0 | 1;
+
+/** What both boosting models take. */
+export interface BoostingOptions {
   /**
    * Scales each tree's values.
    * @default 0.1
    */
   readonly learningRate?: number;
   /**
-   * The most rounds. A round adds one tree for two classes, and one for each class for more.
+   * The most rounds. A round adds one tree or, for three or more classes, one for each.
    * @default 100
    */
   readonly maxIter?: number;
@@ -36,17 +41,27 @@ export interface GradientBoostingOptions extends ClassWeightOption {
    */
   readonly l2Regularization?: number;
   /**
-   * How many columns are drawn for each split: a count, a fraction, "sqrt", "log2", or null for all.
+   * The most that one tree may change a logit or a Poisson rate's logarithm, or null for no limit.
+   * @default 1
+   */
+  readonly maxStep?: number | null;
+  /**
+   * How many of its tree's columns a split draws: a count, a fraction, "sqrt", "log2", or null for all.
    * @default null
    */
   readonly maxFeatures?: MaxFeatures;
+  /**
+   * How many columns a tree draws. Unlike `maxFeatures`, it saves all the time spent on the others.
+   * @default null
+   */
+  readonly maxFeaturesPerTree?: MaxFeatures;
   /**
    * The chance that a row takes part in a round.
    * @default 1
    */
   readonly subsample?: number;
   /**
-   * The most bins for a column's values, and so the most categories. Gaps have a bin besides.
+   * The most bins for a column's values or categories. Missing values have a bin besides.
    * @default 255
    */
   readonly maxBins?: number;
@@ -56,7 +71,12 @@ export interface GradientBoostingOptions extends ClassWeightOption {
    */
   readonly categoricalFeatures?: readonly (string | number)[];
   /**
-   * Whether to hold rows out and stop when their loss stops falling. "auto" does above 10,000 rows.
+   * Which way the prediction must go as a column rises: by name, as in `{ debt: -1 }`, or for each.
+   * @default null
+   */
+  readonly monotonicCst?: Readonly<Record<string, Direction>> | readonly Direction[] | null;
+  /**
+   * Whether to hold rows out and keep the round where their loss is least. "auto" does above 10,000 rows.
    * @default "auto"
    */
   readonly earlyStopping?: boolean | "auto";
@@ -71,7 +91,7 @@ export interface GradientBoostingOptions extends ClassWeightOption {
    */
   readonly nIterNoChange?: number;
   /**
-   * The least fall in loss that counts as an improvement.
+   * The least fall in loss that counts as an improvement. For a regressor, a share of the target's spread.
    * @default 1e-7
    */
   readonly tol?: number;
@@ -82,11 +102,26 @@ export interface GradientBoostingOptions extends ClassWeightOption {
   readonly seed?: number;
 }
 
-export const MAX_BINS = 255;
+export interface GradientBoostingOptions extends BoostingOptions, ClassWeightOption {}
+
+export interface GradientBoostingRegressorOptions extends BoostingOptions {
+  /**
+   * What it predicts: the mean, the median, a `quantile`, or the mean of counts on a logarithmic scale.
+   * @default "squaredError"
+   */
+  readonly loss?: "squaredError" | "absoluteError" | "quantile" | "poisson";
+  /**
+   * For the loss "quantile", the share of the targets that should lie below the prediction.
+   * @default null
+   */
+  readonly quantile?: number | null;
+}
+
+const DIRECTION = rules.oneOf<Direction>(-1, 0, 1);
 /** Far above any use, and low enough that no logit overflows. */
 const MAX_RATE = 1e6;
 
-export const BOOSTING_OPTIONS: OptionRules<GradientBoostingOptions> = {
+const BOOSTING_OPTIONS: OptionRules<BoostingOptions> = {
   learningRate: [
     rules.rule(
       `a number above 0, up to ${MAX_RATE}`,
@@ -99,7 +134,9 @@ export const BOOSTING_OPTIONS: OptionRules<GradientBoostingOptions> = {
   maxDepth: [rules.orNull(rules.integer(1)), null],
   minSamplesLeaf: [rules.size(), 20],
   l2Regularization: [rules.nonNegative(), 0],
+  maxStep: [rules.orNull(rules.positive()), 1],
   maxFeatures: [MAX_FEATURES, null],
+  maxFeaturesPerTree: [MAX_FEATURES, null],
   subsample: [
     rules.rule(
       "a number above 0, up to 1",
@@ -117,10 +154,29 @@ export const BOOSTING_OPTIONS: OptionRules<GradientBoostingOptions> = {
     ),
     [],
   ],
+  monotonicCst: [rules.orNull(rules.either(rules.mapOf(DIRECTION), rules.listOf(DIRECTION))), null],
   earlyStopping: [rules.either(rules.flag(), rules.oneOf("auto")), "auto"],
   validationFraction: [rules.size(), 0.1],
   nIterNoChange: [rules.integer(1), 10],
   tol: [rules.nonNegative(), 1e-7],
   seed: [rules.seed(), 0],
+};
+
+export const CLASSIFIER_OPTIONS: OptionRules<GradientBoostingOptions> = {
+  ...BOOSTING_OPTIONS,
   classWeight: [classWeightRule(), null],
+};
+
+export const REGRESSOR_OPTIONS: OptionRules<GradientBoostingRegressorOptions> = {
+  loss: [rules.oneOf("squaredError", "absoluteError", "quantile", "poisson"), "squaredError"],
+  quantile: [
+    rules.orNull(
+      rules.rule(
+        "a number above 0 and below 1",
+        (share) => Number.isFinite(share) && share > 0 && share < 1,
+      ),
+    ),
+    null,
+  ],
+  ...BOOSTING_OPTIONS,
 };

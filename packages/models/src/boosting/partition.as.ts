@@ -1,62 +1,50 @@
 // The lists of rows that leaves divide among themselves.
-import { reserve } from "../tree/layout.as";
 import { randomUnit } from "../tree/random.as";
-import { binAt, binCountOf, binsOf, MAX_BINS } from "./histogram.as";
+import { binsOf, CODES, columnAt } from "./columns.as";
 import { Leaf, setOf } from "./leaf.as";
-import { CATEGORICAL, flagsOf } from "./split.as";
+import { settings } from "./settings.as";
 
-const goesRight = memory.data(MAX_BINS, 16);
+/** For each bin, 4 if it goes right and otherwise 0. */
+const goesRight = memory.data(CODES, 16);
 
-let rows: i32 = 0;
-/** The training rows, then the held-out rows. */
-let allRows: usize = 0;
-let trainingCount: i32 = 0;
-/** This round's rows: those that its trees learn from, then the riders. */
-let roundRows: usize = 0;
+/** How many of `roundRows` the round's trees learn from. The unused rows follow them. */
 let sampledCount: i32 = 0;
-let treeRows: usize = 0;
-let spare: usize = 0;
 
-export function planRows(list: usize, listCount: i32, training: i32): void {
-  rows = listCount;
-  allRows = list;
-  trainingCount = training;
-  roundRows = reserve(rows, 4);
-  treeRows = reserve(rows, 4);
-  spare = reserve(rows, 4);
-}
-
-/** Starts a round, in which each training row takes part with this probability. */
-export function sampleRows(share: f64): void {
-  memory.copy(roundRows, allRows, rows * 4);
-  sampledCount = trainingCount;
-  if (share >= 1) return;
+/** Lists a round's rows. Each training row takes part with the chance `subsample`. */
+export function sampleRows(): void {
+  const list = settings.roundRows;
+  const spare = settings.spareRows;
+  const count = settings.trainingCount;
+  const share = settings.subsample;
   let kept = 0;
-  for (let i = 0; i < trainingCount; i++) {
-    const row = load<u32>(allRows + i * 4);
-    store<u32>(roundRows + kept * 4, row);
-    store<u32>(spare + (i - kept) * 4, row);
-    kept += i32(randomUnit() < share);
+  for (let row = 0; row < count; row++) {
+    store<u32>(list + kept * 4, row);
+    store<u32>(spare + (row - kept) * 4, row);
+    kept += i32(share >= 1 || inline.always(randomUnit()) < share);
   }
-  memory.copy(roundRows + kept * 4, spare, (trainingCount - kept) * 4);
+  memory.copy(list + kept * 4, spare, (count - kept) * 4);
+  for (let i = 0; i < settings.heldOutCount; i++)
+    store<u32>(list + (count + i) * 4, settings.heldOutStart + i);
   sampledCount = kept;
 }
 
 export function giveAllRows(root: Leaf): void {
-  memory.copy(treeRows, roundRows, rows * 4);
-  root.rows = treeRows;
+  const count = settings.trainingCount + settings.heldOutCount;
+  memory.copy(settings.treeRows, settings.roundRows, count * 4);
+  root.rows = settings.treeRows;
   root.rowCount = sampledCount;
-  root.riders = treeRows + sampledCount * 4;
-  root.riderCount = rows - sampledCount;
+  root.unused = settings.treeRows + sampledCount * 4;
+  root.unusedCount = count - sampledCount;
 }
 
 /** A stable partition with no branch. Returns how many rows go left. */
-function partition(list: usize, count: i32, column: usize): i32 {
+function partition(list: usize, count: i32, bins: usize): i32 {
+  const spare = settings.spareRows;
   let left = list;
   let right = spare;
   for (let at = list, end = list + count * 4; at < end; at += 4) {
     const row = load<u32>(at);
-    const step = u32(load<u8>(inline.always(binAt(column, row)), goesRight));
+    const step = u32(load<u8>(u32(load<u8>(bins + row)), goesRight));
     store<u32>(left, row);
     store<u32>(right, row);
     right += step;
@@ -68,28 +56,28 @@ function partition(list: usize, count: i32, column: usize): i32 {
 
 /** Applies a leaf's split. It keeps the rows that go left, and `sibling` gets the others. */
 export function divideRows(leaf: Leaf, sibling: Leaf): void {
-  const categorical = flagsOf(leaf.feature) & CATEGORICAL;
-  for (let bin = 0, count = binCountOf(leaf.feature); bin < count; bin++) {
-    const right = categorical
+  const column = columnAt(leaf.feature);
+  for (let bin = 0; bin < column.binCount; bin++) {
+    const right = column.categorical
       ? (i32(load<u8>(setOf(leaf) + (bin >> 3))) >> (bin & 7)) & 1
       : i32(bin > leaf.cut);
     store<u8>(goesRight + bin, right * 4);
   }
-  store<u8>(goesRight, i32(leaf.gapsRight) * 4);
+  store<u8>(goesRight, i32(leaf.missingRight) * 4);
 
   const rowsLeft = partition(leaf.rows, leaf.rowCount, binsOf(leaf.feature));
-  const ridersLeft = partition(leaf.riders, leaf.riderCount, binsOf(leaf.feature));
+  const unusedLeft = partition(leaf.unused, leaf.unusedCount, binsOf(leaf.feature));
   sibling.rows = leaf.rows + rowsLeft * 4;
   sibling.rowCount = leaf.rowCount - rowsLeft;
-  sibling.riders = leaf.riders + ridersLeft * 4;
-  sibling.riderCount = leaf.riderCount - ridersLeft;
+  sibling.unused = leaf.unused + unusedLeft * 4;
+  sibling.unusedCount = leaf.unusedCount - unusedLeft;
   leaf.rowCount = rowsLeft;
-  leaf.riderCount = ridersLeft;
+  leaf.unusedCount = unusedLeft;
 }
 
-export function addToRows(logits: usize, list: usize, count: i32, value: f64): void {
+export function addToRows(scores: usize, list: usize, count: i32, value: f64): void {
   for (let at = list, end = list + count * 4; at < end; at += 4) {
-    const logit = logits + load<u32>(at) * 8;
-    store<f64>(logit, load<f64>(logit) + value);
+    const score = scores + load<u32>(at) * 8;
+    store<f64>(score, load<f64>(score) + value);
   }
 }

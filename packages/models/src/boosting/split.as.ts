@@ -1,64 +1,51 @@
 // Finds a leaf's best split in its histogram, by the second-order gain (Chen and Guestrin, 2016).
 import { ROUNDER } from "../statistics/rounding.as";
-import { randomBelow } from "../tree/random.as";
-import { binCountOf, CELL_BYTES, cellsOf, MAX_BINS } from "./histogram.as";
+import { CODES, columnAt, drawnColumn, isDrawn } from "./columns.as";
 import { Leaf, SET_BYTES, setOf } from "./leaf.as";
-import { countBits, countOf, gradientOf, hessianOf, unit } from "./sums.as";
+import { settings } from "./settings.as";
+import {
+  CELL_BYTES,
+  countBits,
+  countOf,
+  gradientOf,
+  hessianOf,
+  hessianUnit,
+  l2,
+  minHessian,
+} from "./sums.as";
 
-export const CATEGORICAL = 2;
-export const HAS_GAPS = 1;
-
-/** With less curvature than this on a side, its Newton step would be huge. */
-const MIN_HESSIAN: f64 = 1e-3;
 /** A category needs about this many rows to be placed, and its ratio is smoothed by as much. */
 const CATEGORY_SUPPORT: f64 = 10;
 
-const cutGains = memory.data(MAX_BINS * 8, 16);
-const sortedBins = memory.data(MAX_BINS * 4, 16);
-const sortedRatios = memory.data(MAX_BINS * 8, 16);
+const cutGains = memory.data(CODES * 8, 16);
+const sortedBins = memory.data(CODES * 4, 16);
+const sortedRatios = memory.data(CODES * 8, 16);
 
-let cols: i32 = 0;
-let flags: usize = 0;
-let maxFeatures: i32 = 0;
-let minLeaf: i32 = 0;
-let minHessian: f64 = 0;
-let l2: f64 = 0;
-
-/** `columnFlags` has a byte for each column. */
-export function planSplits(
-  colCount: i32,
-  columnFlags: usize,
-  features: i32,
-  samplesInLeaf: i32,
-  penalty: f64,
-): void {
-  cols = colCount;
-  flags = columnFlags;
-  maxFeatures = features;
-  minLeaf = samplesInLeaf;
-  minHessian = max(1, MIN_HESSIAN / unit);
-  l2 = penalty / unit;
-}
-
-export function flagsOf(col: i32): i32 {
-  return load<u8>(flags + col);
+function cellsOf(leaf: Leaf, col: i32): usize {
+  return leaf.histogram + columnAt(col).cells;
 }
 
 function isEnough(side: v128): bool {
-  return (i32(countOf(side) >= minLeaf) & i32(hessianOf(side) >= minHessian)) !== 0;
+  return (i32(countOf(side) >= settings.minLeaf) & i32(hessianOf(side) >= minHessian)) !== 0;
 }
 
 export function canSplit(leaf: Leaf): bool {
-  return leaf.rowCount >= 2 * minLeaf && hessianOf(leaf.total) >= 2 * minHessian;
+  return leaf.rowCount >= 2 * settings.minLeaf && hessianOf(leaf.total) >= 2 * minHessian;
 }
 
-/** The Newton step. It counts as 0 where the loss has no curvature left. */
-export function newtonStep(side: v128): f64 {
-  return hessianOf(side) >= minHessian ? -gradientOf(side) / (hessianOf(side) + l2) : 0;
+/** The Newton step for some of a leaf's rows, within its bounds. Without curvature it counts as 0. */
+export function stepOf(leaf: Leaf, side: v128): f64 {
+  const step = hessianOf(side) >= minHessian ? -gradientOf(side) / (hessianOf(side) + l2) : 0;
+  return max(leaf.lowest, min(step, leaf.highest));
 }
 
-function scoreOf(side: v128): f64 {
-  return -gradientOf(side) * newtonStep(side);
+/** The gain of a split, before the leaf's own is taken off. Useless and forbidden ones have the least. */
+function gainOf(leaf: Leaf, left: v128, direction: i32): f64 {
+  const right = i64x2.sub(leaf.total, left);
+  const leftStep = inline.always(stepOf(leaf, left));
+  const rightStep = inline.always(stepOf(leaf, right));
+  if (leftStep === rightStep || direction * (rightStep - leftStep) < 0) return -Infinity;
+  return -gradientOf(left) * leftStep - gradientOf(right) * rightStep;
 }
 
 /** The first cell from `first` with enough on its left or, with `fromTop`, too little on its right. */
@@ -74,10 +61,10 @@ function firstWhere(first: usize, count: i32, base: v128, fromTop: bool): usize 
   return first;
 }
 
-function takeSplit(leaf: Leaf, gain: f64, col: i32, gapsRight: bool, left: v128): void {
+function takeSplit(leaf: Leaf, gain: f64, col: i32, missingRight: bool, left: v128): void {
   leaf.gain = gain;
   leaf.feature = col;
-  leaf.gapsRight = gapsRight;
+  leaf.missingRight = missingRight;
   leaf.left = left;
 }
 
@@ -116,23 +103,45 @@ function scoreCuts(first: usize, count: i32, skipped: v128, total: v128): f64 {
   return max(f64x2.extract_lane(largest, 0), f64x2.extract_lane(largest, 1));
 }
 
-/** Ties go to the first column, then to gaps on the right, then to the cut farthest from the gaps. */
-function scanOrdered(leaf: Leaf, col: i32, gapsRight: bool): void {
-  const cells = cellsOf(leaf.histogram, col);
-  const cutCount = binCountOf(col) - 1;
-  const skipped = gapsRight ? v128.load(cells) : i64x2.splat(0);
+/** `scoreCuts` under monotonic constraints. */
+function scoreBoundedCuts(
+  leaf: Leaf,
+  first: usize,
+  count: i32,
+  skipped: v128,
+  direction: i32,
+): f64 {
+  let largest = -Infinity;
+  for (let cut = 0; cut < count; cut++) {
+    const left = i64x2.sub(v128.load(first + cut * CELL_BYTES), skipped);
+    const gain = inline.always(gainOf(leaf, left, direction));
+    store<f64>(cutGains + cut * 8, gain);
+    if (gain > largest) largest = gain;
+  }
+  return largest;
+}
+
+/** Ties go to the first column, then to missing values on the right, then to the cut farthest from them. */
+function scanOrdered(leaf: Leaf, col: i32, missingRight: bool): void {
+  const cells = cellsOf(leaf, col);
+  const cutCount = columnAt(col).binCount - 1;
+  const skipped = missingRight ? v128.load(cells) : i64x2.splat(0);
   const top = i64x2.add(leaf.total, skipped);
   const first = inline.always(firstWhere(cells + CELL_BYTES, cutCount, skipped, false));
   const count =
     i32(inline.always(firstWhere(cells + CELL_BYTES, cutCount, top, true)) - first) / CELL_BYTES;
   if (count <= 0) return;
-  const gain = scoreCuts(first, count, skipped, leaf.total);
-  if (gain <= leaf.gain) return;
+  const direction = columnAt(col).direction;
+  const gain =
+    direction === 0 && leaf.lowest === -Infinity && leaf.highest === Infinity
+      ? scoreCuts(first, count, skipped, leaf.total)
+      : scoreBoundedCuts(leaf, first, count, skipped, direction);
+  if (!(gain > leaf.gain)) return;
 
-  let best = gapsRight ? 0 : count - 1;
-  while (load<f64>(cutGains + best * 8) !== gain) best += gapsRight ? 1 : -1;
+  let best = missingRight ? 0 : count - 1;
+  while (load<f64>(cutGains + best * 8) !== gain) best += missingRight ? 1 : -1;
   const cell = first + best * CELL_BYTES;
-  takeSplit(leaf, gain, col, gapsRight, i64x2.sub(v128.load(cell), skipped));
+  takeSplit(leaf, gain, col, missingRight, i64x2.sub(v128.load(cell), skipped));
   leaf.cut = i32((cell - cells) / CELL_BYTES);
 }
 
@@ -145,10 +154,10 @@ function cellOfBin(cells: usize, bin: i32): v128 {
 function sortCategories(leaf: Leaf, col: i32): i32 {
   const rowsPerHessian = f64(leaf.rowCount) / hessianOf(leaf.total);
   let count = 0;
-  for (let bin = 0; bin < binCountOf(col); bin++) {
-    const cell = cellOfBin(cellsOf(leaf.histogram, col), bin);
+  for (let bin = 0; bin < columnAt(col).binCount; bin++) {
+    const cell = cellOfBin(cellsOf(leaf, col), bin);
     if (hessianOf(cell) * rowsPerHessian < CATEGORY_SUPPORT) continue;
-    const ratio = gradientOf(cell) / (hessianOf(cell) + CATEGORY_SUPPORT / unit);
+    const ratio = gradientOf(cell) / (hessianOf(cell) + CATEGORY_SUPPORT / hessianUnit);
     let place = count++;
     for (; place > 0 && load<f64>(sortedRatios + (place - 1) * 8) > ratio; place--) {
       store<f64>(sortedRatios + place * 8, load<f64>(sortedRatios + (place - 1) * 8));
@@ -166,10 +175,10 @@ function scanCategories(leaf: Leaf, col: i32, first: usize, direction: i32, most
   let bestCount = 0;
   for (let count = 1; count <= most; count++) {
     const bin = load<i32>(first + (count - 1) * direction * 4);
-    left = i64x2.add(left, cellOfBin(cellsOf(leaf.histogram, col), bin));
-    const right = i64x2.sub(leaf.total, left);
-    const gain = scoreOf(left) + scoreOf(right);
-    if (!isEnough(left) || !isEnough(right) || gain <= leaf.gain) continue;
+    left = i64x2.add(left, cellOfBin(cellsOf(leaf, col), bin));
+    if (!isEnough(left) || !isEnough(i64x2.sub(leaf.total, left))) continue;
+    const gain = inline.always(gainOf(leaf, left, 0));
+    if (gain <= leaf.gain) continue;
     takeSplit(leaf, gain, col, true, left);
     bestCount = count;
   }
@@ -179,27 +188,28 @@ function scanCategories(leaf: Leaf, col: i32, first: usize, direction: i32, most
     const bin = load<i32>(first + i * direction * 4);
     const byte = setOf(leaf) + (bin >> 3);
     store<u8>(byte, i32(load<u8>(byte)) & ~(1 << (bin & 7)));
-    if (bin === 0) leaf.gapsRight = false;
+    if (bin === 0) leaf.missingRight = false;
   }
 }
 
 /** Sets the leaf's split, or its `feature` to -1 if none gains anything. */
 export function findSplit(leaf: Leaf): void {
-  const own = scoreOf(leaf.total);
+  const own = -gradientOf(leaf.total) * stepOf(leaf, leaf.total);
   leaf.gain = own;
   leaf.feature = -1;
-  // Selection sampling (Knuth's algorithm S) draws the columns in order.
-  for (let col = 0, wanted = maxFeatures; wanted > 0; col++) {
-    if (wanted < cols - col && randomBelow(cols - col) >= wanted) continue;
+  for (let index = 0, wanted = settings.columnsPerSplit; wanted > 0; index++) {
+    const remaining = settings.columnsPerTree - index;
+    if (!inline.always(isDrawn(wanted, remaining))) continue;
     wanted--;
-    if (flagsOf(col) & CATEGORICAL) {
+    const col = drawnColumn(index);
+    if (columnAt(col).categorical) {
       const count = sortCategories(leaf, col);
       if (count < 2) continue;
       scanCategories(leaf, col, sortedBins, 1, (count + 1) / 2);
       scanCategories(leaf, col, sortedBins + (count - 1) * 4, -1, (count + 1) / 2 - 1);
     } else {
       scanOrdered(leaf, col, true);
-      if (countOf(v128.load(cellsOf(leaf.histogram, col))) > 0) scanOrdered(leaf, col, false);
+      if (countOf(v128.load(cellsOf(leaf, col))) > 0) scanOrdered(leaf, col, false);
     }
   }
   leaf.gain -= own;

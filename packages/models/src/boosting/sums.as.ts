@@ -1,15 +1,28 @@
-// The fixed-point numbers in a histogram's cells. Gradients and hessians share one unit.
+// The fixed-point numbers in a histogram. A cell is two 64-bit integers: the gradient, and the
+// hessian above a count of rows. One addition updates all three.
+import { settings } from "./settings.as";
 
-/** Fewer would let a sum of gradients outgrow what `ROUNDER` can convert. */
-const MIN_COUNT_BITS = 15;
+export const CELL_BYTES = 16;
+
+/** The most bits in a sum that `ROUNDER` can convert, with one to spare for the rows' rounding. */
+const SUM_BITS = 50;
+/** With less curvature than this on a side, its Newton step would be huge. */
+const MIN_HESSIAN: f64 = 1e-3;
 
 export let countBits: i32 = 0;
-export let unit: f64 = 0;
+export let gradientUnit: f64 = 0;
+export let hessianUnit: f64 = 0;
+/** In `hessianUnit`. */
+export let minHessian: f64 = 0;
+export let l2: f64 = 0;
 
-/** A gradient is at most its row's weight, and a hessian a quarter of it, so no sum overflows. */
-export function chooseUnit(rows: i32, totalWeight: f64): void {
-  countBits = max(MIN_COUNT_BITS, 32 - clz(rows));
-  unit = totalWeight / f64(u64(1) << (65 - countBits));
+/** Sets the open tree's units, from bounds on the sums of its absolute gradients and its hessians. */
+export function chooseUnits(gradients: f64, hessians: f64): void {
+  countBits = max(65 - SUM_BITS, 32 - clz(settings.trainingCount));
+  gradientUnit = gradients / f64(u64(1) << (65 - countBits));
+  hessianUnit = hessians / f64(u64(1) << (63 - countBits));
+  minHessian = max(1, MIN_HESSIAN / hessianUnit);
+  l2 = settings.l2 / hessianUnit;
 }
 
 export function gradientOf(cell: v128): f64 {

@@ -7,4 +7,12 @@ export const boosting = {
     subsample: 0.8,
     earlyStopping: true,
   }),
+  gradientBoostingRegressor: models.gradientBoostingRegressor({ maxIter: 30, minSamplesLeaf: 5 }),
+  "gradientBoostingRegressor for a median": models.gradientBoostingRegressor({
+    loss: "absoluteError",
+    maxIter: 30,
+    minSamplesLeaf: 5,
+    maxFeaturesPerTree: 0.6,
+    earlyStopping: true,
+  }),
 };
