@@ -2,10 +2,10 @@
 import { SLOT } from "@sepal/linalg/src/product/panels.as";
 import { logisticFrom, ones, tanhOfHalf } from "../statistics/exp-log.as";
 
-// The codes in network.ts. Any other is the identity.
-const RELU = 1;
-const LOGISTIC = 2;
-const TANH = 3;
+export const IDENTITY = 0;
+export const RELU = 1;
+export const LOGISTIC = 2;
+export const TANH = 3;
 
 export function activate(kind: i32, values: usize, units: i32, panels: i32): void {
   const zero = f64x2.splat(0);

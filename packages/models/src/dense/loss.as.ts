@@ -1,11 +1,18 @@
-// Cross-entropy from logits, two rows at a time. Each function turns the logits into probabilities,
-// writes the loss's derivatives by the logits to `errors`, and returns the weighted sum of losses.
+// Losses from the last layer's sums, two rows at a time. Each function writes the loss's derivatives
+// by those sums to `errors`, and returns the weighted sum of losses. Logits become probabilities.
 //
-// Logits and errors are panels with a slot for each output and a spare one. A panel of targets has
-// a slot of labels and a slot of weights. An output's target is `hit` for its class, else `miss`.
+// Sums and errors are panels with a slot for each output and a spare one. A panel of targets has a
+// slot of classes or numbers and a slot of weights. A logit's target is `hit` for its class, else `miss`.
 import { sumOfLanes } from "@sepal/linalg/src/product/outer.as";
 import { addProduct, SLOT } from "@sepal/linalg/src/product/panels.as";
-import { expOfNegative, logisticFrom, logOf, ones, tanhOfHalf } from "../statistics/exp-log.as";
+import {
+  expOf,
+  expOfNegative,
+  logisticFrom,
+  logOf,
+  ones,
+  tanhOfHalf,
+} from "../statistics/exp-log.as";
 
 /** Where a pair of rows starts, among panels of `slots` slots. */
 function pairOffset(pair: i32, slots: i32): usize {
@@ -98,6 +105,35 @@ export function sigmoidLoss(
     }
     const loss = f64x2.sub(linear, inline.always(logOf(product)));
     sum = addProduct(sum, weights, f64x2.pmax(loss, zero));
+  }
+  return sumOfLanes(sum);
+}
+
+/** Half the squared error of a lone output. */
+export function squaredLoss(outputs: usize, errors: usize, targets: usize, panels: i32): f64 {
+  let sum = f64x2.splat(0);
+  for (let pair = 0; pair < 2 * panels; pair++) {
+    const at = pairOffset(pair, 2);
+    const error = f64x2.sub(v128.load(outputs + at), v128.load(targets + at));
+    const weighted = f64x2.mul(v128.load(targets + at, 32), error);
+    v128.store(errors + at, weighted);
+    sum = addProduct(sum, weighted, error);
+  }
+  return sumOfLanes(sum) / 2;
+}
+
+/** Half the Poisson deviance of a lone output, which is the logarithm of the mean. */
+export function poissonLoss(outputs: usize, errors: usize, targets: usize, panels: i32): f64 {
+  let sum = f64x2.splat(0);
+  for (let pair = 0; pair < 2 * panels; pair++) {
+    const at = pairOffset(pair, 2);
+    const z = v128.load(outputs + at);
+    const target = v128.load(targets + at);
+    const weights = v128.load(targets + at, 32);
+    const error = f64x2.sub(inline.always(expOf(z)), target);
+    const logOfTarget = inline.always(logOf(f64x2.pmax(target, f64x2.splat(f64.MIN_NORMAL_VALUE))));
+    v128.store(errors + at, f64x2.mul(weights, error));
+    sum = addProduct(sum, weights, addProduct(error, target, f64x2.sub(logOfTarget, z)));
   }
   return sumOfLanes(sum);
 }

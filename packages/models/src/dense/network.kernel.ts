@@ -10,10 +10,16 @@ import {
   SLOT,
 } from "@sepal/linalg/src/product/panels.as";
 
-export { activate, applySlopes } from "./activation.as";
-export { sigmoidLoss, softmaxLoss } from "./loss.as";
+export { activate, applySlopes, IDENTITY, LOGISTIC, RELU, TANH } from "./activation.as";
+export { poissonLoss, sigmoidLoss, softmaxLoss, squaredLoss } from "./loss.as";
 export { addHessians, centreColumns } from "./moments.as";
 export { adamStep, momentumStep } from "./update.as";
+
+export const PANEL_ROWS = LANES;
+/** The bytes that one value of a panel's four rows takes. */
+export const SLOT_BYTES: i32 = <i32>SLOT;
+/** A panel of targets has a slot of classes or numbers, and a slot of weights. */
+export const TARGET_BYTES = 2 * SLOT_BYTES;
 
 /** The row at a position in `order`, or without one the position. Past the end, the last row. */
 function rowAt(order: usize, position: i32, count: i32): usize {
@@ -45,10 +51,10 @@ export function packRows(values: usize, table: usize, cols: i32, order: usize, c
   }
 }
 
-/** Packs labels and weights (1 if there are none), and returns the total. Spare lanes weigh 0. */
+/** Packs targets and weights (1 if there are none), and returns the total. Spare lanes weigh 0. */
 export function packTargets(
   targets: usize,
-  labels: usize,
+  values: usize,
   weights: usize,
   order: usize,
   count: i32,
@@ -57,8 +63,8 @@ export function packTargets(
   for (let i = 0; i < count || i % LANES !== 0; i++) {
     const row = rowAt(order, i, count);
     const weight: f64 = i >= count ? 0 : weights ? load<f64>(weights + row * 8) : 1;
-    const at = targets + (i / LANES) * 2 * SLOT + (i % LANES) * 8;
-    store<f64>(at, load<i32>(labels + row * 4));
+    const at = targets + (i / LANES) * TARGET_BYTES + (i % LANES) * 8;
+    store<f64>(at, load<f64>(values + row * 8));
     store<f64>(at + SLOT, weight);
     total += weight;
   }

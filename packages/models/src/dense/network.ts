@@ -1,15 +1,21 @@
-import type { Workspace } from "@sepal/linalg/kernel";
-import type { Exports } from "./network.wasm.js";
+import {
+  IDENTITY,
+  LOGISTIC,
+  PANEL_ROWS,
+  RELU,
+  SLOT_BYTES,
+  TANH,
+  type Workspace,
+} from "./network.wasm.js";
 
 /** The kernel's code for each activation. */
-export const ACTIVATIONS = { relu: 1, logistic: 2, sigmoid: 2, tanh: 3, identity: 0 } as const;
-
-/** The kernel works on panels: four rows, interleaved. */
-export const PANEL_ROWS = 4;
-/** The bytes that one value of a panel's four rows takes. */
-const SLOT_BYTES = 32;
-/** A panel of targets has a slot of labels and a slot of weights. */
-export const TARGET_BYTES = 2 * SLOT_BYTES;
+export const ACTIVATIONS = {
+  relu: RELU,
+  logistic: LOGISTIC,
+  sigmoid: LOGISTIC,
+  tanh: TANH,
+  identity: IDENTITY,
+} as const;
 
 const MAX_BLOCK_ROWS = 256;
 /** Rows times parameters that take some milliseconds, and so may run between two pauses. */
@@ -21,8 +27,13 @@ export interface Architecture {
   /** The number of inputs, then of units in each layer. */
   readonly sizes: readonly number[];
   readonly activation: keyof typeof ACTIVATIONS;
-  /** A lone sigmoid gives the probability of the second of two classes. */
-  readonly output: "softmax" | "sigmoid" | "identity";
+  /**
+   * It decides the loss: cross-entropy, squared error for "identity", or Poisson deviance for
+   * "exponential". A lone sigmoid gives the probability of the second of two classes.
+   */
+  readonly output: "softmax" | "sigmoid" | "identity" | "exponential";
+  /** The share of a class's target that is spread evenly in training. */
+  readonly smoothing?: number;
 }
 
 /** Two classes need one output, and a softmax over two logits is a sigmoid of their difference. */
@@ -55,23 +66,24 @@ interface Layer {
 
 /** Dense layers in a workspace, which take a block of rows at a time. Fields are addresses. */
 export class Network {
-  readonly workspace: Workspace<Exports>;
+  readonly workspace: Workspace;
   /** How many parameters there are. */
   readonly size: number;
   /** The most rows that one call takes: a whole number of panels. */
   readonly blockRows: number;
   readonly parameters: number;
   readonly gradient: number;
-  /** Panels of logits after `forward`, and of probabilities after `addLoss`. */
+  /** Panels of the last layer's sums. A loss turns logits into probabilities. */
   readonly outputs: number;
   readonly #layers: Layer[] = [];
   readonly #activation: number;
-  readonly #isSoftmax: boolean;
+  readonly #output: Architecture["output"];
+  readonly #smoothing: number;
   #work = 0;
 
   constructor(
-    workspace: Workspace<Exports>,
-    { sizes, activation, output }: Architecture,
+    workspace: Workspace,
+    { sizes, activation, output, smoothing = 0 }: Architecture,
     rows: number,
   ) {
     this.workspace = workspace;
@@ -81,7 +93,8 @@ export class Network {
     this.parameters = workspace.allocate(8 * this.size);
     this.gradient = workspace.allocate(8 * this.size);
     this.#activation = ACTIVATIONS[activation];
-    this.#isSoftmax = output === "softmax";
+    this.#output = output;
+    this.#smoothing = smoothing;
     for (let i = 1, offset = 0; i < sizes.length; i++) {
       const [inputs, units] = [sizes[i - 1], sizes[i]];
       const values = this.allocateValues(units, panels);
@@ -130,16 +143,24 @@ export class Network {
     }
   }
 
+  /** The rows' summed loss. Its derivatives by the last layer's sums are left for `addLoss`. */
+  loss(input: number, targets: number, panels: number, smoothing = this.#smoothing): number {
+    const { exports } = this.workspace;
+    const { values, errors, units } = this.#layers[this.#layers.length - 1];
+    this.forward(input, panels);
+    if (this.#output === "identity") return exports.squaredLoss(values, errors, targets, panels);
+    if (this.#output === "exponential") return exports.poissonLoss(values, errors, targets, panels);
+    const isSoftmax = this.#output === "softmax";
+    const miss = smoothing / (isSoftmax ? units : 2);
+    const lossOf = isSoftmax ? exports.softmaxLoss : exports.sigmoidLoss;
+    return lossOf(values, errors, units, targets, panels, 1 - smoothing + miss, miss);
+  }
+
   /** Back-propagation: adds the rows' gradients to `gradient`, and returns their summed loss. */
-  addLoss(input: number, targets: number, panels: number, smoothing = 0): number {
+  addLoss(input: number, targets: number, panels: number): number {
     const { exports } = this.workspace;
     const layers = this.#layers;
-    this.forward(input, panels);
-    const last = layers[layers.length - 1];
-    const miss = smoothing / (this.#isSoftmax ? last.units : 2);
-    const hit = 1 - smoothing + miss;
-    const lossOf = this.#isSoftmax ? exports.softmaxLoss : exports.sigmoidLoss;
-    const loss = lossOf(last.values, last.errors, last.units, targets, panels, hit, miss);
+    const loss = this.loss(input, targets, panels);
     for (let i = layers.length - 1; i >= 0; i--) {
       const { inputs, units, offset, errors } = layers[i];
       const below = i > 0 ? layers[i - 1].values : input;

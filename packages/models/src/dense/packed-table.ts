@@ -2,7 +2,8 @@ import { SepalError } from "@sepal/linalg";
 import { describeColumn } from "../data/features.js";
 import type { Routine } from "../runtime/job.js";
 import type { ClassificationSet } from "../tasks/classifier.js";
-import { type Network, PANEL_ROWS, panelBytes, panelsFor, TARGET_BYTES } from "./network.js";
+import { type Network, panelBytes, panelsFor } from "./network.js";
+import { PANEL_ROWS, TARGET_BYTES } from "./network.wasm.js";
 
 /** A training set in a network's workspace, packed once for the many passes over it. */
 export interface PackedTable {
@@ -29,7 +30,7 @@ export function* packTable(
   const panels = panelsFor(rows);
   const step = panelBytes(cols);
   const block = workspace.allocate(8 * blockRows * cols);
-  const labelsAt = workspace.put(labels);
+  const labelsAt = workspace.put(new Float64Array(labels));
   const weightsAt = weights ? workspace.put(weights) : 0;
   const targets = workspace.allocate(panels * TARGET_BYTES);
   const centres = workspace.allocateZeros(8 * (cols + 1));

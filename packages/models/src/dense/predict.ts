@@ -9,7 +9,7 @@ function logSigmoid(z: number): number {
 }
 
 /** What a network's last layer sums to, in the last columns of a matrix that is `width` wide. */
-export function networkOutputs(
+function networkOutputs(
   architecture: Architecture,
   parameters: Float64Array,
   width: number,
@@ -61,4 +61,15 @@ export function networkProbabilities(
     for (let cell = 0; cell < cells.length; cell++) cells[cell] = logSigmoid(cells[cell]);
   }
   return softmaxRows(logits);
+}
+
+/** A network's number for each row. */
+export function networkValues(
+  architecture: Architecture,
+  parameters: Float64Array,
+  features: Features,
+): Float64Array {
+  const { data } = networkOutputs(architecture, parameters, 1, features);
+  if (architecture.output === "identity") return data;
+  return data.map((sum) => Math.min(Math.exp(sum), Number.MAX_VALUE));
 }

@@ -3,7 +3,7 @@ import { dot, Matrix, SepalError } from "@sepal/linalg";
 import { type Rule, rules } from "@sepal/linalg/options";
 import type { Contributions } from "../contract/definition.js";
 import type { Features } from "../data/features.js";
-import { networkOutputs } from "../dense/predict.js";
+import { networkValues } from "../dense/predict.js";
 import type { RegressionTable } from "./regression-table.js";
 
 export interface LinearState {
@@ -68,12 +68,11 @@ interface Fitted {
 export const LINEAR_REGRESSOR = {
   accepts: { weights: true },
   predict: ({ state }: Fitted, features: Features): Float64Array =>
-    networkOutputs(
+    networkValues(
       { sizes: [features.cols, 1], activation: "identity", output: "identity" },
       state.parameters,
-      1,
       features,
-    ).data,
+    ),
   explain: ({ state }: Fitted, features: Features): Contributions => ({
     scale: "value",
     ...linearContributions(state, features),

@@ -1,5 +1,6 @@
 import { dot } from "@sepal/linalg";
-import { type Network, PANEL_ROWS, panelBytes, TARGET_BYTES } from "../dense/network.js";
+import { type Network, panelBytes } from "../dense/network.js";
+import { PANEL_ROWS, TARGET_BYTES } from "../dense/network.wasm.js";
 import type { PackedTable } from "../dense/packed-table.js";
 import { HessianSchedule } from "../optimise/hessian-schedule.js";
 import type { Objective } from "../optimise/lbfgs.js";

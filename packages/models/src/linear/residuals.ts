@@ -1,9 +1,8 @@
 // The residuals r = y - X w as coordinate descent follows them, in the cheapest form for each table.
 import { combine, dot, Matrix } from "@sepal/linalg";
-import type { Workspace } from "@sepal/linalg/kernel";
 import type { Routine } from "../runtime/job.js";
 import type { RegressionTable } from "./regression-table.js";
-import type { Exports } from "./residuals.wasm.js";
+import type { Workspace } from "./residuals.wasm.js";
 import { type SparseSide, SparseTable } from "./sparse-table.js";
 
 /** The cross products of more columns than this cost more than the sweeps that they speed up. */
@@ -44,7 +43,7 @@ function* byCrossProducts({ products, targets }: RegressionTable): Routine<Resid
 
 function* byDenseColumns(
   { features: { rows, cols, data }, centres, weights, targets }: RegressionTable,
-  workspace: Workspace<Exports>,
+  workspace: Workspace,
 ): Routine<Residuals> {
   const residuals = workspace.put(targets);
   const first = workspace.allocate(8 * rows * cols);
@@ -103,10 +102,7 @@ function bySparseColumns(
 }
 
 /** The residuals of coefficients that are all 0. */
-export function* residualsOf(
-  table: RegressionTable,
-  workspace: Workspace<Exports>,
-): Routine<Residuals> {
+export function* residualsOf(table: RegressionTable, workspace: Workspace): Routine<Residuals> {
   const { features, products, targets } = table;
   if (features.cols <= Math.min(features.rows, MAX_PRODUCT_COLUMNS))
     return yield* byCrossProducts(table);

@@ -1,10 +1,10 @@
 // Stochastic gradient descent, with momentum or Adam.
 import { dot, type Random, SepalError } from "@sepal/linalg";
 import { countOf } from "@sepal/linalg/options";
+import type { Batches } from "../dense/batches.js";
 import type { Network } from "../dense/network.js";
 import type { Routine } from "../runtime/job.js";
-import type { Batches } from "./batches.js";
-import type { MLPOptions } from "./mlp-options.js";
+import type { NetworkOptions } from "./mlp-options.js";
 
 const AUTO_BATCH_ROWS = 200;
 /** An optimiser's step takes about as long as this many rows do. */
@@ -21,8 +21,15 @@ export interface Training {
   readonly converged: boolean;
 }
 
+export interface Schedule {
+  /** The rows to train on. They are shuffled in place. */
+  readonly rows: Int32Array;
+  /** Scores the network as it stands. The epoch that scores highest is kept. */
+  readonly validate?: () => Routine<number>;
+}
+
 /** A function that moves the parameters against the network's gradient, at a learning rate. */
-function optimiserFor(network: Network, options: Required<MLPOptions>): (rate: number) => void {
+function optimiserFor(network: Network, options: Required<NetworkOptions>): (rate: number) => void {
   const { workspace, parameters, gradient, size } = network;
   const { adamStep, momentumStep } = workspace.exports;
   const { momentum, nesterovsMomentum, beta1, beta2, epsilon } = options;
@@ -41,24 +48,23 @@ function optimiserFor(network: Network, options: Required<MLPOptions>): (rate: n
   };
 }
 
-function batchRowsOf({ batchSize }: Required<MLPOptions>, rows: number): number {
+function batchRowsOf({ batchSize }: Required<NetworkOptions>, rows: number): number {
   if (batchSize === "full") return rows;
   return batchSize === "auto" ? AUTO_BATCH_ROWS : countOf(batchSize, rows, Math.ceil);
 }
 
-function divergence(epochs: number, loss: number, rate: number): SepalError {
+function divergence(kind: string, epochs: number, loss: number, rate: number): SepalError {
   return new SepalError(
     "fit-failed",
-    `mlp diverged: by epoch ${epochs} its loss was ${loss.toPrecision(3)}. Put standardScaler() before it in a pipeline, or lower learningRateInit from ${rate}.`,
+    `${kind} diverged: by epoch ${epochs} its loss was ${loss.toPrecision(3)}. Put standardScaler() before it in a pipeline, or lower learningRateInit from ${rate}.`,
   );
 }
 
-/** Trains on `rows`, which it shuffles in place. With `heldOut` rows, their accuracy decides. */
 export function* descend(
+  kind: string,
   batches: Batches,
-  rows: Int32Array,
-  heldOut: Int32Array | undefined,
-  options: Required<MLPOptions>,
+  { rows, validate }: Schedule,
+  options: Required<NetworkOptions>,
   random: Random,
 ): Routine<Training> {
   const { network } = batches;
@@ -83,8 +89,8 @@ export function* descend(
     let total = 0;
     for (let start = 0; start < rows.length; start += batchRows) {
       const end = Math.min(rows.length, start + batchRows);
-      const loss = yield* batches.loss(rows, start, end);
-      if (!Number.isFinite(loss)) throw divergence(epoch, loss, learningRateInit);
+      const loss = yield* batches.trainingLoss(rows, start, end, options.alpha);
+      if (!Number.isFinite(loss)) throw divergence(kind, epoch, loss, learningRateInit);
       startLoss ??= loss;
       total += loss * (end - start);
       step(rate);
@@ -92,9 +98,11 @@ export function* descend(
     }
     losses.push(total / rows.length);
 
-    const score = heldOut ? yield* batches.accuracy(heldOut) : -total / rows.length;
-    if (heldOut) scores.push(score);
-    if (heldOut && score > bestScore) bestParameters = snapshot();
+    let score = validate ? yield* validate() : -total / rows.length;
+    // An outlier among the validation rows can overflow a loss.
+    if (!Number.isFinite(score)) score = -Number.MAX_VALUE;
+    if (validate) scores.push(score);
+    if (validate && score > bestScore) bestParameters = snapshot();
     idleEpochs = score < bestScore + tol ? idleEpochs + 1 : 0;
     bestScore = Math.max(bestScore, score);
 
@@ -115,7 +123,7 @@ export function* descend(
     lastLoss > BLOW_UP * Math.max(1, startLoss ?? 0) ||
     !Number.isFinite(dot(parameters, parameters))
   ) {
-    throw divergence(losses.length, lastLoss, learningRateInit);
+    throw divergence(kind, losses.length, lastLoss, learningRateInit);
   }
   return {
     parameters,

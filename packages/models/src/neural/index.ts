@@ -1,3 +1,5 @@
 export type { FittedLayer } from "../dense/layers.js";
-export { type MLPDetails, mlp } from "./mlp.js";
-export type { LayerWeights, MLPOptions } from "./mlp-options.js";
+export { mlp } from "./mlp.js";
+export type { LayerWeights, MLPOptions, MLPRegressorOptions } from "./mlp-options.js";
+export { mlpRegressor } from "./mlp-regressor.js";
+export type { MLPDetails } from "./network-model.js";

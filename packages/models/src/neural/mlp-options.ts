@@ -1,3 +1,4 @@
+import { SepalError } from "@sepal/linalg";
 import type { OptionRules } from "@sepal/linalg/options";
 import { type Rule, rules } from "@sepal/linalg/options";
 import type { ClassWeightOption } from "../tasks/class-weight.js";
@@ -11,7 +12,8 @@ export interface LayerWeights {
   readonly biases?: readonly number[];
 }
 
-export interface MLPOptions extends ClassWeightOption {
+/** What the networks for classes and for numbers share. */
+export interface NetworkOptions {
   /**
    * The number of units in each hidden layer.
    * @default [100]
@@ -22,11 +24,6 @@ export interface MLPOptions extends ClassWeightOption {
    * @default "relu"
    */
   readonly activation?: "relu" | "tanh" | "logistic" | "sigmoid" | "identity";
-  /**
-   * A softmax over the classes, or a sigmoid for each class with a binary cross-entropy of its own.
-   * @default "softmax"
-   */
-  readonly output?: "softmax" | "sigmoid";
   /**
    * "lbfgs" takes all rows at once and needs no learning rate, which suits small tables.
    * @default "adam"
@@ -105,7 +102,7 @@ export interface MLPOptions extends ClassWeightOption {
    */
   readonly epsilon?: number;
   /**
-   * Judges progress by accuracy on held-out rows, and keeps the best epoch's weights.
+   * Judges progress by accuracy or R² on held-out rows, and keeps the best epoch's weights.
    * @default false
    */
   readonly earlyStopping?: boolean;
@@ -114,12 +111,6 @@ export interface MLPOptions extends ClassWeightOption {
    * @default 0.1
    */
   readonly validationFraction?: number;
-  /**
-   * The share of each target that is spread evenly: over the classes for a softmax, and over yes
-   * and no for a sigmoid, where 0.02 gives targets of 0.99 and 0.01.
-   * @default 0
-   */
-  readonly targetSmoothing?: number;
   /**
    * How start weights are drawn: uniformly within Glorot's bound, or from N(0, 1) with biases of 0.
    * @default "glorot"
@@ -135,6 +126,28 @@ export interface MLPOptions extends ClassWeightOption {
    * @default 0
    */
   readonly seed?: number;
+}
+
+export interface MLPOptions extends NetworkOptions, ClassWeightOption {
+  /**
+   * A softmax over the classes, or a sigmoid for each class with a binary cross-entropy of its own.
+   * @default "softmax"
+   */
+  readonly output?: "softmax" | "sigmoid";
+  /**
+   * The share of each target that is spread evenly: over the classes for a softmax, and over yes
+   * and no for a sigmoid, where 0.02 gives targets of 0.99 and 0.01.
+   * @default 0
+   */
+  readonly targetSmoothing?: number;
+}
+
+export interface MLPRegressorOptions extends NetworkOptions {
+  /**
+   * "poisson" suits counts: it takes targets of 0 or more, and its predictions are above 0.
+   * @default "squaredError"
+   */
+  readonly loss?: "squaredError" | "poisson";
 }
 
 function decayRule(): Rule<number> {
@@ -154,10 +167,9 @@ function layerRule(): Rule<LayerWeights> {
   );
 }
 
-export const MLP_OPTIONS: OptionRules<MLPOptions> = {
+const NETWORK_OPTIONS: OptionRules<NetworkOptions> = {
   hiddenLayerSizes: [rules.listOf(rules.integer(1)), [100]],
   activation: [rules.oneOf("relu", "tanh", "logistic", "sigmoid", "identity"), "relu"],
-  output: [rules.oneOf("softmax", "sigmoid"), "softmax"],
   solver: [rules.oneOf("adam", "sgd", "lbfgs"), "adam"],
   alpha: [rules.nonNegative(), 1e-4],
   batchSize: [rules.either(rules.size(), rules.oneOf("auto", "full")), "auto"],
@@ -175,9 +187,38 @@ export const MLP_OPTIONS: OptionRules<MLPOptions> = {
   epsilon: [rules.positive(), 1e-8],
   earlyStopping: [rules.flag(), false],
   validationFraction: [rules.size(2), 0.1],
-  targetSmoothing: [decayRule(), 0],
   weightInit: [rules.oneOf("glorot", "normal"), "glorot"],
   initialWeights: [rules.orNull(rules.listOf(layerRule(), 1)), null],
   seed: [rules.seed(), 0],
+};
+
+export const MLP_OPTIONS: OptionRules<MLPOptions> = {
+  ...NETWORK_OPTIONS,
+  output: [rules.oneOf("softmax", "sigmoid"), "softmax"],
+  targetSmoothing: [decayRule(), 0],
   classWeight: [classWeightRule(), null],
 };
+
+export const MLP_REGRESSOR_OPTIONS: OptionRules<MLPRegressorOptions> = {
+  ...NETWORK_OPTIONS,
+  loss: [rules.oneOf("squaredError", "poisson"), "squaredError"],
+};
+
+export function checkNetworkOptions(
+  kind: string,
+  { hiddenLayerSizes, initialWeights, solver, earlyStopping }: Required<NetworkOptions>,
+): void {
+  if (initialWeights && initialWeights.length !== hiddenLayerSizes.length + 1) {
+    throw new SepalError(
+      "invalid-option",
+      `${kind}: initialWeights must have ${hiddenLayerSizes.length + 1} layers, one for each of hiddenLayerSizes and one for the output, not ${initialWeights.length}.`,
+      { option: "initialWeights" },
+    );
+  }
+  if (earlyStopping && solver === "lbfgs") {
+    throw new SepalError("invalid-option", `${kind}: earlyStopping needs solver 'adam' or 'sgd'.`, {
+      option: "earlyStopping",
+      value: true,
+    });
+  }
+}

@@ -2,11 +2,15 @@
 import { type Random, SepalError } from "@sepal/linalg";
 import { ACTIVATIONS, parameterCount } from "../dense/network.js";
 import type { Routine } from "../runtime/job.js";
-import type { LayerWeights, MLPOptions } from "./mlp-options.js";
+import type { LayerWeights, NetworkOptions } from "./mlp-options.js";
 
 const DRAWS_BETWEEN_PAUSES = 100_000;
 
-function fromLayers(sizes: readonly number[], layers: readonly LayerWeights[]): Float64Array {
+function fromLayers(
+  kind: string,
+  sizes: readonly number[],
+  layers: readonly LayerWeights[],
+): Float64Array {
   const parameters = new Float64Array(parameterCount(sizes));
   let at = 0;
   layers.forEach(({ weights, biases }, layer) => {
@@ -15,7 +19,7 @@ function fromLayers(sizes: readonly number[], layers: readonly LayerWeights[]): 
     if (!fits || (biases?.length ?? units) !== units) {
       throw new SepalError(
         "shape-mismatch",
-        `mlp: initialWeights[${layer}] must have ${units}x${inputs} weights, a row for each unit, and ${units} biases or none.`,
+        `${kind}: initialWeights[${layer}] must have ${units}x${inputs} weights, a row for each unit, and ${units} biases or none.`,
       );
     }
     weights.forEach((row, unit) => {
@@ -28,11 +32,12 @@ function fromLayers(sizes: readonly number[], layers: readonly LayerWeights[]): 
 }
 
 export function* startParameters(
+  kind: string,
   sizes: readonly number[],
-  { initialWeights, weightInit, activation }: Required<MLPOptions>,
+  { initialWeights, weightInit, activation }: Required<NetworkOptions>,
   random: Random,
 ): Routine<Float64Array> {
-  if (initialWeights) return fromLayers(sizes, initialWeights);
+  if (initialWeights) return fromLayers(kind, sizes, initialWeights);
   const parameters = new Float64Array(parameterCount(sizes));
   const gain = ACTIVATIONS[activation] === ACTIVATIONS.logistic ? 2 : 6;
   for (let layer = 1, start = 0; layer < sizes.length; layer++) {

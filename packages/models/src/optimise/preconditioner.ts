@@ -1,5 +1,6 @@
 import { choleskyRow, choleskySubstitute } from "@sepal/linalg";
-import { type Network, PANEL_ROWS, panelBytes, TARGET_BYTES } from "../dense/network.js";
+import { type Network, panelBytes } from "../dense/network.js";
+import { PANEL_ROWS, TARGET_BYTES } from "../dense/network.wasm.js";
 import type { PackedTable } from "../dense/packed-table.js";
 import type { Routine } from "../runtime/job.js";
 import type { HessianPlan } from "./hessian-schedule.js";

@@ -15,6 +15,8 @@ const NUMBERS = memory.data<f64>([
   Math.SQRT1_2,
   0.5,
   -0.0,
+  // Low enough that the square of its exponential is finite.
+  300,
 ]);
 const ONE = 0;
 const LOWEST_POWER = 1;
@@ -25,6 +27,7 @@ const LN2_TAIL = 5;
 const ROOT_HALF = 6;
 const HALF = 7;
 const SIGN_BIT = 8;
+const HIGHEST_POWER = 9;
 
 /** The numerator of the [6/6] Padé approximant of exp. The denominator is the same at -x. */
 const PADE = memory.data<f64>([1, 0.5, 5.0 / 44, 1.0 / 66, 1.0 / 792, 1.0 / 15840, 1.0 / 665280]);
@@ -60,7 +63,7 @@ function quadratic(table: usize, at: i32, step: i32, x: v128): v128 {
 }
 
 /**
- * e = exp(x) for x up to 0, as 2^k exp(r) with r near 0; or, with `asTanh`, (1 - e) / (1 + e).
+ * e = exp(x) for x up to 700, as 2^k exp(r) with r near 0; or, with `asTanh`, (1 - e) / (1 + e).
  * The approximant is a fraction, so either takes one division. NaN stays NaN.
  */
 function exponential(power: v128, asTanh: bool): v128 {
@@ -81,6 +84,11 @@ function exponential(power: v128, asTanh: bool): v128 {
 
 export function expOfNegative(x: v128): v128 {
   return inline.always(exponential(x, false));
+}
+
+/** Beyond ±300 it stays at its value there. */
+export function expOf(x: v128): v128 {
+  return inline.always(exponential(f64x2.pmin(x, entry(NUMBERS, HIGHEST_POWER)), false));
 }
 
 /** tanh(z / 2), which is twice the logistic function of z, less 1. */
