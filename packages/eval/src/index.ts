@@ -114,6 +114,7 @@ export {
 export { type BlendDetails, type BlendOptions, blend } from "./stack/blend.js";
 export { type CalibrateOptions, calibrate } from "./stack/calibrate.js";
 export type { InnerFoldOptions } from "./stack/inner-folds.js";
+export { withIntervals } from "./stack/with-intervals.js";
 export { formatClassificationReport, formatConfusionMatrix } from "./text/results.js";
 export { formatTable, type TableCell, type TableOptions } from "./text/table.js";
 export {

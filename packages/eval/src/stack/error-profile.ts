@@ -1,0 +1,126 @@
+// Normalised conformal prediction: how large a regressor's errors are, and on which rows.
+import {
+  autoPrepare,
+  gradientBoostingRegressor,
+  pipeline,
+  type RegressionModel,
+  type Regressor,
+} from "@sepal/models";
+import { type RegressionSet, type Routine, within } from "@sepal/models/contract";
+import {
+  type ErrorProfile,
+  gather,
+  range,
+  rowsOf,
+  trainAsJob,
+  weightedMean,
+  withPrediction,
+} from "@sepal/models/internal";
+import { type OutOfFoldOutcome, outOfFold } from "../validate/out-of-fold.js";
+
+/** With fewer errors, a model of their size would learn only noise. */
+const LEAST_ROWS = 100;
+/** More errors would not make a small model of their size any better. */
+const MOST_ROWS = 50_000;
+const SPREAD_FOLDS = 3;
+/** The least spread, as a share of the mean error. */
+const LEAST_SHARE = 0.05;
+const KEPT_SCORES = 1000;
+
+/** The Poisson loss fits a mean that is never negative, by factors. */
+function spreadModel(rows: number): Regressor {
+  const minSamplesLeaf = Math.max(20, Math.round(Math.sqrt(rows)));
+  const options = {
+    maxIter: 40,
+    maxLeafNodes: 4,
+    minSamplesLeaf,
+    maxBins: 31,
+    earlyStopping: false,
+  };
+  return pipeline(autoPrepare(), gradientBoostingRegressor({ loss: "poisson", ...options }));
+}
+
+/** The lower, the better the spreads foretell the errors: Laplace's negative log-likelihood. */
+function misfit(errors: Float64Array, spreads: Float64Array, weights?: Float64Array): number {
+  return weightedMean(
+    errors.map((error, row) => Math.log(spreads[row]) + error / spreads[row]),
+    weights,
+  );
+}
+
+function quantilesOf(values: Float64Array, weights: Float64Array, count: number): number[] {
+  const order = range(0, values.length)
+    .filter((row) => weights[row] > 0)
+    .sort((a, b) => values[a] - values[b]);
+  const total = order.reduce((sum, row) => sum + weights[row], 0);
+  let [at, passed] = [0, weights[order[0]]];
+  return Array.from({ length: count }, (_, step) => {
+    const wanted = (total * (step + 1)) / count;
+    while (passed < wanted * (1 - Number.EPSILON * count) && at < order.length - 1)
+      passed += weights[order[++at]];
+    return values[order[at]];
+  });
+}
+
+/** Each row's first out-of-fold error, as a target to learn. */
+function errorsToLearn(data: RegressionSet, { outcome, rows }: OutOfFoldOutcome): RegressionSet {
+  const firsts = new Int32Array(data.features.rows).fill(-1);
+  for (let at = rows.length - 1; at >= 0; at--) firsts[rows[at]] = at;
+  const tested = firsts.filter((at) => at >= 0);
+  const places = tested.filter((_, index) => index % Math.ceil(tested.length / MOST_ROWS) === 0);
+  const part = rowsOf(data, gather(rows, places));
+  const predicted = gather(outcome.predicted, places);
+  const targets = part.targets.map((truth, row) => Math.abs(truth - predicted[row]));
+  return { ...part, features: withPrediction(part.features, predicted), targets };
+}
+
+/** The spreads that scale the errors are out-of-fold too, so a spread that overfits costs only width. */
+export function* profileErrors(
+  data: RegressionSet,
+  predictions: OutOfFoldOutcome,
+  seed: number,
+): Routine<ErrorProfile> {
+  const learning = errorsToLearn(data, predictions);
+  const { targets: errors, groups } = learning;
+  const weights = learning.weights ?? new Float64Array(errors.length).fill(1);
+  const count = weights.filter((weight) => weight > 0).length;
+  const meanError = weightedMean(errors, weights);
+  let spreads: Float64Array = errors.map(() => meanError || 1);
+  let fitted = { spread: null as RegressionModel | null, leastSpread: meanError || 1 };
+
+  if (
+    count >= LEAST_ROWS &&
+    meanError > 0 &&
+    (!groups || new Set(groups.codes).size >= SPREAD_FOLDS)
+  ) {
+    const estimator = spreadModel(count);
+    const leastSpread = LEAST_SHARE * meanError;
+    const predicting = outOfFold(
+      learning,
+      estimator,
+      { cv: SPREAD_FOLDS, seed },
+      "While learning the errors",
+    );
+    const { outcome, rows } = yield* within(0, 1 - 1 / SPREAD_FOLDS, predicting);
+    const learnt = new Float64Array(errors.length);
+    for (const [at, row] of rows.entries()) learnt[row] = leastSpread + outcome.predicted[at];
+    if (misfit(errors, learnt, weights) < misfit(errors, spreads, weights)) {
+      const spread = (yield* within(
+        1 - 1 / SPREAD_FOLDS,
+        1,
+        trainAsJob(estimator, learning),
+      )) as RegressionModel;
+      [spreads, fitted] = [learnt, { spread, leastSpread }];
+    }
+  }
+  return {
+    ...fitted,
+    scores: quantilesOf(
+      errors.map((error, row) => error / spreads[row]),
+      weights,
+      Math.min(count, KEPT_SCORES),
+    ),
+    count,
+    isNonNegative: data.targets.every((value) => value >= 0),
+  };
+}
