@@ -11,16 +11,19 @@ CLASSES = {
     "adaBoost": "ensemble.AdaBoostClassifier",
     "baseline": "dummy.DummyClassifier",
     "decisionTree": "tree.DecisionTreeClassifier",
+    "elasticNet": "linear_model.ElasticNet",
     "extraTrees": "ensemble.ExtraTreesClassifier",
     "gaussianNB": "naive_bayes.GaussianNB",
     "gradientBoosting": "ensemble.HistGradientBoostingClassifier",
     "imputer": "impute.SimpleImputer",
     "kNeighbors": "neighbors.KNeighborsClassifier",
+    "linearRegression": "linear_model.LinearRegression",
     "logisticRegression": "linear_model.LogisticRegression",
     "minMaxScaler": "preprocessing.MinMaxScaler",
     "mlp": "neural_network.MLPClassifier",
     "pca": "decomposition.PCA",
     "randomForest": "ensemble.RandomForestClassifier",
+    "ridge": "linear_model.Ridge",
     "selectKBest": "feature_selection.SelectKBest",
     "standardScaler": "preprocessing.StandardScaler",
 }
@@ -58,23 +61,26 @@ class StudyNetwork:
         return self.forward(X)[1].argmax(axis=1)
 
 
-def booster(peer: str, options: dict[str, Any]) -> Any:
+def booster(peer: str, role: str, options: dict[str, Any]) -> Any:
     """The same number of trees and leaves, grown leaf by leaf, at the same learning rate."""
     shared = {"n_estimators": options["maxIter"], "learning_rate": 0.1, "n_jobs": 1}
     leaves = options["maxLeafNodes"]
     if peer == "LightGBM":
-        return import_module("lightgbm").LGBMClassifier(num_leaves=leaves, verbose=-1, **shared)
-    return import_module("xgboost").XGBClassifier(
+        return getattr(import_module("lightgbm"), f"LGBM{role}")(
+            num_leaves=leaves, verbose=-1, **shared
+        )
+    return getattr(import_module("xgboost"), f"XGB{role}")(
         max_leaves=leaves, max_depth=0, grow_policy="lossguide", tree_method="hist", **shared
     )
 
 
 def estimator_for(peer: str, spec: dict[str, Any]) -> Any:
-    model, options = spec["model"], spec.get("options", {})
+    model, options = spec["model"].removesuffix("Regressor"), spec.get("options", {})
+    role = "Classifier" if model == spec["model"] else "Regressor"
     if peer == "NumPy":
         return StudyNetwork(options)
     if peer in ("LightGBM", "XGBoost"):
-        return booster(peer, options)
+        return booster(peer, role, options)
     if model == "signedLog":
         return FunctionTransformer(lambda X: np.sign(X) * np.log1p(np.abs(X)))
     if model == "oneHot":
@@ -86,7 +92,7 @@ def estimator_for(peer: str, spec: dict[str, Any]) -> Any:
     }
     if "estimator" in arguments:
         arguments["estimator"] = estimator_for(peer, arguments["estimator"])
-    module, name = CLASSES[model].split(".")
+    module, name = CLASSES[model].replace("Classifier", role).split(".")
     if peer == "Intel extension":
         estimator = getattr(import_module(f"sklearnex.{module}"), name)(n_jobs=1, **arguments)
     else:

@@ -11,8 +11,9 @@ from typing import Any
 
 from files import write_file
 from peers import Trial, trial_for
+from real_tables import fit_table
 
-PEERS = {"scikit-learn", "scikit-learn-intelex", "lightgbm", "xgboost", "numpy", "pandas"}
+PEERS = {"scikit-learn", "scikit-learn-intelex", "lightgbm", "xgboost", "catboost", "numpy", "pandas"}
 
 
 def measure(trial: Trial, repeats: dict[str, float]) -> dict[str, float | None]:
@@ -24,7 +25,7 @@ def measure(trial: Trial, repeats: dict[str, float]) -> dict[str, float | None]:
         output = trial.run()
         taken = time.perf_counter() - began
         best, total, runs = min(best, taken), total + taken, runs + 1
-    return {"seconds": best, "accuracy": trial.accuracy(output) if trial.accuracy else None}
+    return {"seconds": best, "score": trial.score(output) if trial.score else None}
 
 
 def answer(question: dict[str, Any]) -> object:
@@ -32,6 +33,8 @@ def answer(question: dict[str, Any]) -> object:
         request = question["measure"]
         trial = trial_for(request["contender"], request["work"], Path(request["folder"]))
         return measure(trial, question["repeats"])
+    if "table" in question:
+        return fit_table(**question["table"])
     if "write" in question:
         return write_file(Path(question["write"]))
     installed = {each.name.replace("_", "-"): each.version for each in distributions()}

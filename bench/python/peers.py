@@ -13,11 +13,13 @@ from sklearn.model_selection import StratifiedShuffleSplit
 
 class Trial(NamedTuple):
     run: Callable[[], Any]
-    accuracy: Callable[[Any], float] | None = None
+    score: Callable[[Any], float] | None = None
 
 
 def read_rows(folder: Path, part: str) -> tuple[np.ndarray, np.ndarray]:
-    y = np.fromfile(folder / f"{part}.i32", np.int32)
+    y = np.fromfile(folder / f"{part}.targets")
+    if np.all(y == np.round(y)):
+        y = y.astype(np.int32)
     return np.fromfile(folder / f"{part}.f64").reshape(len(y), -1), y
 
 
@@ -45,8 +47,11 @@ def trial_for(peer: str, work: dict[str, Any], folder: Path) -> Trial:
     if kind == "matmul":
         return Trial(lambda: X @ test_X)
 
-    def accuracy(model: Any) -> float:
-        return float(np.mean(model.predict(test_X) == test_y))
+    def score(model: Any) -> float:
+        predicted = model.predict(test_X)
+        if test_y.dtype == np.int32:
+            return float(np.mean(predicted == test_y))
+        return float(np.sqrt(np.mean((predicted - test_y) ** 2)))
 
     # Made here, so that importing the peer is not timed.
     estimator = estimator_for(peer, work)
@@ -54,9 +59,9 @@ def trial_for(peer: str, work: dict[str, Any], folder: Path) -> Trial:
         return Trial(lambda: estimator.fit_transform(X, y))
     if kind == "fit":
         rows = X.tolist() if work.get("input") == "arrays" else X
-        return Trial(lambda: estimator.fit(rows, y), accuracy)
+        return Trial(lambda: estimator.fit(rows, y), score)
     model = estimator.fit(X, y)
     if kind == "save":
-        return Trial(lambda: pickle.loads(pickle.dumps(model)), accuracy)
+        return Trial(lambda: pickle.loads(pickle.dumps(model)), score)
     query = test_X[: work.get("rows")]
-    return Trial(lambda: model.predict(query), lambda _: accuracy(model))
+    return Trial(lambda: model.predict(query), lambda _: score(model))

@@ -74,6 +74,12 @@ const enronSearch = {
   },
 } satisfies Work;
 
+function regressor({ model, options }: Estimator): Estimator {
+  return { model: `${model}Regressor`, options };
+}
+const ridge = { model: "ridge" };
+const lasso = { model: "elasticNet", options: { alpha: 0.01, l1Ratio: 1 } };
+
 type CaseMaker = (
   estimator: Estimator,
   data: DataName,
@@ -173,6 +179,21 @@ export const CASES: readonly Case[] = [
   // Peers that would take half a minute are left out. These cases are for the growth in our time.
   ...[tree, forest, extra, ada, boosting, network].map((model) => fit(model, "tall", [])),
   ...[bayes, logistic].map((model) => fit(model, "tall")),
+
+  fit(regressor(tree), "numeric medium", [SKLEARN], { [SKLEARN]: 6 }),
+  fit(regressor(forest), "numeric medium", [SKLEARN, INTEL], { [SKLEARN]: 6, [INTEL]: 2 }),
+  fit(regressor(extra), "numeric medium"),
+  fit(regressor(boosting), "numeric medium", BOOSTERS, { LightGBM: 1.5 }),
+  fit(ridge, "numeric medium", [SKLEARN, INTEL], { [SKLEARN]: 1 }),
+  ...[{ model: "linearRegression" }, lasso, regressor(network)].map((model) =>
+    fit(model, "numeric medium"),
+  ),
+  ...[ridge, regressor(neighbors)].map((model) => predict(model, "numeric medium")),
+  predict(regressor(boosting), "numeric medium", BOOSTERS),
+  ...[ridge, lasso].map((model) => fit(model, "numeric wide")),
+  ...[...[tree, forest, boosting].map(regressor), ridge].map((model) =>
+    fit(model, "numeric tall", []),
+  ),
 
   ...["minMaxScaler", "standardScaler", "signedLog", "selectKBest", "pca"].map((model) =>
     transform({ model }, "medium"),

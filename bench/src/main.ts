@@ -45,7 +45,7 @@ async function writeData({ data, work }: Case, folder: string): Promise<boolean>
   mkdirSync(folder, { recursive: true });
   if (data === "files") {
     await startPython().writeFile(join(folder, work.type === "read" ? work.file : "table.csv"));
-  } else if (data !== "none" && !existsSync(join(folder, "test.i32"))) {
+  } else if (data !== "none" && !existsSync(join(folder, "test.targets"))) {
     runScript("write-table", data, folder);
   }
   return true;
@@ -67,7 +67,7 @@ async function measure(
 
 /** Sepal's best measurement, and then each peer's. */
 async function bestOfRounds(each: Case, folder: string): Promise<(Measurement | undefined)[]> {
-  const hasTarget = Object.keys(each.targets ?? {}).length > 0 || each.data === "tall";
+  const hasTarget = Object.keys(each.targets ?? {}).length > 0 || each.data.endsWith("tall");
   const best: (Measurement | undefined)[] = [];
   for (let round = 0; round < (hasTarget ? TARGET_ROUNDS : 1); round++) {
     for (const [index, contender] of ["Sepal", ...each.peers].entries()) {

@@ -29,7 +29,7 @@ for (let runs = 1, total = seconds; total < REPEATS.maxSeconds; runs++) {
 const measurement: Measurement = {
   seconds,
   firstSeconds,
-  accuracy: trial.accuracy?.(output),
+  score: trial.score?.(output),
   // A command's memory is another process's.
   peakBytes: request.work.type === "command" ? undefined : peakBytes,
 };

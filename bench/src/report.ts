@@ -5,18 +5,19 @@ import type { Measurement } from "./work.js";
 /** The most that a fit may slow down with ten times the rows. */
 const MAX_GROWTH = 15;
 
-function figure(value: number): string {
+export function figure(value: number): string {
   return value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
 }
 
-function time(seconds: number | undefined): string {
+export function time(seconds: number | undefined): string {
   if (seconds === undefined) return "";
   if (seconds >= 1) return `${figure(seconds)} s`;
   return seconds >= 1e-3 ? `${figure(seconds * 1e3)} ms` : `${figure(seconds * 1e6)} µs`;
 }
 
-function percent(share: number | null | undefined): string {
-  return typeof share === "number" ? `${(100 * share).toFixed(1)}%` : "";
+function score(value: number | null | undefined, data: Case["data"]): string {
+  if (typeof value !== "number") return "";
+  return data.startsWith("numeric") ? `RMSE ${value.toFixed(3)}` : `${(100 * value).toFixed(1)}%`;
 }
 
 export function megabytes(bytes: number | undefined): string {
@@ -32,13 +33,13 @@ export function header(...titles: string[]): string {
 }
 
 export const CASE_HEADER = header(
-  ...["case", "Sepal", "first run", "accuracy", "peak memory"],
-  ...["peer", "its time", "its accuracy", "ratio", "target"],
+  ...["case", "Sepal", "first run", "score", "peak memory"],
+  ...["peer", "its time", "its score", "ratio", "target"],
 );
 
 /** A line for each peer. Ours is filled in on the first. A peer with no measurement failed. */
 export function caseLines(
-  { name, peers, targets }: Case,
+  { name, data, peers, targets }: Case,
   ours: Measurement | undefined,
   theirs: readonly (Measurement | undefined)[],
 ): string {
@@ -47,14 +48,14 @@ export function caseLines(
         name,
         time(ours.seconds),
         time(ours.firstSeconds),
-        percent(ours.accuracy),
+        score(ours.score, data),
         megabytes(ours.peakBytes),
       ]
     : [name, "failed", "", "", ""];
   const rights = peers.map((peer, index) => {
     const its = theirs[index];
     if (!its) return [peer, "failed", "", "", ""];
-    const cells = [peer, time(its.seconds), percent(its.accuracy)];
+    const cells = [peer, time(its.seconds), score(its.score, data)];
     if (!ours) return [...cells, "", ""];
     const ratio = its.seconds / ours.seconds;
     const target = targets?.[peer];
@@ -71,8 +72,8 @@ export function caseLines(
 export function growthTable(ours: ReadonlyMap<string, Measurement>): string {
   const lines = [...ours].flatMap(([name, tall]) => {
     const [subject, data] = name.split(", ");
-    const medium = ours.get(`${subject}, medium`);
-    if (data !== "tall" || !medium) return [];
+    const medium = ours.get(`${subject}, ${data?.replace("tall", "medium")}`);
+    if (!data?.endsWith("tall") || !medium) return [];
     const growth = tall.seconds / medium.seconds;
     const verdict = `at most ${MAX_GROWTH}×${growth > MAX_GROWTH ? ", missed" : ""}`;
     return line(subject, `${figure(growth)}×`, verdict, megabytes(tall.peakBytes));

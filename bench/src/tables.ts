@@ -1,13 +1,15 @@
-// The benchmark's data. Every contender reads the same bytes: float64 rows, and int32 labels.
+// The benchmark's data. Every contender reads the same bytes: float64 rows, and float64 targets.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadDigits, loadIris, makeClassification, type Table } from "@sepal/datasets";
 import { loadEnron } from "@sepal/datasets/node";
+import { accuracy, rmse } from "@sepal/eval";
 import { Matrix, Random, selectRows } from "@sepal/linalg";
 
 export interface Rows {
   readonly X: Matrix;
-  readonly y: Int32Array;
+  /** Classes are whole numbers. */
+  readonly y: Int32Array | Float64Array;
 }
 
 interface Split {
@@ -23,7 +25,7 @@ function divide(X: Matrix, y: ArrayLike<number>, trainRows: number, order?: Int3
   const shuffled = order ?? new Random(0).permutation(X.rows);
   const part = (rows: Int32Array): Rows => ({
     X: new Matrix(rows.length, X.cols, selectRows(X, rows).data),
-    y: rows.map((row) => y[row]),
+    y: Float64Array.from(rows, (row) => y[row]),
   });
   return { train: part(shuffled.subarray(0, trainRows)), test: part(shuffled.subarray(trainRows)) };
 }
@@ -33,6 +35,26 @@ function generated(rows: number, features: number, change = (x: number): number 
   const shape = { features, informative, classes: 3, clustersPerClass: features > 4 ? 2 : 1 };
   const { X, y } = makeClassification({ rows: rows + Math.min(rows, 10_000), ...shape });
   return divide(new Matrix(X.rows, X.cols, X.data.map(change)), y, rows);
+}
+
+/** Friedman's first function of five columns, a gentle slope in five more, and noise. */
+function numeric(rows: number, cols: number): Split {
+  const random = new Random(0);
+  const X = new Matrix(rows + Math.min(rows, 10_000), cols);
+  X.data.set(X.data.map(() => random.uniform()));
+  const y = Array.from({ length: X.rows }, (_, row) => {
+    const [a, b, c, d, e, ...rest] = X.row(row);
+    const slope = rest.slice(0, 5).reduce((sum, value) => sum + value);
+    return (
+      10 * Math.sin(Math.PI * a * b) +
+      20 * (c - 0.5) ** 2 +
+      10 * d +
+      5 * e +
+      slope +
+      random.normal()
+    );
+  });
+  return divide(X, y, rows);
 }
 
 /** A table whose last column is the label. */
@@ -70,6 +92,9 @@ const TABLES = {
   small: () => generated(150, 4),
   medium: () => generated(50_000, 20),
   tall: () => generated(500_000, 20),
+  "numeric medium": () => numeric(50_000, 20),
+  "numeric tall": () => numeric(500_000, 20),
+  "numeric wide": () => numeric(2_000, 500),
   wide: () => generated(2_000, 500),
   square: () => generated(512, 512),
   "few-valued": () => generated(50_000, 20, (x) => Math.max(-2, Math.min(2, Math.round(x))) + 2),
@@ -86,19 +111,21 @@ export type DataName = keyof typeof TABLES | "files" | "none";
 export async function writeTable(name: keyof typeof TABLES, folder: string): Promise<void> {
   for (const [part, { X, y }] of Object.entries(await TABLES[name]())) {
     writeFileSync(join(folder, `${part}.f64`), X.data);
-    writeFileSync(join(folder, `${part}.i32`), y);
+    writeFileSync(join(folder, `${part}.targets`), y);
   }
 }
 
 export function readRows(folder: string, part: keyof Split): Rows {
-  const [cells, labels] = ["f64", "i32"].map((type) =>
+  const [cells, targets] = ["f64", "targets"].map((type) =>
     readFileSync(join(folder, `${part}.${type}`)),
   );
-  const y = new Int32Array(labels.buffer, labels.byteOffset, labels.length / 4);
+  const values = new Float64Array(targets.buffer, targets.byteOffset, targets.length / 8);
+  const y = values.every(Number.isInteger) ? new Int32Array(values) : values;
   const data = new Float64Array(cells.buffer, cells.byteOffset, cells.length / 8);
   return { X: new Matrix(y.length, data.length / y.length, data), y };
 }
 
-export function accuracyOn({ y }: Rows, predicted: ArrayLike<unknown>): number {
-  return y.filter((label, row) => label === predicted[row]).length / y.length;
+/** The accuracy for classes, and the RMSE for numbers. */
+export function scoreOn({ y }: Rows, predicted: ArrayLike<number>): number {
+  return (y instanceof Int32Array ? accuracy() : rmse())(y, predicted);
 }

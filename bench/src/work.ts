@@ -35,7 +35,8 @@ export interface Request {
 export interface Measurement {
   /** The best run. */
   readonly seconds: number;
-  readonly accuracy?: number | null;
+  /** The accuracy for classes, and the RMSE for numbers. */
+  readonly score?: number | null;
   /** The first run, before any code is compiled or any worker started. */
   readonly firstSeconds?: number;
   /** How far the process grew, from before it had the data to the end of the first run. */
@@ -45,7 +46,23 @@ export interface Measurement {
 /** One contender's way to do a piece of work. Only `run` is timed. */
 export interface Trial<Output = unknown> {
   run(): Output | Promise<Output>;
-  accuracy?(output: Output): number;
+  score?(output: Output): number;
+}
+
+/** A whole model of a real table, whose two parts are `NAME.train.csv.gz` and `NAME.test.csv.gz`. */
+export interface TableRequest {
+  readonly contender: string;
+  /** The files' path, without their endings. */
+  readonly stem: string;
+  readonly target: string;
+  readonly isNumeric: boolean;
+}
+
+export interface TableResult {
+  /** The log loss or the RMSE on the test part. */
+  readonly loss: number;
+  /** The processor time of the fit, in a process that has not fitted before. */
+  readonly seconds: number;
 }
 
 /** Every contender repeats until it has had both `runs` and `seconds`, or has taken `maxSeconds`. */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Json } from "../../../testing/index.js";
 import { NPM_FOLDER } from "../peers.js";
-import { accuracyOn, type Rows, readRows } from "../tables.js";
+import { type Rows, readRows, scoreOn } from "../tables.js";
 import type { Estimator, Request, Trial, Work } from "../work.js";
 
 type Modelled = Estimator & Pick<Work, "type">;
@@ -34,7 +34,7 @@ async function deepboxTrial(work: Modelled, train: Rows, test: Rows): Promise<Tr
   const model = work.type === "predict" ? fit() : undefined;
   return {
     run: () => (model ? model.predict(query) : fit()),
-    accuracy: (output) => accuracyOn(test, (model ?? output).predict(query).toArray()),
+    score: (output) => scoreOn(test, (model ?? output).predict(query).toArray()),
   };
 }
 

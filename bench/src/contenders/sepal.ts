@@ -4,7 +4,7 @@ import { crossValidate, gridSearch, stratifiedKFold, stratifiedShuffleSplit } fr
 import { Matrix, matmul } from "@sepal/linalg";
 import * as models from "@sepal/models";
 import { ROOT, run } from "../../../scripts/workspace.js";
-import { accuracyOn, readRows } from "../tables.js";
+import { readRows, scoreOn } from "../tables.js";
 import type { Estimator, Request, Trial } from "../work.js";
 
 export function specOf<Spec = models.Classifier>({ model, options = {} }: Estimator): Spec {
@@ -21,16 +21,16 @@ export function sepalTrial({ work, folder, threads }: Request): Trial {
 
   const pool = threads ? models.createPool({ threads }) : undefined;
   const { X, y } = readRows(folder, "train");
-  const accuracy = (model: models.Model): number => {
+  const score = (model: models.Model<number>): number => {
     const test = readRows(folder, "test");
-    return accuracyOn(test, model.predict(test.X));
+    return scoreOn(test, model.predict(test.X));
   };
   switch (work.type) {
     case "fit": {
       const input = work.input === "arrays" ? X.toArray() : X;
       const run = (): unknown =>
         pool ? specOf(work).fitAsync(input, y, { pool }) : specOf(work).fit(input, y);
-      return { run, accuracy };
+      return { run, score };
     }
     case "predict": {
       const model = specOf(work).fit(X, y);
@@ -39,14 +39,14 @@ export function sepalTrial({ work, folder, threads }: Request): Trial {
       const query = new Matrix(rows, all.cols, all.data.subarray(0, rows * all.cols));
       return {
         run: () => (pool ? model.predictAsync(query, { pool }) : model.predict(query)),
-        accuracy: () => accuracy(model),
+        score: () => score(model),
       };
     }
     case "transform":
       return { run: () => specOf<models.Transformer>(work).fit(X, y).transform(X) };
     case "save": {
       const model = specOf(work).fit(X, y);
-      return { run: () => models.loadModel(models.saveModel(model)), accuracy };
+      return { run: () => models.loadModel(models.saveModel(model)), score };
     }
     case "folds": {
       const cv = stratifiedShuffleSplit({ nSplits: work.splits, testSize: 0.1, seed: 42 });
@@ -57,7 +57,7 @@ export function sepalTrial({ work, folder, threads }: Request): Trial {
         }
         return sum / work.estimators.length;
       };
-      return { run, accuracy: (mean: number) => mean };
+      return { run, score: (mean: number) => mean };
     }
     case "search": {
       const cv = stratifiedKFold({ nSplits: 3 });
