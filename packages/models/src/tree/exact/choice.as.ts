@@ -21,7 +21,7 @@ export function forgetBest(): void {
   bestFeature = -1;
 }
 
-/** Says what the cuts that follow are cuts of. `place` is the feature's place in the order drawn. */
+/** Names the feature of the cuts that follow. `place` is the feature's place in the order drawn. */
 export function consider(candidate: i32, place: i32, candidateMissingRight: bool): void {
   feature = candidate;
   missingRight = candidateMissingRight;

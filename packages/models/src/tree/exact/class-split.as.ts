@@ -172,7 +172,7 @@ function scanLanes(features: usize, firstPlace: i32, lanes: i32, missingRight: b
   }
 }
 
-/** Offers the cuts of up to `LANES` features, and says whether any of them varies in the node. */
+/** Offers the cuts of up to `LANES` features, and returns whether any of them varies in the node. */
 export function offerClassCuts(features: usize, count: i32, firstPlace: i32): bool {
   // One half of `gathered` keeps the best feature's ranks, and the other is free.
   const secondHalf = settings.gathered + settings.rows * SAMPLE_BYTES;
@@ -194,7 +194,7 @@ export function offerClassCuts(features: usize, count: i32, firstPlace: i32): bo
 }
 
 /**
- * Fills `goesRight` for the best cut, and says whether the node has missing values there. The
+ * Fills `goesRight` for the best cut, and returns whether the node has missing values there. The
  * threshold lies between two rows, which it writes to `neighbors`, with -1 for a side that has no value.
  */
 export function markClassCut(neighbors: usize): bool {

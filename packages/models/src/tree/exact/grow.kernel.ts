@@ -127,7 +127,7 @@ function maySplit(count: i32, depth: i32): bool {
   return count >= fewest && depth < settings.maxDepth;
 }
 
-/** Grows until about `cellBudget` cells have been read, and says whether the tree is whole. */
+/** Grows until about `cellBudget` cells have been read, and returns whether the tree is whole. */
 export function grow(cellBudget: f64): bool {
   for (let cells: f64 = 0; waiting > 0 && cells < cellBudget; ) {
     const next = settings.stack + --waiting * WAITING_BYTES;

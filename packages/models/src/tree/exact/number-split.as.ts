@@ -32,7 +32,7 @@ function scanEntries(first: usize, last: usize): void {
   if (best) offerCut(-bestGain, f64(best));
 }
 
-/** Offers the cuts of some features, and says whether any of them varies in the node. */
+/** Offers the cuts of some features, and returns whether any of them varies in the node. */
 export function offerNumberCuts(features: usize, count: i32, firstPlace: i32): bool {
   let varies = false;
   for (let i = 0; i < count; i++) {

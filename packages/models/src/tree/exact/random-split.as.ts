@@ -151,7 +151,7 @@ function costOf(lane: i32): f64 {
   return totalCost(sideCosts(sides));
 }
 
-/** Offers one cut for each of up to four features, and says whether any of them varies in the node. */
+/** Offers one cut for each of up to four features, and returns whether any of them varies in the node. */
 export function offerRandomCuts(features: usize, count: i32, firstPlace: i32): bool {
   gatherValues(features, count);
   let varying = 0;
@@ -173,7 +173,7 @@ export function offerRandomCuts(features: usize, count: i32, firstPlace: i32): b
   return varying !== 0;
 }
 
-/** Fills `goesRight` for the best cut, and says whether the node has missing values there. */
+/** Fills `goesRight` for the best cut, and returns whether the node has missing values there. */
 export function markRandomCut(): bool {
   const column = columnAt(bestFeature);
   const gathered = bestValues;

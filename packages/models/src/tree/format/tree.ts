@@ -1,3 +1,5 @@
+export { SET_WORDS } from "./category-set.as.js";
+
 /**
  * A tree in flat arrays, as all tree models store it. Node 0 is the root, and a split's children
  * come after it, the right one just after the left.
@@ -18,8 +20,6 @@ export interface Tree {
   /** Sets of `SET_WORDS` words, with a bit for each category that goes right. */
   readonly sets: Int32Array;
 }
-
-export const SET_WORDS = 8;
 
 export function nodeCount({ thresholds }: Tree): number {
   return thresholds.length;

@@ -1,5 +1,4 @@
 // Copies trees and rows into a kernel's memory, in the layout that `packed.as.ts` describes.
-import type { Workspace } from "@sepal/linalg/kernel";
 import type { Features } from "../../data/features.js";
 import {
   entryCount,
@@ -14,15 +13,18 @@ import {
   type Tree,
   totalNodeCount,
 } from "../format/tree.js";
-import type { Exports } from "./predict.wasm.js";
+import {
+  CATEGORICAL,
+  ENTRY_BYTES,
+  GROUP_ROWS,
+  NODE_BYTES,
+  type Workspace,
+} from "./predict.wasm.js";
 
-const NODE_BYTES = 16;
-const ENTRY_BYTES = 16;
-const GROUP_ROWS = 8;
 const NAN_HIGH_WORD = 0x7ff80000;
 
 export interface PackedTrees {
-  readonly workspace: Workspace<Exports>;
+  readonly workspace: Workspace;
   readonly roots: number;
   readonly nodes: number;
   readonly withSets: boolean;
@@ -30,14 +32,10 @@ export interface PackedTrees {
   readonly slots: readonly number[];
 }
 
-/** Rows to walk trees with. Without gaps, one slot serves a column whichever way they would go. */
+/** Rows to walk trees with. With no missing values, one slot serves a column whichever way they go. */
 export type Rows = Pick<Features, "rows" | "cols" | "data" | "mayHaveMissing">;
 
-function packEntries(
-  { f64, i32 }: Workspace<Exports>,
-  { outputs, values }: Tree,
-  address: number,
-): void {
+function packEntries({ f64, i32 }: Workspace, { outputs, values }: Tree, address: number): void {
   for (let entry = 0, word = address / 4; entry < values.length; entry++, word += 4) {
     f64[word / 2] = values[entry];
     i32[word + 2] = outputs[entry] * 8;
@@ -47,8 +45,8 @@ function packEntries(
 
 export function pack(
   trees: readonly Tree[],
-  gaps: boolean,
-  workspace: Workspace<Exports>,
+  mayHaveMissing: boolean,
+  workspace: Workspace,
 ): PackedTrees {
   const roots = workspace.allocate(trees.length * 4);
   const nodes = workspace.allocate(totalNodeCount(trees) * NODE_BYTES);
@@ -72,12 +70,13 @@ export function pack(
         i32[(first + entryCount(tree, node) * ENTRY_BYTES) / 4 - 1] = 0;
         continue;
       }
-      const key = (featureOf(tree, node) << 1) | Number(gaps && sendsMissingRight(tree, node));
+      const key =
+        (featureOf(tree, node) << 1) | Number(mayHaveMissing && sendsMissingRight(tree, node));
       slotOf[key] ??= slots.push(key) - 1;
       const categorical = isCategorical(tree, node);
       if (categorical) i32[word] = sets + tree.thresholds[node] * SET_WORDS * 4;
       else f64[word / 2] = tree.thresholds[node];
-      i32[word + 2] = slotOf[key] * GROUP_ROWS * 8 + Number(categorical);
+      i32[word + 2] = slotOf[key] * GROUP_ROWS * 8 + (categorical ? CATEGORICAL : 0);
       i32[word + 3] = root + leftChild(tree, node) * NODE_BYTES;
     }
     root += nodeCount(tree) * NODE_BYTES;
@@ -102,13 +101,13 @@ export function packRows(
   for (let first = start, at = address / 8; first < end; first += GROUP_ROWS) {
     const members = Math.min(GROUP_ROWS, end - first);
     for (let slot = 0; slot < slots.length; slot++, at += GROUP_ROWS) {
-      const gap = slots[slot] & 1 ? Number.POSITIVE_INFINITY : Number.NaN;
+      const missing = slots[slot] & 1 ? Number.POSITIVE_INFINITY : Number.NaN;
       for (
         let member = 0, cell = first * cols + (slots[slot] >> 1);
         member < members;
         member++, cell += cols
       ) {
-        f64[at + member] = Number.isNaN(data[cell]) ? gap : data[cell];
+        f64[at + member] = Number.isNaN(data[cell]) ? missing : data[cell];
       }
     }
   }

@@ -3,13 +3,17 @@
 //   leaf:  its entries' address, in a NaN; 0; its own address
 // No value exceeds NaN, so a walk that has reached its leaf stays there with no test.
 // Rows come in groups of eight, and a slot holds one column's value for each row of the group.
+import { SET_WORDS } from "../format/category-set.as";
+
 export const NODE_BYTES = 16;
-const SLOT_BYTES = 64;
+/** Rows that walk a tree together, so that one's wait for memory hides behind the others. */
+export const GROUP_ROWS = 8;
+const SLOT_BYTES = GROUP_ROWS * 8;
 /** An entry is its value (f64), its output's offset (u32), and whether another follows (u32). */
 export const ENTRY_BYTES = 16;
 
-const CATEGORICAL = 1;
-const SET_SIZE = 256;
+export const CATEGORICAL = 1;
+const SET_SIZE = SET_WORDS * 32;
 
 export function slotOf(split: usize): u32 {
   return load<u32>(split, 8) / SLOT_BYTES;
@@ -35,7 +39,7 @@ export function hasNextEntry(entry: usize): bool {
   return load<u32>(entry, 12) !== 0;
 }
 
-/** The child that a row goes to. A slot holds a gap as NaN to send it left, or as infinity. */
+/** The child that a row goes to. A slot holds a missing value as NaN to send it left, or as infinity. */
 export function step(node: usize, group: usize, member: i32, withSets: bool): usize {
   const slot = load<u32>(node, 8);
   if (withSets && slot & CATEGORICAL) {

@@ -1,2 +1,3 @@
-export { explainRow, planShap } from "./shap.as";
+export { CATEGORICAL, ENTRY_BYTES, GROUP_ROWS, NODE_BYTES } from "./packed.as";
+export { explainRow, FRAME_BYTES, SETTINGS } from "./shap.as";
 export { addLeaves } from "./walk.as";

@@ -5,7 +5,6 @@
 // `share * (1 - t) + follows * t`. Its Shapley value from that leaf is the leaf's value times the
 // integral over [0, 1] of `(follows - share)` and all other features' factors. That is a polynomial,
 // so Gauss-Legendre points give it exactly, and leaves can be summed on the way back up.
-import { reserve, reservedBytes, startLayout } from "../layout.as";
 import {
   ENTRY_BYTES,
   firstEntry,
@@ -19,63 +18,41 @@ import {
 } from "./packed.as";
 
 /** A frame is a node (u32), its children visited (u32), and its feature's state above it (2 f64). */
-const FRAME_BYTES = 32;
+export const FRAME_BYTES = 32;
 const FEATURE_STATE = 16;
 
-let pointCount: i32 = 0;
-let outputCount: i32 = 0;
-let colCount: i32 = 0;
-let points: usize = 0;
-let pointWeights: usize = 0;
-let slotFeatures: usize = 0;
-let firstNode: usize = 0;
-let covers: usize = 0;
+@unmanaged
+class Settings {
+  cols: i32;
+  outputCount: i32;
+  /** The Gauss-Legendre points, of which there is an even number, and their weights. */
+  pointCount: i32;
+  points: usize;
+  pointWeights: usize;
+  slotFeatures: usize;
+  /** The first packed node, and an f64 for each node from there on. */
+  nodes: usize;
+  covers: usize;
 
-let frames: usize = 0;
-/** For each depth, the product of all factors at each point. */
-let products: usize = 0;
-/** For each depth and output, the sum over the leaves below of value times product, at each point. */
-let subtotals: usize = 0;
-/** For each feature, `share` and `follows` on the current path. */
-let featureStates: usize = 0;
-let credits: usize = 0;
-
-/** `pointTotal` is even. `nodeCovers` has an f64 for each node from `nodes` on. */
-export function planShap(
-  scratch: usize,
-  maxDepth: i32,
-  cols: i32,
-  outputs: i32,
-  pointTotal: i32,
-  pointsAt: usize,
-  weightsAt: usize,
-  features: usize,
-  nodes: usize,
-  nodeCovers: usize,
-): f64 {
-  pointCount = pointTotal;
-  outputCount = outputs;
-  colCount = cols;
-  points = pointsAt;
-  pointWeights = weightsAt;
-  slotFeatures = features;
-  firstNode = nodes;
-  covers = nodeCovers;
-  startLayout(scratch);
-  frames = reserve(maxDepth + 1, FRAME_BYTES);
-  products = reserve(maxDepth + 1, pointCount * 8);
-  subtotals = reserve(maxDepth + 1, outputs * pointCount * 8);
-  featureStates = reserve(cols, 16);
-  credits = reserve(pointCount, 8);
-  return reservedBytes();
+  frames: usize;
+  /** For each depth, the product of all factors at each point. */
+  products: usize;
+  /** For each depth and output, the sum over the leaves below of value times product, at each point. */
+  subtotals: usize;
+  /** For each feature, `share` and `follows` on the current path. */
+  featureStates: usize;
+  credits: usize;
 }
 
+export const SETTINGS = memory.data(offsetof<Settings>(), 16);
+const settings = changetype<Settings>(SETTINGS);
+
 function coverOf(node: usize): f64 {
-  return load<f64>(covers + ((node - firstNode) / NODE_BYTES) * 8);
+  return load<f64>(settings.covers + ((node - settings.nodes) / NODE_BYTES) * 8);
 }
 
 function featureOf(split: usize): i32 {
-  return load<i32>(slotFeatures + slotOf(split) * 4);
+  return load<i32>(settings.slotFeatures + slotOf(split) * 4);
 }
 
 /** Once the row has left the path, a feature's share cancels from every ratio, so 1 stands in. */
@@ -93,22 +70,23 @@ function factor(share: v128, follows: v128, t: v128): v128 {
 
 /** Enters a child: its feature's factor changes, and its subtotals start from its own entries. */
 function descend(depth: i32, child: usize, before: v128, passed: f64, follows: f64): void {
-  const bytes = pointCount * 8;
-  const from = products + (depth - 1) * bytes;
+  const bytes = settings.pointCount * 8;
+  const from = settings.products + (depth - 1) * bytes;
   const oldShare = inline.always(shareIn(before));
   const newShare = f64x2.mul(oldShare, f64x2.splat(passed));
   for (let at = 0; at < bytes; at += 16) {
-    const t = v128.load(points + at);
+    const t = v128.load(settings.points + at);
     const change = f64x2.div(
       factor(newShare, f64x2.splat(follows), t),
       factor(oldShare, followsIn(before), t),
     );
     v128.store(from + bytes + at, f64x2.mul(v128.load(from + at), change));
   }
-  const subtotal = subtotals + depth * outputCount * bytes;
-  for (let at = 0; at < outputCount * bytes; at += 16) v128.store(subtotal + at, f64x2.splat(0));
+  const subtotal = settings.subtotals + depth * settings.outputCount * bytes;
+  for (let at = 0; at < settings.outputCount * bytes; at += 16)
+    v128.store(subtotal + at, f64x2.splat(0));
   for (let entry = firstEntry(child), more = isLeaf(child); more; entry += ENTRY_BYTES) {
-    const target = subtotal + outputOffset(entry) * pointCount;
+    const target = subtotal + outputOffset(entry) * settings.pointCount;
     for (let at = 0; at < bytes; at += 16) {
       const term = f64x2.mul(v128.load(from + bytes + at), v128.load64_splat(entry));
       v128.store(target + at, f64x2.add(v128.load(target + at), term));
@@ -130,20 +108,20 @@ function ascend(
   contribution: usize,
   outputBytes: u32,
 ): void {
-  const bytes = pointCount * 8;
+  const bytes = settings.pointCount * 8;
   for (let at = 0; at < bytes; at += 16) {
-    const t = v128.load(points + at);
+    const t = v128.load(settings.points + at);
     const credit = f64x2.sub(inline.always(creditAt(after, t)), inline.always(creditAt(before, t)));
-    v128.store(credits + at, f64x2.mul(credit, v128.load(pointWeights + at)));
+    v128.store(settings.credits + at, f64x2.mul(credit, v128.load(settings.pointWeights + at)));
   }
-  const depthBytes = outputCount * bytes;
-  for (let output = 0; output < outputCount; output++) {
-    const subtotal = subtotals + depth * depthBytes + output * bytes;
+  const depthBytes = settings.outputCount * bytes;
+  for (let output = 0; output < settings.outputCount; output++) {
+    const subtotal = settings.subtotals + depth * depthBytes + output * bytes;
     let sum = f64x2.splat(0);
     for (let at = 0; at < bytes; at += 16) {
       const below = v128.load(subtotal + at);
       const above = subtotal - depthBytes + at;
-      sum = f64x2.add(sum, f64x2.mul(below, v128.load(credits + at)));
+      sum = f64x2.add(sum, f64x2.mul(below, v128.load(settings.credits + at)));
       v128.store(above, f64x2.add(v128.load(above), below));
     }
     const target = contribution + output * outputBytes;
@@ -152,17 +130,17 @@ function ascend(
 }
 
 function explainTree(root: usize, row: usize, contributions: usize): void {
-  store<u64>(frames, u64(root));
+  store<u64>(settings.frames, u64(root));
   for (let depth = 0; depth >= 0; ) {
-    const frame = frames + depth * FRAME_BYTES;
+    const frame = settings.frames + depth * FRAME_BYTES;
     const node = load<usize>(frame);
     const visited = load<u32>(frame, 4);
     const feature = featureOf(node);
-    const state = featureStates + feature * 16;
+    const state = settings.featureStates + feature * 16;
     if (visited === 0) v128.store(frame, v128.load(state), FEATURE_STATE);
     const before = v128.load(frame, FEATURE_STATE);
     if (visited > 0)
-      ascend(depth + 1, before, v128.load(state), contributions + feature * 8, colCount * 8);
+      ascend(depth + 1, before, v128.load(state), contributions + feature * 8, settings.cols * 8);
     if (visited === 2) {
       v128.store(state, before);
       depth--;
@@ -175,16 +153,18 @@ function explainTree(root: usize, row: usize, contributions: usize): void {
     v128.store(state, f64x2(f64x2.extract_lane(before, 0) * passed, follows));
     descend(depth + 1, child, before, passed, follows);
     store<u32>(frame, visited + 1, 4);
-    if (!isLeaf(child)) store<u64>(frames + ++depth * FRAME_BYTES, u64(child));
+    if (!isLeaf(child)) store<u64>(settings.frames + ++depth * FRAME_BYTES, u64(child));
   }
 }
 
 /** Writes one row's contributions, summed over the trees: all features for each output in turn. */
 export function explainRow(roots: usize, treeCount: i32, row: usize, contributions: usize): void {
-  memory.fill(contributions, 0, outputCount * colCount * 8);
-  memory.fill(subtotals, 0, outputCount * pointCount * 8);
-  for (let col = 0; col < colCount; col++) v128.store(featureStates + col * 16, f64x2.splat(1));
-  for (let point = 0; point < pointCount; point++) store<f64>(products + point * 8, 1);
+  memory.fill(contributions, 0, settings.outputCount * settings.cols * 8);
+  memory.fill(settings.subtotals, 0, settings.outputCount * settings.pointCount * 8);
+  for (let col = 0; col < settings.cols; col++)
+    v128.store(settings.featureStates + col * 16, f64x2.splat(1));
+  for (let point = 0; point < settings.pointCount; point++)
+    store<f64>(settings.products + point * 8, 1);
   for (let tree = 0; tree < treeCount; tree++) {
     const root = load<usize>(roots + tree * 4);
     if (!isLeaf(root)) explainTree(root, row, contributions);

@@ -11,6 +11,7 @@ import {
 } from "../format/tree.js";
 import { gaussLegendre } from "./gauss-legendre.js";
 import { allocateRows, packRows, type Rows } from "./pack-trees.js";
+import { FRAME_BYTES } from "./predict.wasm.js";
 import { withPacked } from "./with-packed.js";
 
 /** The sum of the trees' outputs, averaged over the rows that they were trained on. */
@@ -50,30 +51,27 @@ export function treeShap(
       workspace.f64.set(tree.covers, next);
       next += tree.covers.length;
     }
-    const features = workspace.put(Int32Array.from(slots, (slot) => slot >> 1));
-    const pointsAt = workspace.put(points);
-    const weightsAt = workspace.put(weights);
     const rowAt = allocateRows(packed, 1);
     const result = workspace.allocate(outputCount * cols * 8);
-    const { planShap, explainRow } = workspace.exports;
-    workspace.allocate(
-      planShap(
-        workspace.top,
-        depth,
-        cols,
-        outputCount,
-        points.length,
-        pointsAt,
-        weightsAt,
-        features,
-        nodes,
-        covers,
-      ),
-    );
+    workspace.configure({
+      cols,
+      outputCount,
+      pointCount: points.length,
+      points: workspace.put(points),
+      pointWeights: workspace.put(weights),
+      slotFeatures: workspace.put(Int32Array.from(slots, (slot) => slot >> 1)),
+      nodes,
+      covers,
+      frames: workspace.reserve(depth + 1, FRAME_BYTES),
+      products: workspace.reserve(depth + 1, points.byteLength),
+      subtotals: workspace.reserve(depth + 1, outputCount * points.byteLength),
+      featureStates: workspace.reserve(cols, 2 * 8),
+      credits: workspace.allocate(points.byteLength),
+    });
     const { f64 } = workspace;
     for (let row = 0; row < rows; row++) {
       packRows(packed, X, row, row + 1, rowAt);
-      explainRow(roots, trees.length, rowAt, result);
+      workspace.exports.explainRow(roots, trees.length, rowAt, result);
       let from = result / 8;
       for (const { data } of values) {
         for (let col = 0; col < cols; col++) data[row * cols + col] = f64[from++] / divisor;

@@ -1,7 +1,12 @@
-import { ENTRY_BYTES, firstEntry, hasNextEntry, isLeaf, outputOffset, step } from "./packed.as";
-
-/** Rows that walk a tree together, so that one's wait for memory hides behind the others. */
-const ABREAST = 8;
+import {
+  ENTRY_BYTES,
+  firstEntry,
+  GROUP_ROWS,
+  hasNextEntry,
+  isLeaf,
+  outputOffset,
+  step,
+} from "./packed.as";
 
 function addLeaf(leaf: usize, sums: usize): void {
   let entry = firstEntry(leaf);
@@ -22,7 +27,7 @@ function walkAbreast(root: usize, group: usize, sums: usize, sumBytes: u32, with
   let g = root;
   let h = root;
   // Walks only move forward, so their total stands still once all have reached a leaf.
-  let total = root * ABREAST;
+  let total = root * GROUP_ROWS;
   for (let before: usize = 0; total !== before; total = a + b + c + d + e + f + g + h) {
     before = total;
     a = inline.always(step(a, group, 0, withSets));
@@ -58,7 +63,7 @@ export function addLeaves(
   for (let tree = 0; tree < treeCount; tree++) {
     const root = load<usize>(roots + tree * 4);
     let first = 0;
-    for (; first + ABREAST <= rowCount; first += ABREAST) {
+    for (; first + GROUP_ROWS <= rowCount; first += GROUP_ROWS) {
       const group = rows + first * rowBytes;
       const groupSums = sums + first * sumBytes;
       if (withSets) inline.always(walkAbreast(root, group, groupSums, sumBytes, true));

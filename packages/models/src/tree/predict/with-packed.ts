@@ -5,31 +5,31 @@ import { type PackedTrees, pack, type Rows } from "./pack-trees.js";
 import { kernel } from "./predict.wasm.js";
 
 /** A smaller model is packed again in about the time that a call takes anyway. */
-const RESIDENT_NODES = 2_000;
+const MIN_CACHED_NODES = 2_000;
 /** A larger one keeps its workspace for life. Memory runs out before a hundred of them do. */
 const PERMANENT_NODES = 500_000;
 /** Those in between take turns. */
-const MAX_RESIDENTS = 16;
+const MAX_TAKING_TURNS = 16;
 
-interface Residence {
+interface CacheEntry {
   packed?: PackedTrees;
 }
 
-const residencesWithGaps = new WeakMap<readonly Tree[], Residence>();
-const residencesWithout = new WeakMap<readonly Tree[], Residence>();
+const cacheWithMissing = new WeakMap<readonly Tree[], CacheEntry>();
+const cacheWithout = new WeakMap<readonly Tree[], CacheEntry>();
 /** The oldest first. */
-const takingTurns: Residence[] = [];
+const takingTurns: CacheEntry[] = [];
 
-function moveIn(trees: readonly Tree[], gaps: boolean, nodes: number): Residence {
+function packToKeep(trees: readonly Tree[], mayHaveMissing: boolean, nodes: number): CacheEntry {
   const takesTurns = nodes < PERMANENT_NODES;
-  const oldest = takesTurns && takingTurns.length === MAX_RESIDENTS && takingTurns.shift();
+  const oldest = takesTurns && takingTurns.length === MAX_TAKING_TURNS && takingTurns.shift();
   if (oldest) {
     oldest.packed?.workspace.release();
     oldest.packed = undefined;
   }
-  const residence = { packed: pack(trees, gaps, kernel.acquire()) };
-  if (takesTurns) takingTurns.push(residence);
-  return residence;
+  const entry = { packed: pack(trees, mayHaveMissing, kernel.acquire()) };
+  if (takesTurns) takingTurns.push(entry);
+  return entry;
 }
 
 /** Runs a job on the packed trees. What it allocates in their workspace is freed afterwards. */
@@ -38,14 +38,14 @@ export function withPacked<Result>(
   { mayHaveMissing }: Rows,
   job: (packed: PackedTrees) => Result,
 ): Result {
-  const residences = mayHaveMissing ? residencesWithGaps : residencesWithout;
-  if (!residences.get(trees)?.packed) {
+  const cache = mayHaveMissing ? cacheWithMissing : cacheWithout;
+  if (!cache.get(trees)?.packed) {
     const nodes = totalNodeCount(trees);
-    if (nodes < RESIDENT_NODES)
+    if (nodes < MIN_CACHED_NODES)
       return kernel.run((workspace) => job(pack(trees, mayHaveMissing, workspace)));
-    residences.set(trees, moveIn(trees, mayHaveMissing, nodes));
+    cache.set(trees, packToKeep(trees, mayHaveMissing, nodes));
   }
-  const packed = residences.get(trees)?.packed as PackedTrees;
+  const packed = cache.get(trees)?.packed as PackedTrees;
   const { top } = packed.workspace;
   try {
     return job(packed);
