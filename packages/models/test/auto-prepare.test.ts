@@ -12,7 +12,7 @@ import {
 } from "@sepal/models";
 import { describe, expect, test } from "vitest";
 import { expectClose } from "../../../testing/index.js";
-import { accuracyOf } from "./sample.js";
+import { accuracyOf, namesOf, times } from "./sample.js";
 
 const staff = Array.from({ length: 60 }, (_, row) => ({
   id: `staff ${row}`,
@@ -20,14 +20,6 @@ const staff = Array.from({ length: 60 }, (_, row) => ({
   team: ["sales", "Sales ", "legal"][row % 3],
   remote: row % 4 === 0,
 }));
-
-function times<Item>(count: number, make: (index: number) => Item): Item[] {
-  return Array.from({ length: count }, (_, index) => make(index));
-}
-
-function namesOf({ columns }: { columns: readonly { name: string }[] }): string[] {
-  return columns.map(({ name }) => name);
-}
 
 describe("alone", () => {
   const fitted = autoPrepare().fit(staff);
@@ -135,4 +127,34 @@ describe("before a model", () => {
     const y = X.map((_, row) => `class ${row % 100}`);
     expect(autoPrepare().fit(X, y).transform(X).cols).toBe(64);
   });
+
+  test.each(Object.entries(models))("lets %s learn from the weekday of a date", (_, model) => {
+    const days = times(1500, (day) => ({ day: new Date(Date.UTC(2020, 0, 1 + day)) }));
+    const y = days.map(({ day }) => day.getUTCDay() === 3);
+    const fitted = pipeline(autoPrepare({ standardize: true }), model).fit(
+      days.slice(0, 1400),
+      y.slice(0, 1400),
+    );
+    expect(fitted.predict(days.slice(1400))).toEqual(y.slice(1400));
+  });
+
+  test.each(Object.entries(models))(
+    "lets %s learn from free text, and not from names",
+    (_, model) => {
+      const random = new Random(3);
+      const word = (): string => `w${random.integer(60)}`;
+      const y = times(500, (row) => row % 2 === 0);
+      const X = y.map((isHappy, row) => ({
+        name: `Smith${row}, Mrs. Anna Maria`,
+        address: `person.${row}@mail.example.org`,
+        comment: `${word()} ${word()} ${isHappy ? "lovely" : "awful"} ${word()}`,
+      }));
+      const fitted = pipeline(autoPrepare(), model).fit(X.slice(0, 400), y.slice(0, 400));
+      expect(fitted.steps[0].dropped).toEqual(["name", "address"]);
+      expect(autoPrepare().fit(X).dropped).toEqual(["name", "address"]);
+      expect(fitted.predict(X.slice(400))).toEqual(y.slice(400));
+      expect(fitted.explain(X.slice(0, 1)).features).toEqual(["name", "address", "comment"]);
+      expect(saveModel(fitted).toLowerCase()).not.toContain("anna");
+    },
+  );
 });

@@ -1,4 +1,7 @@
-import { Random } from "@sepal/linalg";
+import { Matrix, Random } from "@sepal/linalg";
+import { rules } from "@sepal/linalg/options";
+import { type FitOptions, type Input, type Label, pipeline, type Transformer } from "@sepal/models";
+import { defineTransformer } from "@sepal/models/contract";
 
 export interface Sample {
   readonly X: number[][];
@@ -19,4 +22,34 @@ export function blobs(rows: number, cols: number, classes: number, seed = 0, spr
 
 export function accuracyOf<L>(predicted: readonly L[], truth: readonly L[]): number {
   return predicted.filter((label, row) => label === truth[row]).length / truth.length;
+}
+
+export function times<Item>(count: number, make: (index: number) => Item): Item[] {
+  return Array.from({ length: count }, (_, index) => make(index));
+}
+
+export function namesOf({ columns }: { columns: readonly { name: string }[] }): string[] {
+  return columns.map(({ name }) => name);
+}
+
+/** What the step after a transformer is fitted on. */
+export function trainingOutput(
+  step: Transformer,
+  X: Input,
+  y: readonly Label[],
+  options?: FitOptions,
+): number[][] {
+  let seen: number[][] = [];
+  const witness = defineTransformer<object, null>({
+    kind: "witness",
+    options: {},
+    fit({ features: { rows, cols, data } }) {
+      seen = new Matrix(rows, cols, data).toArray();
+      return null;
+    },
+    transform: (_, features) => features,
+    saved: () => rules.oneOf(null),
+  });
+  pipeline(step, witness()).fit(X, y, options);
+  return seen;
 }

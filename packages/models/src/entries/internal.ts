@@ -13,6 +13,7 @@ export { checkIsArray, checkRowCount, gather, pick, range, rowsByCode } from "..
 export type { Predictions, Targets, Task } from "../data/task.js";
 export { FIT_OPTIONS, rowsOf, toTrainingSet, toWeights } from "../data/training-set.js";
 export { shareOfTrainingRows, sketchRows } from "../monitor/training-rows.js";
+export { isFreeText } from "../preprocess/encode/words.js";
 export { RUN_OPTIONS, runAsync, runSync } from "../runtime/drivers.js";
 export { type Failure, fromFailure } from "../runtime/failure.js";
 export { together } from "../runtime/together.js";

@@ -1,4 +1,4 @@
-import { checkTableSize, show } from "@sepal/linalg";
+import { checkTableSize } from "@sepal/linalg";
 import type { FeatureColumn, Features } from "../data/features.js";
 
 /** Some adjacent columns of a transformer's output. */
@@ -28,14 +28,6 @@ export function copyOf(
       }
     },
   };
-}
-
-/** A part, and the zeros, row after row, that its maker is to fill. */
-export function partOf(rows: number, columns: readonly FeatureColumn[]): [Part, Float64Array] {
-  const cols = columns.length;
-  checkTableSize(rows, cols, `What is made of column ${show(columns[0]?.origin)}`);
-  const data = new Float64Array(rows * cols);
-  return [copyOf({ rows, cols, data, columns, named: true, mayHaveMissing: false }), data];
 }
 
 function withDistinctNames(columns: readonly FeatureColumn[]): FeatureColumn[] {

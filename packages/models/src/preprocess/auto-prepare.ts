@@ -3,7 +3,9 @@ import { rules } from "@sepal/linalg/options";
 import type { Learned } from "../contract/definition.js";
 import { type Features, withValues } from "../data/features.js";
 import { defineTransformer } from "../transform/transformer.js";
-import { type AutoPrepareOptions, chooserOf } from "./choose-encodings.js";
+import { numberEncoderOf } from "./auto/for-numbers.js";
+import { encodingsForText } from "./auto/for-text.js";
+import type { AutoPrepareOptions } from "./auto/options.js";
 import {
   crossFitAll,
   type Encoding,
@@ -70,9 +72,14 @@ export const autoPrepare = defineTransformer<AutoPrepareOptions, Encodings, Auto
 
   *fit(data, options, warn) {
     const { columns } = data.features;
-    const choose = chooserOf(data, options);
+    const encodingsForNumbers = numberEncoderOf(data, options);
     const byColumn: Encodings[] = [];
-    for (const col of columns.keys()) byColumn.push(yield* choose(col));
+    for (const [col, { kind }] of columns.entries()) {
+      byColumn.push(
+        kind === "string" ? yield* encodingsForText(data, col, options) : encodingsForNumbers(col),
+      );
+      yield;
+    }
     // A model that takes categories may be told which they are by index.
     const { text, gaps } = data.consumer ?? {};
     const state = inOrder(byColumn, Boolean(text && gaps && byColumn.flat().length > 0));

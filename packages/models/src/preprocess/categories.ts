@@ -64,7 +64,10 @@ export function categoryCodes(
   sorted: readonly Category[],
 ): Int32Array {
   const codeAt = slotFinder(features, col, (category) => {
-    const position = findCategory(sorted, looseCategory(category));
+    const position = Math.max(
+      findCategory(sorted, category),
+      findCategory(sorted, looseCategory(category)),
+    );
     return position < 0 ? sorted.length : position;
   });
   return new Int32Array(features.rows).map((_, row) => codeAt(row * features.cols + col));

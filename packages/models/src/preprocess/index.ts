@@ -1,6 +1,8 @@
 export { type AffineOptions, affine } from "./affine.js";
+export type { AutoPrepareOptions } from "./auto/options.js";
 export { type AutoPrepareDetails, autoPrepare } from "./auto-prepare.js";
-export type { AutoPrepareOptions } from "./choose-encodings.js";
+export { type DatePartsOptions, dateParts } from "./date-parts.js";
+export type { OriginDetails } from "./encode/encodings.js";
 export { type ImputerDetails, type ImputerOptions, imputer } from "./imputer.js";
 export {
   type MinMaxScalerDetails,
@@ -20,3 +22,9 @@ export {
   type StandardScalerOptions,
   standardScaler,
 } from "./standard-scaler.js";
+export { type TargetEncoderOptions, targetEncoder } from "./target-encoder.js";
+export {
+  type TextFeaturesDetails,
+  type TextFeaturesOptions,
+  textFeatures,
+} from "./text-features.js";

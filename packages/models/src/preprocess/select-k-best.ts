@@ -1,4 +1,3 @@
-import { SepalError } from "@sepal/linalg";
 import { countOf, rules } from "@sepal/linalg/options";
 import { takeColumns } from "../data/features.js";
 import type { Input } from "../data/input.js";
@@ -9,6 +8,7 @@ import { requireTwoClasses } from "../tasks/classification.js";
 import type { ClassificationSet } from "../tasks/classifier.js";
 import type { RegressionSet } from "../tasks/regressor.js";
 import { defineTransformer } from "../transform/transformer.js";
+import { requireTarget } from "./require-target.js";
 
 export interface SelectKBestOptions {
   /**
@@ -82,9 +82,7 @@ export const selectKBest = defineTransformer<SelectKBestOptions, State, SelectKB
     const { cols } = data.features;
     if (k !== "all" && k > cols)
       warn(`selectKBest: k is ${k}, but there are ${cols} columns. All are kept.`);
-    if (!data.task)
-      throw new SepalError("invalid-input", "selectKBest needs the target: call fit(X, y).");
-    const scores = F_SCORES[data.task.name](data as never);
+    const scores = F_SCORES[requireTarget("selectKBest", data).task.name](data as never);
     return { scores, selected: bestColumns(scores, keptCount(k, cols)) };
   },
   transform: ({ state: { selected } }, features) =>

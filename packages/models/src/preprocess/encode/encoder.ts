@@ -1,8 +1,9 @@
+import { checkTableSize } from "@sepal/linalg";
 import type { Rule } from "@sepal/linalg/options";
-import type { FeatureColumn, Features } from "../../data/features.js";
+import { describeColumn, type FeatureColumn, type Features } from "../../data/features.js";
 import type { TrainingSet } from "../../data/training-set.js";
 import type { Routine } from "../../runtime/job.js";
-import type { Part } from "../assemble.js";
+import { copyOf, type Part } from "../assemble.js";
 import type { Folds } from "./cross-fit.js";
 
 /** One way to turn an input column into output columns. `Learned` is what fitting found for it. */
@@ -16,4 +17,17 @@ export interface Encoder<Learned> {
 /** A column of numbers that is made from another, and credited to it. */
 export function derivedColumn({ name, origin = name }: FeatureColumn, what: string): FeatureColumn {
   return { name: `${name} (${what})`, kind: "number", origin };
+}
+
+/** Derived columns, and their zeros, row after row, which the caller is to fill. */
+export function derivedPart(
+  features: Features,
+  col: number,
+  names: readonly string[],
+): [Part, Float64Array] {
+  const columns = names.map((name) => derivedColumn(features.columns[col], name));
+  const cols = columns.length;
+  checkTableSize(features.rows, cols, `The encoding of ${describeColumn(features, col)}`);
+  const data = new Float64Array(features.rows * cols);
+  return [copyOf({ ...features, cols, data, columns, mayHaveMissing: false }), data];
 }

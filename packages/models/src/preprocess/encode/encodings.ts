@@ -6,9 +6,11 @@ import type { TrainingSet } from "../../data/training-set.js";
 import type { Routine } from "../../runtime/job.js";
 import type { TransformerSet } from "../../transform/transformer.js";
 import { assemble, type Part } from "../assemble.js";
-import { type Folds, foldsOf } from "./cross-fit.js";
+import { foldsOf } from "./cross-fit.js";
+import { datePart } from "./date-part.js";
 import type { Encoder } from "./encoder.js";
 import { targetMeans } from "./target-means.js";
+import { textScore, textTerms } from "./text.js";
 import { categoryIndicators, missingIndicator, placeholder, scaled, unchanged } from "./values.js";
 
 const ENCODERS = {
@@ -18,6 +20,9 @@ const ENCODERS = {
   missingIndicator,
   categoryIndicators,
   targetMeans,
+  datePart,
+  textTerms,
+  textScore,
 };
 
 type Encoders = typeof ENCODERS;
@@ -63,7 +68,7 @@ function encodeOne(features: Features, encoding: Encoding): Part {
 
 function changesNothing({ mayHaveMissing }: Features, { encoder, learned }: Encoding): boolean {
   if (encoder !== "scaled") return encoder === "unchanged";
-  return !mayHaveMissing && learned.centre === 0 && learned.scale === 1;
+  return (!mayHaveMissing || learned.fill === null) && learned.centre === 0 && learned.scale === 1;
 }
 
 /** `subject` is what a refusal names. */
@@ -88,7 +93,7 @@ export function* crossFitAll(
   }
   // Only a fit that had a target gives encodings that need one.
   const training = data as TrainingSet;
-  const folds: Folds = foldsOf(training, cv, seed);
+  const folds = foldsOf(training, cv, seed);
   const parts: Part[] = [];
   for (const encoding of encodings) {
     const fitting = encoderOf(encoding).crossFit?.(training, encoding.col, encoding.learned, folds);

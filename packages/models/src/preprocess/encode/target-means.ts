@@ -1,14 +1,12 @@
 // Target encoding: a category stands for the mean target of its rows, shrunk towards that of all.
 import { checkTableSize } from "@sepal/linalg";
 import { type Rule, rules } from "@sepal/linalg/options";
-import type { Features } from "../../data/features.js";
 import { weightedRows } from "../../data/hold-out.js";
 import type { TrainingSet } from "../../data/training-set.js";
-import { type Part, partOf } from "../assemble.js";
 import { type Category, categoryCodes, sortedCategoriesRule } from "../categories.js";
 import { scaleOf } from "../rescale.js";
 import { type TargetColumns, targetColumnsOf, targetMoments, targetNames } from "./cross-fit.js";
-import { derivedColumn, type Encoder } from "./encoder.js";
+import { derivedPart, type Encoder } from "./encoder.js";
 
 export type Smooth = number | "auto";
 
@@ -83,13 +81,6 @@ export function fitTargetMeans(
   };
 }
 
-function outputOf(features: Features, col: number, { names }: TargetMeans): [Part, Float64Array] {
-  return partOf(
-    features.rows,
-    names.map((name) => derivedColumn(features.columns[col], name)),
-  );
-}
-
 function writeRow(
   output: Float64Array,
   row: number,
@@ -104,7 +95,7 @@ function writeRow(
 
 export const targetMeans: Encoder<TargetMeans> = {
   encode(features, col, learned) {
-    const [part, output] = outputOf(features, col, learned);
+    const [part, output] = derivedPart(features, col, learned.names);
     const codes = categoryCodes(features, col, learned.categories);
     for (let row = 0; row < codes.length; row++) writeRow(output, row, codes[row], learned);
     return part;
@@ -112,7 +103,7 @@ export const targetMeans: Encoder<TargetMeans> = {
 
   *crossFit(data, col, learned, folds) {
     const { categories, names, smooth } = learned;
-    const [part, output] = outputOf(data.features, col, learned);
+    const [part, output] = derivedPart(data.features, col, names);
     const codes = categoryCodes(data.features, col, categories);
     const target = targetColumnsOf(data, names.length);
     for (const { training, held } of folds) {

@@ -1,40 +1,24 @@
-// What `autoPrepare` makes of each column, given the rows and what the next steps accept.
-import type { Features } from "../data/features.js";
-import type { TrainingSet } from "../data/training-set.js";
-import type { Routine } from "../runtime/job.js";
-import { gatherPresent, medianOf } from "../statistics/median.js";
-import { momentsOf } from "../statistics/moments.js";
-import type { TransformerSet } from "../transform/transformer.js";
+// What `autoPrepare` makes of text: categories, the words of free text, or nothing of names and ids.
+import type { Features } from "../../data/features.js";
+import type { TrainingSet } from "../../data/training-set.js";
+import type { Routine } from "../../runtime/job.js";
+import type { TransformerSet } from "../../transform/transformer.js";
 import {
   type Category,
   type CategoryCount,
   compareCategories,
   countCodes,
   looseCategory,
-} from "./categories.js";
-import type { Encoding } from "./encode/encodings.js";
-import { fitTargetMeans } from "./encode/target-means.js";
-import { deviationOf } from "./rescale.js";
-
-export interface AutoPrepareOptions {
-  /**
-   * Gives numbers and dates a mean of 0 and a standard deviation of 1, as linear, neural and
-   * neighbour models need. Booleans and indicators stay 0 and 1.
-   * @default false
-   */
-  readonly standardize?: boolean;
-  /**
-   * The most indicators that one text column may add. The most frequent categories get them, and
-   * a column that has more is target-encoded too.
-   * @default 32
-   */
-  readonly maxCategories?: number;
-}
+} from "../categories.js";
+import type { Encoding } from "../encode/encodings.js";
+import { fitTargetMeans } from "../encode/target-means.js";
+import { fitTextScore, SCORED_TERMS } from "../encode/text.js";
+import { learnVocabulary, MIN_TERM_ROWS } from "../encode/vocabulary.js";
+import { isFreeText } from "../encode/words.js";
+import { type AutoPrepareOptions, MIN_ROWS } from "./options.js";
 
 type Options = Required<AutoPrepareOptions>;
 
-/** One row cannot show that a category, or a missing value, matters. */
-const MIN_ROWS = 2;
 /** In a many-valued column a text needs more, or it may be a name or an id that happens to recur. */
 const MIN_ROWS_AMONG_MANY = 5;
 /** Where the texts that recur fill less of a many-valued column than this, it holds names or ids. */
@@ -45,6 +29,8 @@ const FEW_TEXTS = 5;
 const MANY_VALUED_SHARE = 0.5;
 /** Above this share it has no categories, and they are not counted. */
 const ID_SHARE = 0.9;
+/** Phrases are categories too, where those that recur fill this share of the rows. */
+const MIN_RECURRING_PHRASES = 0.5;
 /** In a category's target encoding, the overall mean counts as this many rows. */
 const SMOOTH = 5;
 
@@ -86,9 +72,12 @@ function sorted(counts: readonly CategoryCount[]): Category[] {
   return counts.map(({ category }) => category).sort(compareCategories);
 }
 
-function forCategories(data: TransformerSet, col: number, options: Options): Encoding[] {
-  const { maxCategories, standardize } = options;
-  const frequent = recurring(data.features, col, maxCategories);
+function asCategories(
+  data: TransformerSet,
+  col: number,
+  frequent: readonly CategoryCount[],
+  { maxCategories, standardize }: Options,
+): Encoding[] {
   if (frequent.length === 0) return [];
   const categories = sorted(frequent);
   const first: Encoding =
@@ -105,49 +94,33 @@ function forCategories(data: TransformerSet, col: number, options: Options): Enc
   return [first, { encoder: "targetMeans", col, learned }];
 }
 
-/** Chooses for columns of numbers, booleans and dates. */
-function numberChooser(
+function* asWords(
   data: TransformerSet,
-  { standardize }: Options,
-): (col: number) => Encoding[] {
-  const { features, consumer } = data;
-  const moments = standardize ? momentsOf({ features }) : undefined;
-  const values = new Float64Array(features.rows);
-  return (col) => {
-    const present = gatherPresent(features, col, values);
-    if (present === 0) return [];
-    const isBoolean = features.columns[col].kind === "boolean";
-    const scaling =
-      moments && !isBoolean
-        ? { centre: moments.means[col], scale: deviationOf(moments, col) }
-        : undefined;
-    if (consumer?.gaps) {
-      return scaling
-        ? [{ encoder: "scaled", col, learned: { fill: null, ...scaling } }]
-        : [{ encoder: "unchanged", col, learned: { categories: [] } }];
-    }
-    const median = medianOf(values, present);
-    const learned = {
-      fill: isBoolean ? Math.floor(median) : median,
-      centre: 0,
-      scale: 1,
-      ...scaling,
-    };
-    const filled: Encoding = { encoder: "scaled", col, learned };
-    if (features.rows - present < MIN_ROWS) return [filled];
-    return [filled, { encoder: "missingIndicator", col, learned: null }];
-  };
+  col: number,
+  { maxCategories }: Options,
+): Routine<Encoding[]> {
+  const maxTerms = data.task ? SCORED_TERMS : maxCategories;
+  const vocabulary = yield* learnVocabulary(data, col, maxTerms, MIN_TERM_ROWS);
+  if (vocabulary.terms.length === 0) return [];
+  if (!data.task) return [{ encoder: "textTerms", col, learned: { vocabulary } }];
+  const learned = yield* fitTextScore(data as TrainingSet, col, vocabulary, maxCategories);
+  return [{ encoder: "textScore", col, learned }];
 }
 
-/** Gives each column's encodings: none for one that is dropped. */
-export function chooserOf(
+export function* encodingsForText(
   data: TransformerSet,
+  col: number,
   options: Options,
-): (col: number) => Routine<Encoding[]> {
-  const forNumbers = numberChooser(data, options);
-  return function* (col) {
-    yield;
-    const { kind } = data.features.columns[col];
-    return kind === "string" ? forCategories(data, col, options) : forNumbers(col);
-  };
+): Routine<Encoding[]> {
+  const { features } = data;
+  const codeCounts = countCodes(features, col);
+  const texts = features.columns[col].categories?.filter((_, code) => codeCounts[code] > 0) ?? [];
+  const frequent = recurring(features, col, options.maxCategories);
+  const covered = sumOfCounts(frequent.filter(({ category }) => category !== null));
+  const present = codeCounts.reduce((sum, count) => sum + count, 0);
+  const isMostlyCategories = covered >= MIN_RECURRING_PHRASES * present;
+  const isFewCategories = isMostlyCategories && texts.length <= options.maxCategories;
+  const words = isFewCategories || !isFreeText(texts) ? [] : yield* asWords(data, col, options);
+  if (words.length > 0 && !isMostlyCategories) return words;
+  return [...asCategories(data, col, frequent, options), ...words];
 }

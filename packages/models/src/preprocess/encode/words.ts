@@ -1,0 +1,36 @@
+// Text as words. Only Unicode's character classes decide, since dictionaries differ between engines.
+
+/**
+ * A text's words, and each pair of neighbouring words. In a script that has no spaces, and in
+ * Korean, each character counts as a word. So do emoji, "!" and "?".
+ */
+export function termsOf(text: string): string[] {
+  const word =
+    /[^\p{Z}\p{P}\p{S}\p{C}\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]+(?:'[a-z]+)?|[\p{L}\p{N}]\p{M}*|[!?\p{Extended_Pictographic}]/gu;
+  const terms: string[] =
+    text.normalize("NFKC").toLowerCase().replaceAll("’", "'").match(word) ?? [];
+  for (let i = 1, count = terms.length; i < count; i++) terms.push(`${terms[i - 1]} ${terms[i]}`);
+  return terms;
+}
+
+/** About one word: two characters of a syllabic script, five of an unspaced alphabet, or a run. */
+const ROUGH_WORD =
+  /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]{1,2}|[\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]{1,5}|\p{L}[^\s\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]*/gu;
+const CAPITALISED = /^\p{Lu}/u;
+const SAMPLE_TEXTS = 200;
+const SAMPLE_CHARACTERS = 200;
+/** Names and ids have fewer words than this, on average. */
+const MIN_WORDS = 2.75;
+/** With titles and middle names they can have up to this many, but then nearly all are capitalised. */
+const MAX_NAME_WORDS = 5;
+const NAME_CAPITALS = 0.8;
+
+/** Whether a column's distinct texts read as phrases, and not as names, ids or addresses. */
+export function isFreeText(texts: readonly string[]): boolean {
+  const stride = Math.ceil(texts.length / SAMPLE_TEXTS);
+  const sample = texts.filter((_, index) => index % stride === 0);
+  const words = sample.flatMap((text) => text.slice(0, SAMPLE_CHARACTERS).match(ROUGH_WORD) ?? []);
+  const length = words.length / sample.length;
+  const capitals = words.filter((word) => CAPITALISED.test(word)).length / words.length;
+  return length > MAX_NAME_WORDS || (length >= MIN_WORDS && capitals < NAME_CAPITALS);
+}
