@@ -59,7 +59,11 @@ export {
 } from "./metrics/precision-recall.js";
 export { averagePrecision, type RankingOptions, rocAuc } from "./metrics/ranking.js";
 export { checkFinite, type LeftOut } from "./problem/features.js";
-export { checkLaterRows, type LaterRowsCheck } from "./problem/later-rows.js";
+export {
+  checkLaterRows,
+  type LaterRowsCheck,
+  type LaterRowsOptions,
+} from "./problem/later-rows.js";
 export { type Problem, type ProblemOptions, subsetOf, toProblem } from "./problem/problem.js";
 export {
   findModelName,

@@ -173,6 +173,11 @@ describe("groups", () => {
     ]);
   });
 
+  test("hold the few rows that share a name", () => {
+    const problem = problemWith({ who: (row) => `N${row % 290}` });
+    expect([groupCount(problem), problem.leftOut.ids]).toEqual([290, ["who"]]);
+  });
+
   test("follow people where two ids cross, and say so", () => {
     const problem = problemWith({ film_id: (row) => row % 31, user_id: (row) => row % 30 });
     expect([groupCount(problem), featuresOf(problem)]).toEqual([30, ["a", "film_id"]]);

@@ -1,4 +1,5 @@
 // Ids that repeat: the patients or customers that each have several rows.
+import { isIdColumn } from "./id-columns.js";
 import { idHintOf, namesCategory, namesPerson } from "./names.js";
 import { isWhole, type Profile } from "./profile.js";
 import { isAddressColumn, isFreeText } from "./text-columns.js";
@@ -41,7 +42,7 @@ function isSubjectColumn(column: Profile, columns: readonly Profile[]): boolean 
   const isId = idHintOf(name) === "id";
   if (namesPerson(name)) return count >= (isId ? MIN_SUBJECTS.personId : MIN_SUBJECTS.person);
   if (count < MIN_SUBJECTS.other) return false;
-  if (isId || isAddressColumn(column)) return true;
+  if (isId || isIdColumn(column) || isAddressColumn(column)) return true;
   // Rows that were merely entered twice make every column look like a subject's.
   return kind === "string" && present >= 3 * count && isRecognisable(column, columns);
 }

@@ -1,18 +1,29 @@
 // Whether a score on shuffled rows would hold for the rows to come.
 import { type Column, type Message, message, show } from "@sepal/linalg";
 import type { Estimator, RunOptions } from "@sepal/models";
+import type { MetricLike } from "../metrics/metric.js";
 import { laterRowSplits } from "../split/later-rows.js";
 import type { SeedOption } from "../split/splitter.js";
 import { sortedCopy } from "../stats/levels.js";
+import { scorerFor } from "../tasks/tasks.js";
 import { confidenceIntervals, type Interval } from "../uncertainty/intervals.js";
 import { crossValidate } from "../validate/cross-validate.js";
 import type { Problem } from "./problem.js";
 import { fixedSplitter, holdOutFor } from "./splits.js";
 
+export interface LaterRowsOptions extends SeedOption, RunOptions {
+  /**
+   * A loss, or a score whose best is 1.
+   * @default accuracy(), or rmse() for a number
+   */
+  readonly metric?: MetricLike;
+}
+
 export interface LaterRowsCheck {
   /** The column of dates. */
   readonly column: string;
-  readonly metric: "accuracy" | "rmse";
+  /** The metric's name. */
+  readonly metric: string;
   /** The score on a random quarter of the rows, and on the latest quarter. */
   readonly shuffled: number;
   readonly later: number;
@@ -32,18 +43,10 @@ const MIN_DATED_SHARE = 0.9;
 const MIN_ERROR_RATIO = 1.1;
 const RESAMPLES = 200;
 
-const METRICS = {
-  classification: {
-    metric: "accuracy",
-    errorOf: (score: number): number => 1 - score,
-    format: (score: number): string => `${(100 * score).toFixed(1)}% accuracy`,
-  },
-  regression: {
-    metric: "rmse",
-    errorOf: (score: number): number => score,
-    format: (score: number): string => `an RMSE of ${Number(score.toPrecision(4))}`,
-  },
-} as const;
+function describeScore(metric: string, score: number): string {
+  if (metric === "accuracy") return `${(100 * score).toFixed(1)}% accuracy`;
+  return `${metric} ${Number(score.toPrecision(4))}`;
+}
 
 /** Of several dates, the latest says when a row arose. The others are births and first visits. */
 function recordDate({ X, groups }: Problem): Column | undefined {
@@ -63,31 +66,39 @@ function recordDate({ X, groups }: Problem): Column | undefined {
 export async function checkLaterRows(
   estimator: Estimator,
   problem: Problem,
-  { seed, ...run }: SeedOption & RunOptions = {},
+  { seed, metric, ...run }: LaterRowsOptions = {},
 ): Promise<LaterRowsCheck | undefined> {
   const dates = problem.time ? undefined : recordDate(problem);
   if (!dates) return undefined;
-  const { X, y, groups, task } = problem;
+  const { X, y, groups } = problem;
   const timed = { ...problem, time: { column: dates.name, values: dates.values } };
   const splits = [problem, timed].map((rows) => holdOutFor(rows, { seed }));
   if (splits[1].test.length < MIN_LATER_ROWS) return undefined;
 
-  const { metric, errorOf, format } = METRICS[task];
+  const scorer = scorerFor(estimator.task, metric);
+  const errorOf = (score: number): number => (scorer.higherIsBetter ? 1 - score : score);
+  const metrics = { scorer };
   const intervals: Interval[] = [];
   for (const [at, split] of splits.entries()) {
     const onProgress = (done: number): void => run.onProgress?.((at + done) / splits.length);
     const cv = fixedSplitter([split], y);
-    const result = await crossValidate(estimator, X, y, { ...run, onProgress, cv, groups });
-    intervals.push((await confidenceIntervals(result, { seed, nResamples: RESAMPLES }))[metric]);
+    const result = await crossValidate(estimator, X, y, {
+      ...run,
+      onProgress,
+      cv,
+      groups,
+      metrics,
+    });
+    intervals.push((await confidenceIntervals(result, { seed, nResamples: RESAMPLES })).scorer);
   }
   const [shuffled, later] = intervals;
   const areApart = later.high < shuffled.low || later.low > shuffled.high;
   const isWorse =
     areApart && errorOf(later.estimate) > MIN_ERROR_RATIO * errorOf(shuffled.estimate);
-  const figures = `The latest rows by ${show(dates.name)} give ${format(later.estimate)}, and shuffled rows ${format(shuffled.estimate)}.`;
+  const figures = `The latest rows by ${show(dates.name)} give ${describeScore(scorer.name, later.estimate)}, and shuffled rows ${describeScore(scorer.name, shuffled.estimate)}.`;
   return {
     column: dates.name,
-    metric,
+    metric: scorer.name,
     shuffled: shuffled.estimate,
     later: later.estimate,
     isWorse,

@@ -147,19 +147,18 @@ function chooseFeatures(
     labelCopies: [],
     addresses: [],
   };
-  if (roles.groups.length === 0) {
-    // Dropping a patient's id does not make that patient's rows independent.
-    const subjects = findSubjects(candidates).filter(({ name }) => !used.has(name));
-    for (const column of subjects) grouping.tieSubjects(column);
+  const settled = new Set([...used, ...grouping.columns]);
+  // Dropping a patient's id does not make that patient's rows independent.
+  for (const column of findSubjects(candidates)) {
+    if (!settled.has(column.name)) grouping.tieSubjects(column);
   }
   const features = candidates.filter((column) => {
     const { name, present } = column;
     if (dropped.includes(name)) return false;
     // An empty column has no known kind, so a model that kept it could refuse a file that fills it in.
     if (present > 0 && used.has(name)) return true;
-    const isGroups = grouping.columns.includes(name);
-    const reason =
-      present === 0 ? "empty" : isGroups ? "groups" : whyMisleading(column, target, task);
+    const asGroups = grouping.columns.includes(name) ? "groups" : undefined;
+    const reason = present === 0 ? "empty" : (whyMisleading(column, target, task) ?? asGroups);
     if (reason) leftOut[reason].push(name);
     return !reason;
   });
