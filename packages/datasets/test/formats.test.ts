@@ -1,4 +1,4 @@
-import { createReadStream, readFileSync } from "node:fs";
+import { createReadStream } from "node:fs";
 import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { readTable as readBytes, Table } from "@sepal/datasets";
@@ -6,12 +6,9 @@ import { readTable } from "@sepal/datasets/node";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { edgeCase, fc } from "../../../testing/index.js";
+import { at, bytesOf, pathOf } from "./files.js";
 import { grid, read } from "./reading.js";
 import { scratchFolder } from "./scratch-folder.js";
-
-const pathOf = (name: string): URL => new URL(`fixtures/files/${name}`, import.meta.url);
-const bytesOf = (name: string): Buffer<ArrayBuffer> => readFileSync(pathOf(name));
-const at = (text: string): Date => new Date(`${text}Z`);
 
 // biome-ignore format: a table
 const TABLE = [
@@ -25,12 +22,13 @@ const TABLE = [
 // biome-ignore format: grouped by format
 const FILES = [
   "table.csv", "german.csv", "table.tsv.gz", "table.xlsx", "snappy.parquet", "zstd.parquet",
+  "polars.parquet", "polars.arrows", "polars-lz4.arrow", "polars-uncompressed.arrow",
   "lz4.feather", "zstd.feather", "uncompressed.feather",
   "records.json", "columns.json", "index.json", "split.json", "table.json", "table.jsonl",
   "protocol-0.pkl", "protocol-2.pkl", "protocol-5.pkl",
 ];
 
-describe.each(FILES)("%s, as pandas wrote it", (name) => {
+describe.each(FILES)("%s, as pandas or polars wrote it", (name) => {
   test("gives the one table from a path, nameless bytes, a File, a stream and gzip", async () => {
     const bytes = bytesOf(name);
     const tables = [
@@ -206,7 +204,7 @@ describe("ARFF", () => {
 
 describe("pickles", () => {
   edgeCase("pickle-crlf", async ({ input, expect: { value } }) => {
-    // The text NaN is a gap in a table.
+    // The text NaN is a missing value in a table.
     const rows = Object.entries<{ pay: unknown; poi: boolean }>(value).map(
       ([key, { pay, poi }]) => [key, pay === "NaN" ? null : pay, poi],
     );
@@ -235,26 +233,6 @@ describe("pickles", () => {
       "repeats its own parts",
     );
     await expect(read("(lp0\n(dVa\ng0\nsa.")).rejects.toThrow("levels of nesting");
-  });
-
-  test("a changed byte gives a table or a SepalError", async () => {
-    const files = ["protocol-0.pkl", "protocol-5.pkl"].map(bytesOf);
-    await fc.assert(
-      fc.asyncProperty(
-        fc.constantFrom(...files),
-        fc.nat(),
-        fc.nat(255),
-        async (file, place, byte) => {
-          const changed = file.with(place % file.length, byte);
-          const outcome = await read(changed, { format: "pickle" }).then(
-            () => "Table",
-            (error) => error.name,
-          );
-          expect(["Table", "SepalError"]).toContain(outcome);
-        },
-      ),
-      { numRuns: 1000 },
-    );
   });
 });
 

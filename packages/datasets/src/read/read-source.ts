@@ -1,27 +1,20 @@
 import { SepalError } from "@sepal/linalg";
 import { checkOptions } from "@sepal/linalg/options";
 import type { Table } from "../table/table.js";
+import { gunzipped } from "./gzip.js";
 import { type Format, READ_RULES, type ReadOptions } from "./read-options.js";
-import {
-  bytesOf,
-  CHUNK_BYTES,
-  gunzipped,
-  invalidFile,
-  measure,
-  type Source,
-  sourceOf,
-} from "./source.js";
+import { bytesOf, CHUNK_BYTES, invalidFile, measure, type Source, sourceOf } from "./source.js";
 
 type Reader = (source: Source, options: ReadOptions) => Promise<Table>;
 
 const READERS: Record<Format, () => Promise<Reader>> = {
   csv: async () => (await import("./csv/read-csv.js")).readCsv,
-  xlsx: async () => (await import("./formats/xlsx.js")).readXlsx,
-  parquet: async () => (await import("./formats/parquet.js")).readParquet,
-  arrow: async () => (await import("./formats/arrow.js")).readArrow,
+  xlsx: async () => (await import("./formats/xlsx/read-xlsx.js")).readXlsx,
+  parquet: async () => (await import("./formats/typed/parquet.js")).readParquet,
+  arrow: async () => (await import("./formats/typed/arrow.js")).readArrow,
   json: async () => (await import("./formats/json.js")).readJson,
   jsonl: async () => (await import("./formats/json.js")).readJson,
-  arff: async () => (await import("./formats/arff.js")).readArff,
+  arff: async () => (await import("./formats/arff/read-arff.js")).readArff,
   pickle: async () => (await import("./pickle/read-pickle.js")).readPickle,
 };
 

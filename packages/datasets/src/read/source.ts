@@ -102,29 +102,3 @@ export async function bytesOf(
   for (let i = 0, at = 0; i < chunks.length; at += chunks[i++].length) bytes.set(chunks[i], at);
   return bytes;
 }
-
-export function gunzipped(source: Source): Source {
-  async function* chunks(): AsyncGenerator<Uint8Array> {
-    // Deflate can grow a thousandfold, so small pieces keep each step's output small.
-    const packed = pieces(source, CHUNK_BYTES / 4);
-    const feed = new ReadableStream({
-      async pull(controller): Promise<void> {
-        const { done, value } = await packed.next();
-        if (done) controller.close();
-        else controller.enqueue(value);
-      },
-      cancel: async () => void (await packed.return(undefined)),
-    });
-    const unpacked = drain(feed.pipeThrough(new DecompressionStream("gzip")));
-    try {
-      for (;;) {
-        const { done, value } = await decoding("gzip", () => unpacked.next());
-        if (done) return;
-        yield value;
-      }
-    } finally {
-      await unpacked.return(undefined);
-    }
-  }
-  return { name: source.name.replace(/\.gz$/i, ""), chunks, isSpent: source.isSpent };
-}

@@ -27,7 +27,8 @@ export function decodingText(encoding?: string): (bytes?: Uint8Array, stream?: b
   return (bytes, stream = false) => {
     let text: string;
     try {
-      text = decoder.decode(bytes, { stream });
+      // Given a whole text at once, Node 20 reads windows-1252 as Latin-1.
+      text = decoder.decode(bytes, { stream: true }) + (stream ? "" : decoder.decode());
     } catch (error) {
       throw refusal("is not", error);
     }

@@ -7,14 +7,13 @@ import { CellRow, isComment, type Row, usualLength } from "../grid/row.js";
 import type { ReadOptions } from "../read-options.js";
 import type { Source } from "../source.js";
 import { textChunks } from "../text.js";
+import { hasRowNames } from "./row-names.js";
 import { type Dialect, Tokenizer } from "./tokenizer.js";
 
 /** In order of preference when they fit equally well: commas also occur inside numbers. */
 const DELIMITERS = ["\t", ";", "|", ",", " "];
 /** Excel's way to name the delimiter, on a line of its own. */
 const SEP_LINE = /^"?sep=([^\r\n])"?[,;\t]*[\r\n]/i;
-/** R's write.table quotes its row numbers, and puts no cell above them in the header. */
-const R_ROW_NAMES = /^"[^\r\n]*"\r?\n"1"[ ,;\t]/;
 /** A first line of several cells, each in single quotes. */
 const SINGLE_QUOTED = /^'[^'\r\n]*'(?:[,;\t|] ?'[^'\r\n]*')+[\r\n]/;
 /** A sample of a very wide file stops at this many cells, once it has a few rows. */
@@ -31,7 +30,8 @@ interface Sample {
   readonly dialect: Dialect;
   readonly rows: Row[];
   /** What stopped the sample early, such as a quote out of place. */
-  error?: SepalError;
+  readonly error?: SepalError;
+  readonly hasRowNames?: boolean;
 }
 
 export async function readCsv(source: Source, given: ReadOptions): Promise<Table> {
@@ -46,11 +46,9 @@ export async function readCsv(source: Source, given: ReadOptions): Promise<Table
   const quote = options.quote ?? (SINGLE_QUOTED.test(head) ? "'" : '"');
   const sampleWith = async (delimiter: string): Promise<Sample> => {
     const sample = await takeSample(source, { delimiter, quote }, context);
-    const [first, second] = sample.rows;
-    if (R_ROW_NAMES.test(head) && first?.line === 1 && second?.length === first.length + 1) {
-      sample.rows[0] = new CellRow(["", ...first.texts()], 1);
-    }
-    return sample;
+    if (!hasRowNames(sample.rows, head, delimiter, options)) return sample;
+    const rows = sample.rows.with(0, new CellRow(["", ...sample.rows[0].texts()], 1));
+    return { ...sample, rows, hasRowNames: true };
   };
 
   const known = options.delimiter ?? named;
@@ -59,8 +57,14 @@ export async function readCsv(source: Source, given: ReadOptions): Promise<Table
     if (known || delimiter === "," || head.includes(delimiter))
       samples.push(await sampleWith(delimiter));
   }
-  const { dialect, rows, error } = known ? samples[0] : bestOf(samples);
+  const best = known ? samples[0] : bestOf(samples);
+  const { dialect, rows, error } = best;
   if (error) throw error;
+  if (best.hasRowNames) {
+    context.warnings.push(
+      "The header is one cell short, so each row's first cell is taken as its name, as R does.",
+    );
+  }
 
   const scan = async (visit: (row: Row) => void): Promise<void> => {
     const tokenizer = new Tokenizer(dialect, visit);

@@ -11,6 +11,12 @@ const FRAGILE = /[:,[]\s*(?:-?\d{16}|NaN|-?Infinity)/;
 const STRING_OR_FRAGILE =
   /"[^"\\]*(?:\\.[^"\\]*)*"?|(?<![\w.+-])(-?\d{16,}(?![\d.eE])|NaN|-?Infinity)/g;
 
+/**
+ * An object lists keys such as "2019" first and in order of size, whatever the file's order. A space
+ * in front prevents that, and is trimmed like any other when the key becomes a name or a cell.
+ */
+const NUMBER_KEY = /([{,]\s*")(?= *\d+"\s*:)/g;
+
 /** A whole record on the first line, and the start of another below it. */
 const RECORD_A_LINE = /^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/;
 
@@ -30,18 +36,19 @@ function readLines(text: string, options: ReadOptions): Promise<Table> {
   const lines: number[] = [];
   for (const [i, line] of text.split(/\r\n?|\n/).entries()) {
     if (line.trim() === "" || skipped.has(i + 1)) continue;
-    records.push(parse(line, i + 1));
+    records.push(parse(line, i + 1, records.length));
     lines.push(i + 1);
   }
   if (records.length === 0) throw invalidFile("The file is empty: it has no records.");
   return readRecords(records, context, { lines });
 }
 
-/** `line` is given where the text is one line of a file. */
-function parse(text: string, line?: number): unknown {
+/** `line` and `row` are given where the text is one line of a file. */
+function parse(text: string, line?: number, row?: number): unknown {
+  const ordered = text.replace(NUMBER_KEY, "$1 ");
   const safe = FRAGILE.test(text)
-    ? text.replace(STRING_OR_FRAGILE, (token, fragile) => (fragile ? `"${fragile}"` : token))
-    : text;
+    ? ordered.replace(STRING_OR_FRAGILE, (token, fragile) => (fragile ? `"${fragile}"` : token))
+    : ordered;
   try {
     return JSON.parse(safe);
   } catch (error) {
@@ -51,7 +58,7 @@ function parse(text: string, line?: number): unknown {
     const remedy = line ? message` ${{ option: "skipLines", value: line }} to leave it out.` : "";
     throw invalidFile(
       message`The file is not valid JSON${at ? ` in line ${at}` : ""}: ${printable(reason)}.${remedy}`,
-      { cause: error },
+      { cause: error, ...(row !== undefined && { rows: [row] }) },
     );
   }
 }

@@ -1,4 +1,4 @@
-import { checkLimit, show } from "@sepal/linalg";
+import { checkLimit, looseName, show } from "@sepal/linalg";
 import type { Table } from "../../table/table.js";
 import type { Context } from "../cells/context.js";
 import { type RawCell, spellCell } from "../cells/read-cell.js";
@@ -6,7 +6,7 @@ import { isNested, type RawColumn, readColumns } from "../cells/read-columns.js"
 import { readRows } from "../grid/read-grid.js";
 import { invalidFile } from "../source.js";
 
-/** JSON gives objects. A pickle gives Maps, which keep the order of keys such as "2019". */
+/** JSON gives objects, and a pickle gives Maps. */
 type Dict = Record<string, unknown> | Map<string, unknown>;
 
 function isDict(value: unknown): value is Dict {
@@ -88,7 +88,8 @@ export function readValue(value: unknown, context: Context): Promise<Table> {
   const schema = get(value, "schema");
   if (isDict(schema) && get(schema, "pandas_version") && Array.isArray(data)) {
     // In this layout pandas gives the name "index" to an index that has none.
-    return readRecords(data, context, { unnamed: "index" });
+    const isIndexed = [get(schema, "primaryKey")].flat().includes("index");
+    return readRecords(data, context, { unnamed: isIndexed ? "index" : undefined });
   }
   const lists = keys.filter((_, i) => Array.isArray(values[i]) && values[i].some(isDict));
   if (lists.length === 1) {
@@ -137,9 +138,12 @@ function readSplit(
 
 /** Whether dictionaries in a dictionary are columns keyed by row, rather than records by name. */
 function areColumns(keys: readonly string[], dicts: readonly Dict[], context: Context): boolean {
-  const isNumbered = (names: readonly string[]): boolean =>
-    names.every((name) => /^\d+$/.test(name));
-  if (isNumbered(keys) !== isNumbered(keysOf(dicts[0]))) return !isNumbered(keys);
+  const inner = keysOf(dicts[0]);
+  const { kinds = {}, columns = [] } = context.options;
+  const expected = new Set([...Object.keys(kinds), ...columns].map(looseName));
+  const isExpected = (name: string): boolean => expected.has(looseName(name));
+  if (keys.some(isExpected) !== inner.some(isExpected)) return keys.some(isExpected);
+  if (areRowNumbers(keys) !== areRowNumbers(inner)) return areRowNumbers(inner);
   // A column holds one type of value, and a record usually several.
   const types = dicts.map((dict) => {
     const present = valuesOf(dict).filter(
@@ -149,8 +153,19 @@ function areColumns(keys: readonly string[], dicts: readonly Dict[], context: Co
   });
   if (types.some(({ size }) => size > 1)) return false;
   if (new Set(types.flatMap((set) => [...set])).size > 1) return true;
+  // Every column has every row, where a record may leave a value out.
+  if (dicts.some((dict) => keysOf(dict).length !== inner.length)) return false;
+  // Numbers both ways are pandas' own labels, and columns its default. Other tables are long.
+  const isByColumn = areRowNumbers(keys) || inner.length > keys.length;
+  const [taken, other] = isByColumn ? ["column", "row"] : ["row", "column"];
   context.warnings.push(
-    `Each outer key, such as ${show(keys[0])}, is taken as a row. If it is a column, save the file as a list of records.`,
+    `Each outer key, such as ${show(keys[0].trim())}, is taken as a ${taken}. If it is a ${other}, save the file as a list of records.`,
   );
-  return false;
+  return isByColumn;
+}
+
+/** Years are as likely to name columns. */
+function areRowNumbers(keys: readonly string[]): boolean {
+  const areAll = (form: RegExp): boolean => keys.every((key) => form.test(key));
+  return areAll(/^ *\d+$/) && !areAll(/^ *(?:19|20)\d\d$/);
 }

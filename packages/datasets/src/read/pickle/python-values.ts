@@ -1,9 +1,15 @@
 import { SepalError, show } from "@sepal/linalg";
+import {
+  clockOf,
+  dateOf,
+  durationOf,
+  fixedZone,
+  namedZone,
+  pandasDuration,
+  timestampOf,
+} from "./python-times.js";
 
 type Maker = (...args: never[]) => unknown;
-
-const TICKS_A_MILLISECOND: Record<number, bigint> = { 9: 1000n, 10: 1_000_000n };
-const SECONDS = 7;
 
 /** Python 2 text and bytes: `\xe9` is a byte. */
 const BYTE_ESCAPE = /\\(?:x([\da-f]{2})|(.))/gi;
@@ -42,21 +48,17 @@ export function integerOfBytes(bytes: Uint8Array): bigint {
   return BigInt.asIntN(8 * bytes.length, unsigned);
 }
 
-/** The state of a `date` or a `datetime`: the year in two bytes, then one a field, then microseconds. */
-function dateOf(state: Uint8Array): Date {
-  const [high, low, month, day, hour = 0, minute = 0, second = 0, ...rest] = state;
-  const microseconds = rest.reduce((sum, byte) => sum * 256 + byte, 0);
-  const date = new Date(0);
-  // The month's top bit marks the repeated hour when clocks go back.
-  date.setUTCFullYear(high * 256 + low, (month & 0x7f) - 1, day);
-  date.setUTCHours(hour, minute, second, Math.floor(microseconds / 1000));
-  return date;
+export function floatOf(text: string): number {
+  const value = Number(text.replace("inf", "Infinity"));
+  if (text === "" || (Number.isNaN(value) && text !== "nan"))
+    throw new Error("a number is malformed");
+  return value;
 }
 
-/** pandas counts from 1970, in the unit that NumPy numbers 7 for seconds up to 10 for nanoseconds. */
-function timestampOf(ticks: number | bigint, _frequency: never, _zone: never, unit = 10): Date {
-  if (unit === SECONDS) return new Date(Number(ticks) * 1000);
-  return new Date(Number(BigInt(ticks) / (TICKS_A_MILLISECOND[unit] ?? 1n)));
+/** pickle fetches one method this way, and no other attribute is given. */
+function attributeOf(owner: unknown, name: unknown): Maker {
+  if (owner === namedZone && name === "_unpickle") return namedZone;
+  throw new Error("it asks for an attribute");
 }
 
 /** The Python names that stand for plain data. Each is rebuilt here: nothing of Python's is run. */
@@ -66,13 +68,35 @@ const KNOWN = new Map<string, Maker | null>([
     "collections.OrderedDict",
     (items: [unknown, unknown][] = []) => new Map(items.map(([key, value]) => [keyOf(key), value])),
   ],
+  [
+    "decimal.Decimal",
+    (text: string) => (/^-?\d+$/.test(text) ? integerOf(String(BigInt(text))) : Number(text)),
+  ],
   ["datetime.date", dateOf],
   ["datetime.datetime", dateOf],
+  ["datetime.time", clockOf],
+  ["datetime.timedelta", durationOf],
+  ["datetime.timezone", fixedZone],
+  ["pytz._UTC", () => fixedZone(0)],
+  [
+    "pytz._p",
+    (name: string, seconds?: number) =>
+      seconds === undefined ? namedZone(name) : fixedZone(1000 * seconds),
+  ],
+  ["zoneinfo.ZoneInfo", namedZone],
+  ["builtins.getattr", attributeOf],
+  ["__builtin__.getattr", attributeOf],
   ["pandas._libs.tslibs.timestamps._unpickle_timestamp", timestampOf],
+  ["pandas._libs.tslibs.timedeltas._timedelta_unpickle", pandasDuration],
   ["pandas._libs.tslibs.nattype.__nat_unpickle", () => null],
   ["pandas._libs.tslibs.nattype._nat_unpickle", () => null],
   ["pandas._libs.missing.NA", null],
 ]);
+
+/** Python 2 writes the state of these as a string, although it is bytes. */
+export function takesBytes(maker: unknown): boolean {
+  return maker === dateOf || maker === clockOf;
+}
 
 export function keyOf(key: unknown): string {
   if (key instanceof Date) return key.toISOString();
@@ -84,8 +108,9 @@ export function lookUp(module: unknown, name: unknown): Maker | null {
   const fullName = `${keyOf(module)}.${keyOf(name)}`;
   const known = KNOWN.get(fullName);
   if (known !== undefined) return known;
+  const asRecords = fullName.endsWith(".DataFrame") ? ', or pickle its to_dict("records")' : "";
   throw new SepalError(
     "unsupported",
-    `The pickle needs Python's ${show(fullName)}, and only plain data is read, so that no code runs. Save the table as CSV or Parquet, or pickle its to_dict("records").`,
+    `The pickle needs Python's ${show(fullName)}, and only plain data is read, so that no code runs. Save the table as CSV or Parquet${asRecords}.`,
   );
 }

@@ -1,10 +1,12 @@
 import { decodingText } from "../text.js";
 import {
   bytesOfText,
+  floatOf,
   integerOf,
   integerOfBytes,
   keyOf,
   lookUp,
+  takesBytes,
   unescapeBytes,
   unescapeUnicode,
 } from "./python-values.js";
@@ -18,9 +20,8 @@ class Machine {
   stack: unknown[] = [];
   readonly outer: unknown[][] = [];
   readonly memo: unknown[] = [];
-  /** For Python 2 strings, which are bytes in no stated encoding. */
-  readonly decode: (bytes: Uint8Array) => string;
-  readonly #utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+  readonly #decode: (bytes: Uint8Array) => string;
+  readonly #utf8 = new TextDecoder("utf-8", { ignoreBOM: true, fatal: true });
   readonly #bytes: Uint8Array;
   readonly #view: DataView;
   #at = 0;
@@ -28,7 +29,7 @@ class Machine {
   constructor(bytes: Uint8Array, encoding: string | undefined) {
     this.#bytes = bytes;
     this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.decode = decodingText(encoding);
+    this.#decode = decodingText(encoding);
   }
 
   skip(count: number): number {
@@ -43,6 +44,12 @@ class Machine {
 
   text(count: number): string {
     return this.#utf8.decode(this.bytes(count));
+  }
+
+  /** A string of Python 2, which is bytes in no stated encoding. */
+  pushString(bytes: Uint8Array): void {
+    const before = this.stack.length > 0 ? this.stack : this.outer.at(-1);
+    this.push(takesBytes(before?.at(-1)) ? bytes : this.#decode(bytes));
   }
 
   unsigned(size: number): number {
@@ -114,11 +121,6 @@ class Machine {
   }
 }
 
-function textOfString(machine: Machine): string {
-  const text = unescapeBytes(machine.line());
-  return /[\x80-\xff]/.test(text) ? machine.decode(bytesOfText(text)) : text;
-}
-
 function makeDict(machine: Machine): void {
   const items = machine.popToMark();
   machine.push(new Map());
@@ -156,12 +158,12 @@ const OPERATIONS: Record<string, readonly [opcode: string, run: (machine: Machin
   BININT1: ["K", (m) => m.push(m.unsigned(1))],
   BININT2: ["M", (m) => m.push(m.unsigned(2))],
   LONG1: ["\x8a", (m) => m.push(integerOfBytes(m.bytes(m.unsigned(1))))],
-  FLOAT: ["F", (m) => m.push(Number(m.line().replace("inf", "Infinity")))],
+  FLOAT: ["F", (m) => m.push(floatOf(m.line()))],
   BINFLOAT: ["G", (m) => m.push(m.float())],
 
-  STRING: ["S", (m) => m.push(textOfString(m))],
-  BINSTRING: ["T", (m) => m.push(m.decode(m.bytes(m.unsigned(4))))],
-  SHORT_BINSTRING: ["U", (m) => m.push(m.decode(m.bytes(m.unsigned(1))))],
+  STRING: ["S", (m) => m.pushString(bytesOfText(unescapeBytes(m.line())))],
+  BINSTRING: ["T", (m) => m.pushString(m.bytes(m.unsigned(4)))],
+  SHORT_BINSTRING: ["U", (m) => m.pushString(m.bytes(m.unsigned(1)))],
   UNICODE: ["V", (m) => m.push(unescapeUnicode(m.line()))],
   BINUNICODE: ["X", (m) => m.push(m.text(m.unsigned(4)))],
   SHORT_BINUNICODE: ["\x8c", (m) => m.push(m.text(m.unsigned(1)))],

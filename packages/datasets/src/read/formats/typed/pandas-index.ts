@@ -1,4 +1,4 @@
-import type { RawColumn, RawTable } from "../cells/read-columns.js";
+import type { RawColumn, RawTable } from "../../cells/read-columns.js";
 
 /** How pandas describes an index that counts in steps, of which it stores no values. */
 interface RangeIndex {
