@@ -97,15 +97,16 @@ describe("input", () => {
     );
   });
 
-  test("a column of text may later hold only digits, but text is never read as a number", () => {
+  test("a column of text may later hold only digits, and one of numbers only text that is a number", () => {
     const byText = pipeline(oneHot(), decisionTree()).fit(
       [{ a: "7" }, { a: "x" }],
       ["seven", "ex"],
     );
     expect(byText.predict([{ a: 7 }])).toEqual(["seven"]);
     const byNumber = decisionTree().fit([{ a: 7 }, { a: 8 }], [0, 1]);
-    expect(() => byNumber.predict([{ a: "7" }])).toThrow(
-      /fitted on numbers in column 'a'.*row index 0 has '7'/,
+    expect(byNumber.predict([{ a: "8" }])).toEqual([1]);
+    expect(() => byNumber.predict([{ a: "7b" }])).toThrow(
+      /fitted on numbers in column 'a'.*row index 0 has '7b'/,
     );
   });
 

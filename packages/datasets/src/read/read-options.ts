@@ -1,4 +1,4 @@
-import type { ColumnKind } from "@sepal/linalg";
+import type { ColumnKind, Schema } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
 
 const FORMATS = ["csv", "xlsx", "parquet", "arrow", "json", "jsonl", "arff", "pickle"] as const;
@@ -53,13 +53,13 @@ export interface ReadOptions {
    */
   readonly dateOrder?: "dmy" | "mdy";
   /**
-   * Further texts that mean a gap, such as "unknown" or "-999".
+   * Further texts that mark a missing value, such as "unknown" or "-999".
    * @default []
    */
   readonly missing?: readonly string[];
   /**
-   * Whether NA, N/A, NaN, null, ? and the like mean a gap. An empty cell always does.
-   * @default true
+   * Whether NA, N/A, NaN, null, ? and the like mark a missing value. An empty cell always does.
+   * @default true, except for NA where it is plainly a code
    */
   readonly usualMissing?: boolean;
   /**
@@ -74,6 +74,12 @@ export interface ReadOptions {
    * @default all
    */
   readonly columns?: readonly string[];
+  /**
+   * A fitted model. Its columns are read as they were in training, unless the file proves another
+   * decimal mark or date order. No cell of any other column is refused. Other options override it.
+   * @default none
+   */
+  readonly like?: { readonly schema: Schema };
 }
 
 const POSITION = rules.integer(1);
@@ -94,6 +100,9 @@ export const READ_RULES = {
   dateOrder: rules.oneOf("dmy", "mdy"),
   missing: rules.listOf(rules.text()),
   columns: rules.listOf(rules.text()),
+  like: rules.rule<{ schema: Schema }>("a fitted model", (model) =>
+    Array.isArray(Object(model).schema?.columns),
+  ),
   usualMissing: rules.flag(),
   kinds: rules.mapOf(rules.oneOf("number", "boolean", "date", "string")),
 };

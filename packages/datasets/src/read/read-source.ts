@@ -57,8 +57,10 @@ const OPENINGS: readonly (readonly [RegExp, Format])[] = [
   [/^\([dl]p\d+\r?\n/, "pickle"],
 ];
 
-export async function readSource(packed: Source, options: ReadOptions): Promise<Table> {
-  checkOptions("readTable", READ_RULES, options);
+export async function readSource(packed: Source, given: ReadOptions): Promise<Table> {
+  checkOptions("readTable", READ_RULES, given);
+  // A model copies its schema each time that it is asked for it.
+  const options = given.like ? { ...given, like: { schema: given.like.schema } } : given;
   let source = packed;
   let head = await bytesOf(source, CHUNK_BYTES);
   if (startsWith(head, GZIP)) {

@@ -31,8 +31,8 @@ export function writeCsv({ rowCount, columns }: Frame): string {
       if (Number.isNaN(values[i])) return "";
       return texts[j]?.[values[i]] ?? spell(kind, values[i]);
     });
-    // Readers skip an empty row, so a row of nothing but gaps names one of them.
-    if (!cells.some(Boolean)) cells[0] = "NA";
+    // Readers skip an empty row, so a row of nothing but missing values marks one. NA could be a code.
+    if (!cells.some(Boolean)) cells[0] = "N/A";
     lines.push(cells.join(","));
   }
   return `${lines.join("\n")}\n`;

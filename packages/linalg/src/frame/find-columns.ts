@@ -1,10 +1,6 @@
 import { SepalError } from "../error.js";
 import { show, showList } from "../text.js";
-
-/** A name or category without what people vary when they type it: case and outer spaces. */
-export function looseName(name: string): string {
-  return name.trim().normalize().toLowerCase();
-}
+import { looseName } from "./cell/category.js";
 
 /**
  * The position of each wanted name among the available ones. An exact match wins; otherwise letter

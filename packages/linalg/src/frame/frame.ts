@@ -1,5 +1,4 @@
-/** What a column holds. */
-export type ColumnKind = "number" | "boolean" | "date" | "string";
+import type { ColumnKind, Notation } from "./cell/schema.js";
 
 /** A cell as users write it. `null`, `undefined` and `NaN` are all a missing value. */
 export type Cell = number | bigint | boolean | Date | string | null | undefined;
@@ -10,6 +9,8 @@ export interface ColumnHeader {
   readonly kind: ColumnKind;
   /** Distinct texts, in no set order; some may be unused. Present when `kind` is "string". */
   readonly categories?: readonly string[];
+  /** How its cells were written. A model that is fitted on the column reads new cells by it. */
+  readonly notation?: Notation;
 }
 
 export interface Column extends ColumnHeader {

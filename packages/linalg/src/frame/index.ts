@@ -1,11 +1,12 @@
-export { findColumns, looseName } from "./find-columns.js";
+export { looseName } from "./cell/category.js";
+export type { ColumnKind, ColumnSchema, Notation, Schema } from "./cell/schema.js";
+export { findColumns } from "./find-columns.js";
 export {
   type Cell,
   type Column,
   type ColumnHeader,
-  type ColumnKind,
   cellOf,
   type Frame,
   isFrame,
 } from "./frame.js";
-export { columnFromCells, columnFromRecords, recordKeys } from "./from-cells.js";
+export { columnFromCells, columnFromRecords, recordAt, recordKeys } from "./from-cells.js";

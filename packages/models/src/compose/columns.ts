@@ -1,4 +1,5 @@
 import { checkOptionNames, isPlainObject, rules } from "@sepal/linalg/options";
+import { usesOf } from "../contract/input-schema.js";
 import { type Features, findFeatures, takeColumns } from "../data/features.js";
 import { assemble, copyOf, type Part } from "../preprocess/assemble.js";
 import {
@@ -117,6 +118,19 @@ export const columnTransformer = defineTransformer<
       );
     }
     return assemble(data.features, parts, OUTPUT);
+  },
+
+  uses({ state, columns }, isNeeded) {
+    const isUsed = columns.map(() => false);
+    let offset = 0;
+    for (const { selected, transformer } of state) {
+      const isOwnNeeded = (output: number): boolean => isNeeded(offset + output);
+      const own = transformer && usesOf(transformer, isOwnNeeded);
+      for (const [index, col] of selected.entries())
+        isUsed[col] ||= own ? own[index] : isOwnNeeded(index);
+      offset += transformer ? transformer.transformToFrame([]).columns.length : selected.length;
+    }
+    return isUsed;
   },
 
   saved: ({ columns, options }) =>

@@ -3,6 +3,7 @@ import { rules } from "@sepal/linalg/options";
 import type { Warn } from "../contract/definition.js";
 import { defineEstimator, Estimator, train } from "../contract/estimator.js";
 import { acceptedBy } from "../contract/fitted.js";
+import { usesOf } from "../contract/input-schema.js";
 import { estimatorRule, modelRule } from "../contract/nested-rules.js";
 import type { Predictor } from "../contract/predictor.js";
 import { ACCEPTS_ALL, type Features } from "../data/features.js";
@@ -45,6 +46,17 @@ type State = PipelineDetails<readonly Transformer[], unknown, Predictor>;
 
 function applySteps(steps: readonly FittedTransformer[], features: Features): Features {
   return steps.reduce((current, step) => transformed(step, current), features);
+}
+
+/** Which columns the first step uses, given which of the last step's outputs are needed. */
+function usedBySteps(
+  steps: readonly FittedTransformer[],
+  isNeeded: (output: number) => boolean,
+): (col: number) => boolean {
+  return steps.reduceRight((isNeededNext, step) => {
+    const isUsed = usesOf(step, isNeededNext);
+    return (col) => isUsed[col];
+  }, isNeeded);
 }
 
 /** Fits a transformer inside another estimator, which takes over its warnings. */
@@ -95,6 +107,9 @@ export const chain = defineTransformer<
     return { steps: (yield* fitSteps(options.steps, data, warn, false)).steps };
   },
   transform: ({ state }, features) => applySteps(state.steps, features),
+  uses({ state, columns }, isNeeded) {
+    return [...columns.keys()].map(usedBySteps(state.steps, isNeeded));
+  },
   *transformTraining({ state }, data) {
     let { features } = data;
     for (const step of state.steps)
@@ -129,6 +144,10 @@ export const estimatorPipeline = defineEstimator<
     const final = yield* train(options.final, { ...data, features, validation });
     final.warnings.forEach(warn);
     return { steps, final };
+  },
+  uses({ state, columns }) {
+    const isUsed = usesOf(state.final);
+    return [...columns.keys()].map(usedBySteps(state.steps, (col) => isUsed[col]));
   },
   inner: ({ state }) => state.final,
   prepare: ({ state }, features) => applySteps(state.steps, features),

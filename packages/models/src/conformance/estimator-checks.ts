@@ -6,7 +6,8 @@ import type { Explanation } from "../contract/explanation.js";
 import { membersOf, recordOf } from "../contract/fitted.js";
 import { outputsOf } from "../contract/inference.js";
 import type { Predictor } from "../contract/predictor.js";
-import { type Input, matchInput } from "../data/input.js";
+import type { Input } from "../data/input.js";
+import { matchInput } from "../data/match-input.js";
 import { loadModel, saveModel } from "../persist/save.js";
 import {
   asRecords,

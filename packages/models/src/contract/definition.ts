@@ -1,7 +1,7 @@
 import type { Matrix } from "@sepal/linalg";
 import type { OptionRules, Rule } from "@sepal/linalg/options";
 import type { Accepts, Features } from "../data/features.js";
-import type { InputShape } from "../data/input.js";
+import type { InputShape } from "../data/schema.js";
 import type { Routine } from "../runtime/job.js";
 
 /** A fitted estimator, as its own definition sees it. */
@@ -53,6 +53,13 @@ export interface Definition<
    */
   saved(model: Omit<Learned<Options, State>, "state"> & Described): Rule<State>;
   readonly version1?: Version1;
+  /**
+   * For each input column, whether the result depends on it. `isNeeded` tells a transformer which of
+   * its output columns are used in turn. A column that is not used need not be given, and may then
+   * arrive as 0 or as the empty text, which must cause no error.
+   * @default every column
+   */
+  uses?(model: Learned<Options, State>, isNeeded: (output: number) => boolean): readonly boolean[];
   /** The model's own public properties, computed when read. They hand out copies. */
   readonly details?: {
     readonly [Name in keyof Details]: (model: Learned<Options, State> & Described) => Details[Name];

@@ -13,6 +13,7 @@ import type { Routine } from "../runtime/job.js";
 import type { Definition } from "./definition.js";
 import type { AnyEstimator, EstimatorDefinition } from "./estimator-definition.js";
 import { checkTakesWeights, type Factory, recordFit, Spec } from "./fitted.js";
+import { withSchema } from "./input-schema.js";
 import { holdsMeta, recordOrigin, withWinners } from "./meta.js";
 import { modelFrom, type Predictor } from "./predictor.js";
 
@@ -28,7 +29,8 @@ export class Estimator<Details = unknown> extends Spec<EstimatorDefinition> {
   /** Learns from rows and their targets, and returns a new model. */
   fit(X: Input, y: ArrayLike<Label>, options: FitOptions = {}): Predictor & Details {
     checkOptionNames("fit", options, FIT_OPTIONS);
-    return runSync(train(this, toTrainingSet(this.task, X, y, options))) as Predictor & Details;
+    const data = toTrainingSet(this.task, X, y, options);
+    return withSchema(runSync(train(this, data)), data.features) as Predictor & Details;
   }
 
   /** `fit`, with threads, progress and abort. It gives the same model. */
@@ -39,7 +41,8 @@ export class Estimator<Details = unknown> extends Spec<EstimatorDefinition> {
   ): Promise<Predictor & Details> {
     checkOptionNames("fitAsync", options, [...FIT_OPTIONS, ...RUN_OPTIONS]);
     const data = toTrainingSet(this.task, X, y, options);
-    return (await runAsync(train(this, data), options)) as Predictor & Details;
+    return withSchema(await runAsync(train(this, data), options), data.features) as Predictor &
+      Details;
   }
 }
 

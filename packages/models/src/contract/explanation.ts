@@ -1,5 +1,5 @@
 import { Matrix } from "@sepal/linalg";
-import type { InputColumn } from "../data/input.js";
+import type { InputColumn } from "../data/schema.js";
 import type { Contributions } from "./definition.js";
 
 /** Why a model said what it did. A row of `contributions[i]` plus `base[i]` is its output `i`. */

@@ -1,7 +1,8 @@
-import { SepalError } from "@sepal/linalg";
+import { type Schema, SepalError } from "@sepal/linalg";
 import { resolveOptions } from "@sepal/linalg/options";
 import { ACCEPTS_ALL, type Accepts, checkAccepted, type Features } from "../data/features.js";
-import { type InputColumn, shapeOf } from "../data/input.js";
+import { type InputColumn, schemaOf, shapeOf } from "../data/schema.js";
+import { inLowerCase } from "../data/spellings.js";
 import type { Routine } from "../runtime/job.js";
 import { resultOf } from "../runtime/routine.js";
 import type { Definition, Learned, Warn } from "./definition.js";
@@ -81,6 +82,17 @@ export abstract class Fitted<Source extends Spec = Spec> {
     return this.#spec;
   }
 
+  /** How it reads new rows: each column's kind, notation and categories. `readTable` takes it as `like`. */
+  get schema(): Schema {
+    return structuredClone(schemaOf(this.#record));
+  }
+
+  /** The names of the columns that it has a use for. No other is required or checked. */
+  get usedColumns(): string[] {
+    const { columns } = schemaOf(this.#record);
+    return columns.filter(({ kind, unused }) => kind && !unused).map(({ name }) => name);
+  }
+
   static recordOf(fitted: Fitted): FitRecord {
     return fitted.#record;
   }
@@ -144,6 +156,11 @@ export function recordFor(fitted: Fitted, features: Features): FitRecord {
   }
   checkAccepted(features, fitted.kind, fitted.spec.definition.accepts);
   return recordOf(fitted);
+}
+
+/** Features as a fitted estimator expects them, which differs only for some of format version 1. */
+export function featuresFor(fitted: Fitted, features: Features): Features {
+  return recordOf(fitted).version1Text === "lowerCase" ? inLowerCase(features) : features;
 }
 
 export function checkTakesWeights({ kind, definition }: Spec): void {

@@ -5,7 +5,7 @@ import type { Targets } from "../data/task.js";
 import type { Routine } from "../runtime/job.js";
 import type { Contributions } from "./definition.js";
 import type { AnyModel, EstimatorDefinition } from "./estimator-definition.js";
-import { recordFor, recordOf } from "./fitted.js";
+import { featuresFor, recordFor, recordOf } from "./fitted.js";
 
 /** The model inside a wrapper, if this is one. */
 export function innerOf(model: AnyModel): AnyModel | undefined {
@@ -20,7 +20,7 @@ export function findDefining(
 ): { model: AnyModel; features: Features } {
   const { definition } = model.spec;
   const inner = !definition[method] && innerOf(model);
-  if (!inner) return { model, features };
+  if (!inner) return { model, features: featuresFor(model, features) };
   const record = recordFor(model, features);
   return findDefining(method, inner, definition.prepare?.(record, features) ?? features);
 }

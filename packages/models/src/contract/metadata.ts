@@ -1,4 +1,4 @@
-import type { InputColumn } from "../data/input.js";
+import type { InputColumn } from "../data/schema.js";
 
 /** What a saved model may know of its training table. No prediction depends on it. */
 export interface Metadata {

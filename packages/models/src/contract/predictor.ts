@@ -1,5 +1,6 @@
-import { type Input, matchInput } from "../data/input.js";
+import type { Input } from "../data/input.js";
 import type { Label } from "../data/labels.js";
+import { matchInput } from "../data/match-input.js";
 import { type RunOptions, runAsync, runSync } from "../runtime/drivers.js";
 import { predictInBlocks, predictOnPool } from "./blocks.js";
 import type { AnyEstimator } from "./estimator-definition.js";

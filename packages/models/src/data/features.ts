@@ -1,5 +1,6 @@
 import {
   type ColumnHeader,
+  type ErrorDetails,
   findColumns,
   type MatrixData,
   SepalError,
@@ -29,7 +30,10 @@ export interface Features extends MatrixData {
 }
 
 /** How a message names a column. */
-export function describeColumn({ columns, named }: Features, col: number): string {
+export function describeColumn(
+  { columns, named }: Pick<Features, "columns" | "named">,
+  col: number,
+): string {
   return named ? `column ${show(columns[col].name)} (index ${col})` : `column index ${col}`;
 }
 
@@ -39,8 +43,14 @@ export function describeCell(features: Features, cell: number): string {
   return `row index ${features.rowIds?.[row] ?? row}, ${describeColumn(features, cell % features.cols)}`;
 }
 
+/** The row and column of the cell at an index of `data`, for an error's details. */
+export function placeOf({ cols, columns, rowIds }: Features, cell: number): ErrorDetails {
+  const row = Math.floor(cell / cols);
+  return { rows: [rowIds?.[row] ?? row], columns: [columns[cell % cols].name] };
+}
+
 /** The index of the first value from `start` that is NaN or infinite, or -1. */
-function findNonFinite(data: Float64Array, start: number): number {
+export function findNonFinite(data: Float64Array, start: number): number {
   let cell = start;
   // A finite sum clears four values with one test.
   while (
@@ -66,7 +76,8 @@ export function checkedFeatures(
     if (Number.isNaN(data[cell])) continue;
     throw new SepalError(
       "invalid-input",
-      `X has infinity at ${describeCell(features, cell)}. Replace it with a number, or with NaN for a gap.`,
+      `X has infinity at ${describeCell(features, cell)}. Replace it with a number, or with NaN for a missing value.`,
+      placeOf(features, cell),
     );
   }
   return features;
@@ -116,13 +127,15 @@ export function checkAccepted(features: Features, kind: string, accepts: Accepts
     throw new SepalError(
       "invalid-input",
       `${kind} needs numbers, but ${describeColumn(features, text)} holds text. Put autoPrepare() before it in a pipeline, or leave the column out.`,
+      { columns: [features.columns[text].name] },
     );
   }
-  const gap = features.mayHaveMissing && !accepts.gaps ? findNonFinite(features.data, 0) : -1;
-  if (gap >= 0) {
+  const missing = features.mayHaveMissing && !accepts.gaps ? findNonFinite(features.data, 0) : -1;
+  if (missing >= 0) {
     throw new SepalError(
       "invalid-input",
-      `${kind} cannot use missing values, and there is one at ${describeCell(features, gap)}. Put imputer() or autoPrepare() before it in a pipeline.`,
+      `${kind} cannot use missing values, and there is one at ${describeCell(features, missing)}. Put imputer() or autoPrepare() before it in a pipeline.`,
+      placeOf(features, missing),
     );
   }
 }

@@ -1,7 +1,8 @@
 // Knows a model's training rows again without holding any: of their hashes, it keeps the lowest few.
 import { recordOf } from "../contract/fitted.js";
 import type { Predictor } from "../contract/predictor.js";
-import { type Input, matchInput } from "../data/input.js";
+import type { Input } from "../data/input.js";
+import { matchInput } from "../data/match-input.js";
 import { hashRow } from "../statistics/hash.js";
 
 const KEPT_HASHES = 128;

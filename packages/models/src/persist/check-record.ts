@@ -1,9 +1,9 @@
-import { checkLimit, show } from "@sepal/linalg";
+import { checkLimit, type Notation, show } from "@sepal/linalg";
 import { type Rule, rules } from "@sepal/linalg/options";
 import { Estimator } from "../contract/estimator.js";
 import { type FitRecord, Spec } from "../contract/fitted.js";
 import type { Metadata } from "../contract/metadata.js";
-import type { InputColumn } from "../data/input.js";
+import type { ColumnDetails, InputColumn } from "../data/schema.js";
 
 function checkFields(kind: string, record: object, fields: Record<string, Rule<unknown>>): void {
   for (const [name, rule] of Object.entries(fields)) {
@@ -11,6 +11,28 @@ function checkFields(kind: string, record: object, fields: Record<string, Rule<u
     if (!fault) continue;
     throw new Error(`In ${kind}, ${[name, ...fault.path].join(".")} must be ${fault.expected}.`);
   }
+}
+
+function detailsRule(): Rule<ColumnDetails> {
+  const flag = rules.optional(rules.flag());
+  const texts = rules.optional(rules.listOf(rules.text()));
+  const notation = rules.fields<Notation>({
+    decimal: rules.optional(rules.oneOf(".", ",")),
+    presumed: flag,
+    dateOrder: rules.optional(rules.oneOf("dmy", "mdy")),
+    unit: rules.optional(rules.text()),
+    largestFraction: rules.optional(rules.positive()),
+    missing: texts,
+    usualMissing: flag,
+    optional: flag,
+  });
+  return rules.fields<ColumnDetails>({
+    categories: texts,
+    notation: rules.optional(notation),
+    binary: flag,
+    unused: flag,
+    empty: flag,
+  });
 }
 
 /** Throws, with the reason, unless every method of the fitted estimator is safe on this record. */
@@ -24,6 +46,8 @@ export function checkRecord(spec: unknown, record: FitRecord): void {
   const fields = {
     columns: rules.listOf(column, 1),
     named: rules.flag(),
+    schema: rules.optional(rules.listOfLength(detailsRule(), Object(record.columns).length)),
+    version1Text: rules.optional(rules.oneOf("exact", "lowerCase")),
     warnings: rules.listOf(rules.text()),
     metadata: rules.optional(
       rules.fields<Metadata>({

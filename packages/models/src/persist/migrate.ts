@@ -5,6 +5,9 @@ import { BUILT_IN } from "./built-in.js";
 
 type Fields = Record<string, unknown>;
 
+/** The kinds that learnt texts in lower case. The others compared them exactly. */
+const LOWER_CASE_KINDS = ["autoPrepare", "gradientBoosting"];
+
 function changeOf(spec: unknown): Version1 {
   const { kind, custom } = Object(spec);
   return (!custom && BUILT_IN.find((factory) => factory.kind === kind)?.definition.version1) || {};
@@ -13,8 +16,10 @@ function changeOf(spec: unknown): Version1 {
 function migrateFitted({ classes, state, ...fields }: Fields): Fields {
   const change = changeOf(fields.spec);
   const isTransformer = Array.isArray(classes) && classes.length === 0;
+  const { kind, custom } = Object(fields.spec);
   return {
     ...fields,
+    version1Text: !custom && LOWER_CASE_KINDS.includes(kind) ? "lowerCase" : "exact",
     ...(!isTransformer && { classes }),
     state: change.state ? change.state(state as never) : state,
   };

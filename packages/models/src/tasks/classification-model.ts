@@ -4,8 +4,9 @@ import type { AnyEstimator } from "../contract/estimator-definition.js";
 import { type FitRecord, recordOf } from "../contract/fitted.js";
 import { decisionsOf, outputsOf } from "../contract/inference.js";
 import { Predictor } from "../contract/predictor.js";
-import { type Input, matchInput } from "../data/input.js";
+import type { Input } from "../data/input.js";
 import type { Label } from "../data/labels.js";
+import { matchInput } from "../data/match-input.js";
 import { pick } from "../data/rows.js";
 import { type RunOptions, runAsync } from "../runtime/drivers.js";
 

@@ -4,7 +4,8 @@ import type { AnyModel, PredictionInterval } from "../contract/estimator-definit
 import { recordFor, recordOf } from "../contract/fitted.js";
 import { findDefining, innerOf } from "../contract/inference.js";
 import { Predictor } from "../contract/predictor.js";
-import { type Input, matchInput } from "../data/input.js";
+import type { Input } from "../data/input.js";
+import { matchInput } from "../data/match-input.js";
 
 export interface PredictIntervalOptions {
   /**

@@ -7,14 +7,17 @@ import {
   type Factory,
   type FitRecord,
   Fitted,
+  featuresFor,
   recordFit,
   recordFor,
   recordOf,
   Spec,
 } from "../contract/fitted.js";
+import { withSchema } from "../contract/input-schema.js";
 import { type Accepts, checkAccepted, type Features } from "../data/features.js";
-import { type Input, matchInput } from "../data/input.js";
+import type { Input } from "../data/input.js";
 import type { Label } from "../data/labels.js";
+import { matchInput } from "../data/match-input.js";
 import {
   FIT_OPTIONS,
   type FitOptions,
@@ -58,7 +61,8 @@ export class Transformer<Details = unknown> extends Spec<TransformerDefinition> 
     checkOptionNames("fit", options, FIT_OPTIONS);
     if (options.sampleWeight) checkTakesWeights(this);
     const data = y ? toTrainingSet(inferTask(y), X, y, options) : toTrainingRows(X, options);
-    return runSync(trainTransformer(this, data)) as FittedTransformer & Details;
+    return withSchema(runSync(trainTransformer(this, data)), data.features) as FittedTransformer &
+      Details;
   }
 }
 
@@ -88,7 +92,10 @@ export class FittedTransformer extends Fitted<Spec<TransformerDefinition>> {
 
 /** Transforms features that are already checked. */
 export function transformed(transformer: FittedTransformer, features: Features): Features {
-  return transformer.spec.definition.transform(recordFor(transformer, features), features);
+  return transformer.spec.definition.transform(
+    recordFor(transformer, features),
+    featuresFor(transformer, features),
+  );
 }
 
 /** Transforms the rows that the transformer was fitted on, for the next step to learn from. */

@@ -3,7 +3,7 @@ import type { Matrix } from "@sepal/linalg";
 import { type Rule, rules } from "@sepal/linalg/options";
 import type { Contributions } from "../contract/definition.js";
 import type { Features } from "../data/features.js";
-import type { InputShape } from "../data/input.js";
+import type { InputShape } from "../data/schema.js";
 import type { Classes } from "../tasks/classification.js";
 import type { Tree } from "./format/tree.js";
 import { treeRule, treesRule } from "./format/tree-rule.js";

@@ -1,6 +1,7 @@
 import { predictInBlocks } from "../contract/blocks.js";
 import { type Estimator, train } from "../contract/estimator.js";
 import { decisionsOf } from "../contract/inference.js";
+import { withSchema } from "../contract/input-schema.js";
 import { fitsOf } from "../contract/meta.js";
 import type { Predictor } from "../contract/predictor.js";
 import { type Features, takeRows } from "../data/features.js";
@@ -89,7 +90,7 @@ function* fitAndPredict(
   result.outputs.set(aligned.outputs.data, slot * aligned.outputs.data.length);
   result.predicted.set(aligned.predicted, slot * held.rows);
   result.warnings[slot] = warnings;
-  if (keepsModels) result.models[slot] = model;
+  if (keepsModels) result.models[slot] = withSchema(model, training.features);
 }
 
 /** The work of cross-validation and searches: fit on a fold's training rows, predict its test rows. */

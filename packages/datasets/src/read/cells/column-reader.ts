@@ -1,21 +1,21 @@
-import { type Column, type ColumnKind, message } from "@sepal/linalg";
+import { type Column, type ColumnSchema, message, type Notation } from "@sepal/linalg";
 import {
-  type Context,
-  cellError,
-  keepAsText,
-  pointTo,
-  type Sighting,
-  STRAY_SHARE,
-  strayError,
-} from "./context.js";
-import { Notation } from "./notation.js";
+  isMarker,
+  isMissing,
+  isMissingAmongValues,
+  readingsOf,
+  remedyFor,
+} from "@sepal/linalg/cells";
+import { Codes } from "./codes.js";
+import { type Context, pointTo, type Sighting, STRAY_SHARE, strayError } from "./context.js";
+import { ConventionFinder } from "./convention-finder.js";
+import { areMidnights, LATEST_TIME } from "./counted-time.js";
+import { type Expectation, optionsFor } from "./expectations.js";
 import { NumberList } from "./number-list.js";
-import { DAY, plainDate } from "./plain-date.js";
+import { plainDate } from "./plain-date.js";
 import { plainNumber } from "./plain-number.js";
 import {
   type Convention,
-  isGap,
-  isGapAmongValues,
   type RawCell,
   type Reading,
   readDate,
@@ -24,24 +24,11 @@ import {
   type ValueKind,
 } from "./read-cell.js";
 import { TextColumn } from "./text-column.js";
+import { Units } from "./units.js";
 
 /** The character code of each convention's decimal mark. */
 const MARKS = [0x2e, 0x2c];
 const NO_MARK = -1;
-
-/** Other spellings, which count only in a column that is declared to hold booleans. */
-const TRUE = /^(?:1(?:\.0)?|t|y|yes)$/i;
-const FALSE = /^(?:0(?:\.0)?|f|n|no)$/i;
-
-/** The year 2200. */
-const LATEST_TIME = 84_006 * DAY;
-
-/** Several amounts are all multiples of a day in milliseconds only if they are dates. */
-function areMidnights(values: Float64Array): boolean {
-  const isMidnight = (value: number): boolean => value % DAY === 0 && Math.abs(value) < LATEST_TIME;
-  if (!values.every((value) => Number.isNaN(value) || isMidnight(value))) return false;
-  return new Set(values.filter(Boolean)).size > 1;
-}
 
 /**
  * Turns one column's cells into a column, in one pass and without keeping their text. The first
@@ -49,38 +36,53 @@ function areMidnights(values: Float64Array): boolean {
  */
 export class ColumnReader {
   readonly name: string;
-  /** Whether every cell so far is empty, without even a word for a gap. */
+  /** Whether every cell so far is empty, without even a word for a missing value. */
   isBlank = true;
   /** Whether its cells are passed over unread. */
   isIgnored = false;
   kind: ValueKind | undefined;
-  notation: Notation | undefined;
+  #conventions: ConventionFinder | undefined;
   readonly #context: Context;
-  readonly #declared: ColumnKind | undefined;
+  readonly #expected: Expectation;
+  /** What its cells are converted by, where nothing about them is left to guess. */
+  readonly #schema: ColumnSchema | undefined;
+  /** Among a model's percentages, even a plain number has to be looked at. */
+  readonly #takesPlain: boolean;
   #text: TextColumn | undefined;
   readonly #values: NumberList;
+  readonly #units = new Units();
+  readonly #codes = new Codes();
   /** The decimal mark, once it is settled. Until then only whole numbers are plain. */
   #mark = NO_MARK;
-  #gaps = 0;
+  #missing = 0;
   #words = 0;
-  /** Cells other than 0 that carry a unit. */
-  #withUnit = 0;
-  #firstWord: Sighting | undefined;
-  #firstCode: Sighting | undefined;
-  #firstUnit: (Sighting & { unit: string }) | undefined;
-  #hasWordForGap = false;
-  readonly #numericGaps: readonly number[];
+  #firstWord: (Sighting & { remedy?: string }) | undefined;
+  #hasWordForMissing = false;
 
-  constructor(name: string, declared: ColumnKind | undefined, context: Context) {
+  constructor(name: string, expected: Expectation, context: Context) {
+    const { kind, like } = expected;
+    const options = optionsFor(expected, context.options);
+    const { missing, usualMissing } = options;
     this.name = name;
-    this.#declared = declared;
-    this.#context = context;
+    this.#expected = expected;
+    this.#context = { ...context, options };
+    if (like || kind === "boolean" || kind === "date") {
+      this.#schema = {
+        ...like,
+        name,
+        kind,
+        notation: { ...like?.notation, missing, usualMissing },
+      };
+    }
+    this.#takesPlain = !like?.notation?.largestFraction;
     this.#values = new NumberList(context.expectedRows);
-    this.#numericGaps = (context.options.missing ?? [])
-      .map((marker) => (marker.trim() === "" ? Number.NaN : Number(marker)))
-      .filter(Number.isFinite);
-    if (declared === "string") this.#text = new TextColumn(context);
-    else if (declared) this.#begin(declared);
+    if (kind === "string") this.#text = new TextColumn(this.#context);
+    else if (kind) this.#begin(kind);
+  }
+
+  /** The convention that it shows the file to follow. A column that a model does not use has no say. */
+  get evidence(): Convention | undefined {
+    return this.#expected.isLenient ? undefined : this.#conventions?.evidence;
   }
 
   /** Adds the cell that is `text` from `start` to `end`. */
@@ -90,20 +92,24 @@ export class ColumnReader {
       this.#text.addText(text, start, end, line);
       return;
     }
+    if (end - start <= 2) this.#codes.addShort(text, start, end, line, this.#values.length);
     let value = Number.NaN;
-    if (this.kind === "number") value = plainNumber(text, start, end, this.#mark);
+    if (this.kind === "number" && this.#takesPlain)
+      value = plainNumber(text, start, end, this.#mark);
     else if (this.kind === "date") value = plainDate(text, start, end);
-    if (Number.isNaN(value)) this.#addWritten(text.slice(start, end).trim(), line);
-    else this.#values.push(value);
+    if (!Number.isNaN(value)) this.#values.push(value);
+    else if (this.#schema) this.#addKnown(this.#schema, text.slice(start, end).trim(), line);
+    else this.#addWritten(text.slice(start, end).trim(), line);
   }
 
   add(cell: RawCell, line: number): void {
     if (this.isIgnored) return;
     if (this.#text) this.#text.add(cell, line);
     else if (typeof cell === "string") this.addText(cell, 0, cell.length, line);
+    else if (cell instanceof Date && this.kind === "date") this.#values.push(cell.getTime());
+    else if (this.#schema) this.#addKnown(this.#schema, cell, line);
     else if (typeof cell === "number" && !Number.isNaN(cell)) this.#addValue("number", cell, line);
     else if (typeof cell === "boolean") this.#addValue("boolean", Number(cell), line);
-    else if (cell instanceof Date && this.kind === "date") this.#values.push(cell.getTime());
     else if (typeof cell === "bigint" && Number.isSafeInteger(Number(cell))) {
       this.#addValue("number", Number(cell), line);
     } else this.#addWritten(spellCell(cell), line);
@@ -111,17 +117,17 @@ export class ColumnReader {
 
   /** Whether the cells so far can be held only as text, so that they must be given again. */
   needsRereading(): boolean {
-    if (this.#text || this.#declared) return false;
-    if (!this.kind) return this.#hasWordForGap;
-    const cells = this.#values.length - this.#gaps;
-    return this.#words > STRAY_SHARE * cells || this.#holdsCodes();
+    if (this.#holdsText()) return true;
+    if (this.#text || !this.#expected.isLenient) return false;
+    const isLacking = this.#units.isLackingAmong(this.#values.length - this.#missing);
+    return this.#words > 0 || isLacking || this.#conventions?.isUnsettled === true;
   }
 
   /** Starts as text if a reader that was given the first rows has found that it must. */
   learnFrom(rehearsal: ColumnReader): void {
-    // Words for gaps prove nothing yet: numbers may still follow them.
-    if (!rehearsal.needsRereading() || (!rehearsal.kind && rehearsal.#words === 0)) return;
-    this.#firstCode = rehearsal.#firstCode;
+    // Words for a missing value prove nothing yet: numbers may still follow them.
+    if (!rehearsal.#holdsText() || (!rehearsal.kind && rehearsal.#words === 0)) return;
+    this.#codes.first = rehearsal.#codes.first;
     this.#words = rehearsal.#words;
     this.restartAsText();
   }
@@ -131,60 +137,94 @@ export class ColumnReader {
     this.#values.take();
     this.isBlank = false;
     this.#text = new TextColumn(this.#context);
-    this.kind = this.notation = undefined;
+    this.kind = this.#conventions = undefined;
   }
 
   finish(proven: Record<ValueKind, ReadonlySet<Convention>>): Column {
-    const { name, kind = "number" } = this;
-    const context = this.#context;
-    if (this.#text) {
-      const code = this.#words === 0 ? this.#firstCode : undefined;
-      if (code) {
-        context.warnings.push(
-          message`${pointTo(name, code, context)}, which would lose digits as a number, so it is read as text. ${{ option: "kinds", value: "number", column: name }} if it holds amounts.`,
-        );
-      }
-      return this.#text.finish(name, this.#declared === "string" || code !== undefined);
-    }
-    if (this.#firstWord) {
-      throw strayError(name, kind, this.#firstWord, context, this.#declared !== undefined);
-    }
-    const values = this.#values.take();
-    this.notation?.resolve(name, values, proven[kind]);
-    // People leave a currency sign off some amounts, but 7 beside 5% or 5 kg is anyone's guess.
-    const marked = /\p{Sc}/u.test(this.#firstUnit?.unit ?? "") ? undefined : this.#firstUnit;
-    if (marked && values.filter(Boolean).length > this.#withUnit) {
-      throw cellError(
-        name,
-        marked,
-        context,
-        message`, but not all of its numbers have that unit. Write them alike. ${keepAsText(name)}`,
-      );
-    }
-    if (context.countsTime && !this.#declared && kind === "number" && areMidnights(values)) {
-      return { name, kind: "date", values };
-    }
-    if (kind !== "number" || this.#numericGaps.length === 0) return { name, kind, values };
-    const isMarker = (value: number): boolean => this.#numericGaps.includes(value);
-    return { name, kind, values: values.map((value) => (isMarker(value) ? Number.NaN : value)) };
+    const { missing, usualMissing } = this.#context.options;
+    const column = this.#text ? this.#finishText(this.#text) : this.#finishValues(proven);
+    const notation: Notation = {
+      ...column.notation,
+      ...(missing?.length && { missing: [...missing] }),
+      ...(this.#text && usualMissing === false && { usualMissing }),
+    };
+    const { notation: _, ...bare } = column;
+    return Object.keys(notation).length > 0 ? { ...bare, notation } : bare;
   }
 
-  #begin(kind: ValueKind): Notation {
+  #finishText(text: TextColumn): Column {
+    const { name } = this;
+    const { kind, like, isLenient } = this.#expected;
+    const code = this.#words === 0 ? this.#codes.first : undefined;
+    if (code && !isLenient) {
+      this.#context.warnings.push(
+        message`${pointTo(name, code, this.#context)}, and its codes would lose digits as numbers, so it is read as text. ${{ option: "kinds", value: "number", column: name }} if it holds amounts.`,
+      );
+    }
+    return text.finish(name, Boolean(kind || code || isLenient), like && (like.categories ?? []));
+  }
+
+  #finishValues(proven: Record<ValueKind, ReadonlySet<Convention>>): Column {
+    const { name, kind = "number" } = this;
+    const context = this.#context;
+    const { kind: declared, like } = this.#expected;
+    const stray = this.#firstWord;
+    if (stray) throw strayError(name, kind, stray, context, declared !== undefined, stray.remedy);
+    let values = this.#values.take();
+    const settled = this.#conventions?.resolve(name, values, proven[kind]);
+    if (context.countsTime && !declared && kind === "number" && areMidnights(values)) {
+      return { name, kind: "date", values };
+    }
+    const { options } = context;
+    if (kind === "number" && options.missing?.length) {
+      values = values.map((value) => (isMarker(value, options) ? Number.NaN : value));
+    }
+    const { unit, largestFraction } = like?.notation ?? {};
+    const units = unit
+      ? { unit, ...(largestFraction && { largestFraction }) }
+      : this.#units.finish(name, values, context);
+    return { name, kind, values, notation: { ...settled, ...units } };
+  }
+
+  #begin(kind: ValueKind): ConventionFinder {
     this.kind = kind;
     this.isBlank = false;
-    this.notation = new Notation(kind, this.#context);
+    this.#conventions = new ConventionFinder(kind, this.#context, this.#expected.like?.notation);
     this.#updateMark();
-    return this.notation;
+    return this.#conventions;
   }
 
   #updateMark(): void {
-    const convention = this.notation?.convention;
+    const convention = this.#conventions?.convention;
     if (convention !== undefined) this.#mark = MARKS[convention];
   }
 
-  /** Codes are whole numbers. Among fractions, 007 is just a number with padding. */
-  #holdsCodes(): boolean {
-    return this.#firstCode !== undefined && !this.notation?.proof;
+  #holdsText(): boolean {
+    if (this.#text || this.#expected.kind) return false;
+    if (!this.kind) return this.#hasWordForMissing;
+    // Codes are whole numbers. Among fractions, 007 is just a number with padding.
+    const holdsCodes = this.#codes.first !== undefined && !this.#conventions?.proof;
+    return holdsCodes || this.#words > STRAY_SHARE * (this.#values.length - this.#missing);
+  }
+
+  #addKnown(schema: ColumnSchema, cell: RawCell, line: number): void {
+    const readings = readingsOf(cell, schema);
+    if (!readings || readings[0] === readings[1]) {
+      this.#values.push(readings?.[0] ?? Number.NaN);
+      return;
+    }
+    // Without a model to doubt it, a number that is declared a date is what the format makes it.
+    if (typeof cell === "number" && schema.kind === "date" && !this.#expected.like) {
+      this.#addValue("number", cell, line);
+      return;
+    }
+    const sighting = { text: spellCell(cell), line, row: this.#values.length };
+    const value = readings.every(Number.isNaN)
+      ? undefined
+      : this.#conventions?.valueOf(readings, sighting);
+    if (value === undefined) this.#firstWord ??= { ...sighting, remedy: remedyFor(cell, schema) };
+    this.#values.push(value ?? Number.NaN);
+    this.#updateMark();
   }
 
   #addValue(kind: "number" | "boolean", value: number, line: number): void {
@@ -198,17 +238,17 @@ export class ColumnReader {
   #addWritten(text: string, line: number): void {
     const { options } = this.#context;
     if (text !== "") this.isBlank = false;
-    const isPlainGap = isGap(text, options);
-    const reading = isPlainGap ? undefined : this.#read(text);
-    if (isPlainGap || (!reading && isGapAmongValues(text, options))) {
-      this.#hasWordForGap ||= !isPlainGap;
-      this.#gaps++;
+    const isUsual = isMissing(text, options);
+    const reading = isUsual ? undefined : this.#read(text);
+    if (isUsual || (!reading && isMissingAmongValues(text, options))) {
+      this.#hasWordForMissing ||= !isUsual;
+      this.#missing++;
       this.#values.push(Number.NaN);
-    } else if (!reading && !this.kind && !this.#hasWordForGap) {
-      // Only gaps came before, so nothing is lost by turning to text here.
-      const gaps = this.#values.length;
+    } else if (!reading && !this.kind && !this.#hasWordForMissing) {
+      // Only missing values came before, so nothing is lost by turning to text here.
+      const before = this.#values.length;
       this.restartAsText();
-      for (let i = 0; i <= gaps; i++) this.add(i < gaps ? "" : text, line);
+      for (let i = 0; i <= before; i++) this.add(i < before ? "" : text, line);
     } else {
       const cell = { text, line, row: this.#values.length };
       const value = reading && this.#accept(reading, cell);
@@ -221,27 +261,17 @@ export class ColumnReader {
   }
 
   #read(text: string): Reading | undefined {
-    if (this.#declared === "boolean" && (TRUE.test(text) || FALSE.test(text))) {
-      return readText(String(TRUE.test(text)));
-    }
-    if (this.#declared === "date" && /^(?:19|20)\d{6}$/.test(text)) {
-      return readText(text.replace(/(\d\d)(\d\d)$/, "-$1-$2"));
-    }
     return (this.kind === "date" ? readDate(text) : undefined) ?? readText(text);
   }
 
   /** The value of a cell that is like the others of the column. */
   #accept(reading: Reading, cell: Sighting): number | undefined {
-    const notation = this.notation ?? this.#begin(reading.kind);
+    const conventions = this.#conventions ?? this.#begin(reading.kind);
     if (reading.kind !== this.kind) return undefined;
-    const { unit, isCode } = reading;
-    if (unit) {
-      this.#firstUnit ??= { ...cell, unit };
-      if (unit !== this.#firstUnit.unit) return undefined;
-      this.#withUnit += Number(reading.values.some(Boolean));
-    }
-    if (isCode) this.#firstCode ??= cell;
-    const value = notation.valueOf(reading, cell);
+    const { values, unit, isCode } = reading;
+    if (unit && !this.#units.add(unit, !values.some(Boolean), cell)) return undefined;
+    if (isCode) this.#codes.first ??= cell;
+    const value = conventions.valueOf(values, cell);
     this.#updateMark();
     return value;
   }

@@ -57,6 +57,7 @@ export function strayError(
   stray: Sighting,
   context: Context,
   isDeclared = false,
+  remedy = "Correct the cell",
 ): SepalError {
   const asText = isDeclared ? "" : message` ${keepAsText(column)}`;
   const skip =
@@ -67,6 +68,6 @@ export function strayError(
     column,
     stray,
     context,
-    message`, where a ${kind} is expected. Correct the cell. ${{ option: "missing", value: stray.text }} if it marks a missing value.${asText}${skip}`,
+    message`, where a ${kind} is expected. ${remedy}. ${{ option: "missing", value: stray.text }} if it marks a missing value.${asText}${skip}`,
   );
 }

@@ -1,6 +1,5 @@
 import {
   type Column,
-  type ColumnKind,
   cellOf,
   checkLimit,
   looseName,
@@ -15,18 +14,13 @@ import type { ReadOptions } from "../read-options.js";
 import { invalidFile } from "../source.js";
 import { ColumnReader } from "./column-reader.js";
 import type { Context } from "./context.js";
+import { byPosition, declaredKinds, expectationsOf } from "./expectations.js";
 import type { Convention, ValueKind } from "./read-cell.js";
 
 /** What pandas calls a column or an index that has no name. */
 const PLACEHOLDER = /^(?:Unnamed: \d+|__index_level_\d+__)$/;
 
-/** Looks a column up in the `kinds` option. An exact name wins over a loose one. */
-export function declaredKinds({
-  kinds = {},
-}: ReadOptions): (name: string) => ColumnKind | undefined {
-  const loose = new Map(Object.entries(kinds).map(([name, kind]) => [looseName(name), kind]));
-  return (name) => (Object.hasOwn(kinds, name) ? kinds[name] : loose.get(looseName(name)));
-}
+export { declaredKinds };
 
 /** For each name, whether the `columns` option lets it through. */
 function wantedAmong(names: readonly string[], { columns = [] }: ReadOptions): boolean[] {
@@ -68,18 +62,19 @@ export class TableReader {
     checkLimit("columns", header.length, "The file");
     const given = header.map((name) => unguard(name.trim()).replace(PLACEHOLDER, ""));
     const taken = new Set(given);
+    const inOrder = byPosition(given, context.options);
     const names = given.map((givenName, j) => {
-      let name = givenName || `column${j + 1}`;
+      let name = givenName || inOrder?.[j].name || `column${j + 1}`;
       while (!givenName && taken.has(name)) name += "_";
       return name;
     });
     const isWanted = wantedAmong(names, context.options);
     refuseDuplicates(names, isWanted, headerLine ? `${context.place} ${headerLine}` : undefined);
-    const kindOf = declaredKinds(context.options);
+    const expected = expectationsOf(names, context.options);
     this.#context = context;
-    this.columns = names.map((name) => new ColumnReader(name, kindOf(name), context));
+    this.columns = names.map((name, j) => new ColumnReader(name, expected[j], context));
     for (const [j, column] of this.columns.entries()) column.isIgnored = !isWanted[j];
-    this.#isUnnamed = given.map((name, j) => name === "" && !kindOf(names[j]));
+    this.#isUnnamed = given.map((name, j) => name === "" && !expected[j].kind && !inOrder);
   }
 
   finish(rowCount: number, hasHeader = true): Table {
@@ -89,8 +84,8 @@ export class TableReader {
       date: new Set(),
       boolean: new Set(),
     };
-    for (const { kind, notation } of this.columns) {
-      if (kind && notation?.proof) proven[kind].add(notation.convention as Convention);
+    for (const { kind, evidence } of this.columns) {
+      if (kind && evidence !== undefined) proven[kind].add(evidence);
     }
     const isUnused = this.columns.map(({ isBlank }, j) => isBlank && this.#isUnnamed[j]);
     const lastUsed = isUnused.lastIndexOf(false);

@@ -1,9 +1,11 @@
 import { type Column, message } from "@sepal/linalg";
+import { isMissing } from "@sepal/linalg/cells";
 import { unguard } from "../../table/write-csv.js";
 import { type Context, pointTo, STRAY_SHARE, strayError } from "./context.js";
 import { Dictionary } from "./dictionary.js";
+import { valuesAmongMarkers } from "./missing-words.js";
 import { NumberList } from "./number-list.js";
-import { isGap, kindOfText, type RawCell, spellCell, type ValueKind } from "./read-cell.js";
+import { kindOfText, type RawCell, spellCell, type ValueKind } from "./read-cell.js";
 
 /** A text column with no more than this share of words earns a warning. */
 const SUSPECT_SHARE = 0.2;
@@ -31,11 +33,15 @@ export class TextColumn {
     this.addText(text, 0, text.length, line);
   }
 
-  /** `isSettled` means that the column is known to be text, so that it is not questioned. */
-  finish(name: string, isSettled: boolean): Column {
+  /**
+   * `isSettled` means that the column is known to be text, so that it is not questioned. `known` are
+   * a model's categories, which are values even if they look like markers.
+   */
+  finish(name: string, isSettled: boolean, known?: readonly string[]): Column {
     const values = this.#codes.take();
     const texts = this.#spellings.texts.map((text) => unguard(text.trim()));
     if (!isSettled) this.#lookForStrays(name, texts, values);
+    const kept = known ?? valuesAmongMarkers(name, texts, this.#context);
 
     // Spellings are distinct, so they need merging only if tidying has changed one.
     const needsMerging = texts.some((text, code) => text !== this.#spellings.texts[code]);
@@ -44,7 +50,8 @@ export class TextColumn {
     const recoded = new Float64Array(texts.length);
     for (let code = 0; code < texts.length; code++) {
       const text = texts[code];
-      if (isGap(text, this.#context.options)) recoded[code] = Number.NaN;
+      if (isMissing(text, this.#context.options) && !kept.includes(text))
+        recoded[code] = Number.NaN;
       else if (needsMerging) recoded[code] = merged.codeOf(text, 0, text.length);
       else recoded[code] = categories.push(text) - 1;
     }

@@ -1,6 +1,6 @@
 import { printable } from "@sepal/linalg";
-import type { InputColumn } from "../../data/input.js";
 import type { Label } from "../../data/labels.js";
+import type { InputColumn } from "../../data/schema.js";
 import {
   entryCount,
   featureOf,

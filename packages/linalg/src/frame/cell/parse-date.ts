@@ -1,4 +1,4 @@
-import { midnightOf, timeOfDay } from "./plain-date.js";
+import { midnightOf, timeOfDay } from "./calendar.js";
 
 /** Milliseconds since 1970 under each order. NaN where that order gives no such day. */
 interface WrittenDate {

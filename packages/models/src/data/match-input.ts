@@ -1,0 +1,228 @@
+// New rows for a fitted model. Each cell is converted on its own, by its column's schema.
+import {
+  type Cell,
+  type ColumnSchema,
+  checkTableSize,
+  type Frame,
+  findColumns,
+  isFrame,
+  looseName,
+  Matrix,
+  recordAt,
+  recordKeys,
+  rowLength,
+  SepalError,
+} from "@sepal/linalg";
+import { ColumnConverter, takesAnyNumber } from "./column-converter.js";
+import { checkedFeatures, describeColumn, type Features, findNonFinite } from "./features.js";
+import { holdsArrays, type Input, interleave } from "./input.js";
+import { type InputShape, schemaOf } from "./schema.js";
+
+/** What can be worked out once for a model, so that one row costs little. */
+interface Expected {
+  readonly columns: readonly ColumnSchema[];
+  readonly names: readonly string[];
+  /** For each column, whether a number needs no converting. */
+  readonly isPlain: readonly boolean[];
+  readonly arePlain: boolean;
+  readonly hasText: boolean;
+}
+
+const expectations = new WeakMap<object, Expected>();
+
+function expectedBy(shape: InputShape): Expected {
+  const key = shape.schema ?? shape.columns;
+  let expected = expectations.get(key);
+  if (!expected) {
+    const { columns } = schemaOf(shape);
+    const isPlain = columns.map(takesAnyNumber);
+    expected = {
+      columns,
+      names: columns.map(({ name }) => name),
+      isPlain,
+      arePlain: !isPlain.includes(false),
+      hasText: columns.some(({ kind }) => kind === "string"),
+    };
+    expectations.set(key, expected);
+  }
+  return expected;
+}
+
+function isRequired({ kind, unused, notation }: ColumnSchema): boolean {
+  return kind !== undefined && !unused && !notation?.optional;
+}
+
+function checkWidth(cols: number, { columns }: Expected): void {
+  if (cols === columns.length) return;
+  throw new SepalError(
+    "shape-mismatch",
+    `The model was fitted on ${columns.length} columns, but X has ${cols}.`,
+  );
+}
+
+/** Where each of the model's columns is among some names, or -1. One that is required must be there. */
+function positionsAmong(
+  available: readonly string[],
+  { columns, names }: Expected,
+  all: boolean,
+): number[] {
+  const own = new Set(names);
+  const exact = new Set(available);
+  const spare = new Set(available.filter((name) => !own.has(name)).map(looseName));
+  const wanted = columns.filter(
+    (column) =>
+      !column.unused &&
+      ((all && isRequired(column)) || exact.has(column.name) || spare.has(looseName(column.name))),
+  );
+  // A name that is exactly another of the model's never stands in for this one.
+  const claimed = names.filter((name, col) => columns[col].unused && exact.has(name));
+  const found = findColumns(available, [...wanted.map(({ name }) => name), ...claimed]);
+  const positions = new Map(wanted.map((column, index) => [column, found[index]]));
+  return columns.map((column) => positions.get(column) ?? -1);
+}
+
+type Converters = (col: number) => ColumnConverter;
+
+function fromFrame(
+  { rowCount, columns }: Frame,
+  named: boolean,
+  expected: Expected,
+  converter: Converters,
+): Float64Array {
+  const names = columns.map(({ name }) => name);
+  const isInOrder = !named || expected.names.every((name, col) => name === names[col]);
+  if (!named && rowCount > 0) checkWidth(columns.length, expected);
+  const positions = isInOrder ? undefined : positionsAmong(names, expected, true);
+  const converted = expected.columns.map(({ unused }, col) => {
+    const given = columns[positions?.[col] ?? col];
+    if (given && !unused) return converter(col).convertAll(given);
+    return new Float64Array(rowCount).fill(unused ? 0 : Number.NaN);
+  });
+  return interleave(converted, rowCount);
+}
+
+function fromArrays(
+  rows: readonly ArrayLike<Cell>[],
+  expected: Expected,
+  converter: Converters,
+): Float64Array {
+  const { columns, isPlain } = expected;
+  const cols = columns.length;
+  if (rows.length > 0) checkWidth(rowLength(rows), expected);
+  const data = new Float64Array(rows.length * cols);
+  for (let row = 0; row < rows.length; row++) {
+    const cells = rows[row];
+    for (let col = 0; col < cols; col++) {
+      const cell = cells[col];
+      if (typeof cell === "number" && isPlain[col] && cell * 0 === 0) data[row * cols + col] = cell;
+      else if (!columns[col].unused) data[row * cols + col] = converter(col).convert(cell, row);
+    }
+  }
+  return data;
+}
+
+/** A matrix holds booleans and dates as a table stores them, so only other columns are converted. */
+function fromMatrix(X: Matrix, expected: Expected, converter: Converters): Float64Array {
+  if (X.rows > 0) checkWidth(X.cols, expected);
+  let { data } = X;
+  expected.columns.forEach(({ kind, unused }, col) => {
+    if (!unused && (expected.isPlain[col] || kind === "boolean" || kind === "date")) return;
+    // The caller's own matrix is not ours to change.
+    if (data === X.data) data = data.slice();
+    for (let row = 0, cell = col; row < X.rows; row++, cell += X.cols)
+      data[cell] = unused ? 0 : converter(col).convert(data[cell], row);
+  });
+  return data;
+}
+
+/** Each record is matched by its own keys. One that it lacks is a missing value, unless all lack it. */
+function fromRecords(
+  records: readonly object[],
+  named: boolean,
+  expected: Expected,
+  converter: Converters,
+): Float64Array {
+  const { columns, isPlain } = expected;
+  const names = named ? expected.names : recordKeys(records);
+  const cols = columns.length;
+  checkWidth(names.length, expected);
+  const data = new Float64Array(records.length * cols);
+  const absences = new Int32Array(cols);
+  const layouts = new Map<string, number[]>();
+  const layoutOf = (keys: string[]): (string | undefined)[] => {
+    const id = JSON.stringify(keys);
+    if (!layouts.has(id)) layouts.set(id, positionsAmong(keys, expected, false));
+    return (layouts.get(id) as number[]).map((position) => keys[position]);
+  };
+  for (let row = 0; row < records.length; row++) {
+    const record = recordAt(records, row);
+    let layout: (string | undefined)[] | undefined;
+    for (let col = 0; col < cols; col++) {
+      if (columns[col].unused) continue;
+      let cell = record[names[col]];
+      if (typeof cell === "number" && isPlain[col]) {
+        data[row * cols + col] = cell;
+        continue;
+      }
+      if (!Object.hasOwn(record, names[col])) {
+        layout ??= named ? layoutOf(Object.keys(record)) : [];
+        const key = layout[col];
+        cell = key === undefined ? null : record[key];
+        if (key === undefined) absences[col]++;
+      }
+      data[row * cols + col] = converter(col).convert(cell, row);
+    }
+  }
+  const isLacking = columns.some(
+    (column, col) => absences[col] === records.length && isRequired(column),
+  );
+  // This throws, with the names of all that are lacking.
+  if (isLacking) positionsAmong(recordKeys(records), expected, true);
+  return data;
+}
+
+/**
+ * Checks and converts `X` for a fitted model: its columns, in its order, of its kinds. A column that
+ * it does not use may be left at 0, or for text at the empty text.
+ */
+export function matchInput(X: Input, shape: InputShape): Features {
+  const expected = expectedBy(shape);
+  const { named } = shape;
+  const cols = shape.columns.length;
+  const isMatrix = X instanceof Matrix;
+  if (isMatrix && expected.arePlain && X.cols === cols && findNonFinite(X.data, 0) < 0) {
+    checkTableSize(X.rows, cols, "X");
+    return {
+      rows: X.rows,
+      cols,
+      data: X.data,
+      columns: shape.columns,
+      named,
+      mayHaveMissing: false,
+      rowIds: undefined,
+    };
+  }
+  const isArrays = !isMatrix && !isFrame(X) && holdsArrays(X);
+  const rows = isMatrix ? X.rows : isFrame(X) ? X.rowCount : X.length;
+  checkTableSize(rows, cols, "X");
+  const converters: ColumnConverter[] = [];
+  const converter = (col: number): ColumnConverter =>
+    (converters[col] ??= new ColumnConverter(expected.columns[col], () =>
+      describeColumn(shape, col),
+    ));
+  let data: Float64Array;
+  if (isMatrix) data = fromMatrix(X, expected, converter);
+  else if (isFrame(X)) data = fromFrame(X, named, expected, converter);
+  else if (isArrays) data = fromArrays(X as ArrayLike<Cell>[], expected, converter);
+  else data = fromRecords(X, named, expected, converter);
+  const columns = expected.hasText
+    ? shape.columns.map((column, col) => {
+        if (column.kind !== "string") return column;
+        return {
+          ...column,
+          categories: expected.columns[col].unused ? [""] : converter(col).categories,
+        };
+      })
+    : shape.columns;
+  return checkedFeatures({ rows, data }, columns, named);
+}
