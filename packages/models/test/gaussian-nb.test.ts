@@ -1,6 +1,7 @@
-import { gaussianNB } from "@sepal/models";
+import { autoPrepare, gaussianNB, pipeline } from "@sepal/models";
 import { expect, test } from "vitest";
 import { edgeCase, expectClose, fixture, type Json } from "../../../testing/index.js";
+import { accuracyOf, times } from "./sample.js";
 
 const { X, y, weights, query, bayes } = fixture(import.meta.url, "simple-models");
 
@@ -64,4 +65,28 @@ test("names a column whose squares overflow", () => {
   expect(() => gaussianNB().fit([[1e200], [-1e200]], [0, 0])).toThrow(
     /column index 0 are too large/,
   );
+});
+
+test("is not drowned by a date, nor, once standardised, by a huge scale", () => {
+  const rows = times(400, (row) => ({
+    x: (row % 100) / 100,
+    when: new Date(1.6e12 + ((row * 37) % 900) * 864e5),
+    turnover: ((row * 53) % 101) * 1e9,
+  }));
+  const labels = rows.map(({ x }) => x >= 0.5);
+  const dated = rows.map(({ x, when }) => ({ x, when }));
+  expect(accuracyOf(gaussianNB().fit(dated, labels).predict(dated), labels)).toBeGreaterThan(0.95);
+  const prepared = pipeline(autoPrepare({ standardize: true }), gaussianNB()).fit(rows, labels);
+  expect(accuracyOf(prepared.predict(rows), labels)).toBeGreaterThan(0.95);
+});
+
+test("gives a boolean a probability in each class, so that one it never had is no veto", () => {
+  // True in 0 of 4 and 2 of 4, each shrunk towards 1 in 4 by two rows: 1/12 and 5/12.
+  const flags = times(8, (row) => [row >= 6]);
+  const model = gaussianNB().fit(flags, [0, 0, 0, 0, 1, 1, 1, 1]);
+  expectClose(model.predictProba([[true], [false]]), [
+    [1 / 6, 5 / 6],
+    [11 / 18, 7 / 18],
+  ]);
+  expectClose(model.explain([[true]]).contributions[1], [[Math.log(5)]]);
 });

@@ -1,11 +1,12 @@
 import { Matrix, SepalError, show } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
-import { type Moments, momentsOf, sumsOfSquares } from "../statistics/moments.js";
+import { type Moments, momentsOf } from "../statistics/moments.js";
 import type { ClassWeightOption } from "../tasks/class-weight.js";
 import { classWeightRule } from "../tasks/class-weight.js";
 import type { ClassificationSet } from "../tasks/classifier.js";
 import { defineClassifier } from "../tasks/classifier.js";
 import { softmaxRows } from "../tasks/softmax.js";
+import { densities, MIN_VARIANCE, type State, smooth } from "./distributions.js";
 
 export interface GaussianNBOptions extends ClassWeightOption {
   /**
@@ -15,7 +16,8 @@ export interface GaussianNBOptions extends ClassWeightOption {
    */
   readonly priors?: readonly number[] | null;
   /**
-   * The share of the largest column variance that is added to every variance.
+   * The share of the largest variance among columns of numbers that is added to each of theirs.
+   * A date gets this share of its own.
    * @default 1e-9
    */
   readonly varSmoothing?: number;
@@ -30,16 +32,7 @@ export interface GaussianNBDetails {
   readonly variances: number[][];
 }
 
-/** Means and variances have a row for each class. */
-interface State {
-  readonly priors: Float64Array;
-  readonly means: Float64Array;
-  readonly variances: Float64Array;
-}
-
 const PRIOR_SUM_TOLERANCE = 1e-5;
-/** Keeps a density finite where smoothing is off and a class is constant. */
-const MIN_VARIANCE = 1e-200;
 
 function priorsOf(
   { classes, features }: ClassificationSet,
@@ -58,38 +51,7 @@ function priorsOf(
   return new Float64Array(shares.map((share) => share / total));
 }
 
-/** As in scikit-learn, it takes no account of weights. */
-function largestVariance({ features, weights }: ClassificationSet, byClass: Moments): number {
-  const moments = weights ? momentsOf({ features }) : byClass;
-  let largest = 0;
-  for (let col = 0; col < features.cols; col++) {
-    const { between, within } = sumsOfSquares(moments, features.cols, col);
-    largest = Math.max(largest, (between + within) / features.rows);
-  }
-  return largest;
-}
-
-/**
- * The log density at x is `peak - ((x - mean) * steepness) ** 2`, less a constant. Both are 0 for a
- * column that is alike in all classes: it says nothing, and its terms could swamp the others.
- */
-function densities({ means, variances }: State, cols: number): [Float64Array, Float64Array] {
-  const peaks = new Float64Array(means.length);
-  const steepness = peaks.slice();
-  for (let col = 0; col < cols; col++) {
-    let differs = false;
-    for (let at = col; at < means.length; at += cols) {
-      differs ||= means[at] !== means[col] || variances[at] !== variances[col];
-    }
-    for (let at = col; differs && at < means.length; at += cols) {
-      peaks[at] = -Math.log(variances[at]) / 2;
-      steepness[at] = Math.sqrt(0.5 / variances[at]);
-    }
-  }
-  return [peaks, steepness];
-}
-
-/** Naive Bayes with a normal distribution for each class and column. */
+/** Naive Bayes with a normal distribution for each class and column, and a probability for a boolean. */
 export const gaussianNB = defineClassifier<GaussianNBOptions, State, GaussianNBDetails>({
   kind: "gaussianNB",
   options: {
@@ -112,28 +74,28 @@ export const gaussianNB = defineClassifier<GaussianNBOptions, State, GaussianNBD
   fit(data, { priors, varSmoothing }) {
     const moments = momentsOf(data);
     const { means, variances } = moments;
-    const smoothing = varSmoothing * largestVariance(data, moments);
-    for (let at = 0; at < variances.length; at++) {
-      variances[at] = Math.max(variances[at] + smoothing, MIN_VARIANCE);
-    }
-    return { priors: priorsOf(data, moments, priors), means, variances };
+    smooth(data, moments, varSmoothing);
+    const { columns } = data.features;
+    const booleans = [...columns.keys()].filter((col) => columns[col].kind === "boolean");
+    const state = { priors: priorsOf(data, moments, priors), means, variances };
+    return booleans.length > 0 ? { ...state, booleans } : state;
   },
 
   predictProba({ state }, { rows, cols, data }) {
-    const { priors, means } = state;
-    const [peaks, steepness] = densities(state, cols);
+    const { priors } = state;
+    const { peaks, modes, steepness } = densities(state, cols);
     const heights = priors.map(Math.log);
     for (let at = 0; at < peaks.length; at++) heights[Math.floor(at / cols)] += peaks[at];
     const logits = new Matrix(rows, priors.length);
-    // Two rows at a time share each mean that is read. An odd last row is paired with itself.
+    // Two rows at a time share each mode that is read. An odd last row is paired with itself.
     for (let row = 0; row < rows; row += 2) {
       const next = Math.min(row + 1, rows - 1);
       for (let code = 0, at = 0; code < heights.length; code++) {
         let logit = heights[code];
         let nextLogit = logit;
         for (let col = 0; col < cols; col++, at++) {
-          const distance = (data[row * cols + col] - means[at]) * steepness[at];
-          const nextDistance = (data[next * cols + col] - means[at]) * steepness[at];
+          const distance = (data[row * cols + col] - modes[at]) * steepness[at];
+          const nextDistance = (data[next * cols + col] - modes[at]) * steepness[at];
           logit -= distance * distance;
           nextLogit -= nextDistance * nextDistance;
         }
@@ -145,11 +107,11 @@ export const gaussianNB = defineClassifier<GaussianNBOptions, State, GaussianNBD
   },
 
   explain({ state, classes }, { rows, cols, data }) {
-    const [peaks, steepness] = densities(state, cols);
+    const { peaks, modes, steepness } = densities(state, cols);
     const values = classes.map((_, code) => {
       const logDensities = data.map((value, cell) => {
         const at = code * cols + (cell % cols);
-        return peaks[at] - ((value - state.means[at]) * steepness[at]) ** 2;
+        return peaks[at] - ((value - modes[at]) * steepness[at]) ** 2;
       });
       return new Matrix(rows, cols, logDensities);
     });
@@ -164,6 +126,7 @@ export const gaussianNB = defineClassifier<GaussianNBOptions, State, GaussianNBD
         classes.length * columns.length,
         (variance) => variance >= MIN_VARIANCE && Number.isFinite(variance),
       ),
+      booleans: rules.optional(rules.listOf(rules.integer(0, columns.length - 1))),
     }),
 
   details: {
