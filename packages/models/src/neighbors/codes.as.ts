@@ -10,20 +10,21 @@
 import { ROUNDER } from "../statistics/rounding.as";
 import { centreOf, endOf, radiusOf, setError, startOf } from "./regions.as";
 import {
-  cols,
   distanceOf,
   Euclidean,
   Manhattan,
-  manhattan,
   PANEL_COLUMN_BYTES,
   PANEL_ROWS,
   panelAt,
 } from "./rows.as";
+import { settings } from "./settings.as";
 
 /** Queries that are scored at once. Their pairs of codes are interleaved too. */
 export const GROUP_QUERIES: usize = 4;
 export const GROUP_LINE_BYTES: usize = 16;
 const TILE_PANELS: usize = 2;
+/** Regions begin and end on multiples of this. */
+export const TILE_ROWS: usize = TILE_PANELS * PANEL_ROWS;
 const TILE_LINE_BYTES: usize = 32;
 
 /** Steps to a cell's radius: fine enough to tell rows apart, and leaving room for queries outside. */
@@ -35,26 +36,24 @@ const MAX_STEPS: f64 = 32767;
 /** Below any real score. */
 export const NO_SCORE: i32 = i32.MIN_VALUE;
 
-let tiles: usize = 0;
-
 /** What the last `encode` found: the code's product with itself, and its distance from the point. */
 export let ownProduct: f64 = 0;
 export let encodingError: f64 = 0;
 
-export function useTiles(tilesAt: usize): void {
-  tiles = tilesAt;
-}
-
-export function pairCount(): usize {
+function pairCount(cols: usize): usize {
   return (cols + 1) >> 1;
 }
 
-export function tileBytes(): usize {
-  return (1 + pairCount()) * TILE_LINE_BYTES;
+export function tileBytes(cols: usize): usize {
+  return (1 + pairCount(cols)) * TILE_LINE_BYTES;
+}
+
+export function groupCodeBytes(cols: usize): usize {
+  return pairCount(cols) * GROUP_LINE_BYTES;
 }
 
 export function stepsPerUnit(cell: usize): f64 {
-  return (manhattan ? MANHATTAN_STEPS : EUCLIDEAN_STEPS) / radiusOf(cell);
+  return (settings.manhattan ? MANHATTAN_STEPS : EUCLIDEAN_STEPS) / radiusOf(cell);
 }
 
 /** Writes a point's codes, one pair to a line. False if it is too far from the cell, or padding. */
@@ -65,11 +64,13 @@ export function encode(
   codes: usize,
   lineBytes: usize,
 ): bool {
+  const cols = settings.cols;
+  const manhattan = settings.manhattan;
   const scale = stepsPerUnit(cell);
   let product: f64 = 0;
   let error: f64 = 0;
   let fits = true;
-  store<i32>(codes + (pairCount() - 1) * lineBytes, 0);
+  store<i32>(codes + (pairCount(cols) - 1) * lineBytes, 0);
   for (let col: usize = 0; col < cols; col++, point += pointStride) {
     const steps = (load<f64>(point) - inline.always(centreOf(cell, col))) * scale;
     const code = steps + ROUNDER - ROUNDER;
@@ -91,18 +92,18 @@ export function encode(
 
 /** A row of padding gets no score. */
 export function encodeCell(cell: usize): void {
-  const first = tiles + (startOf(cell) / TILE_PANELS) * tileBytes();
+  const first = settings.tiles + (startOf(cell) / TILE_PANELS) * tileBytes(settings.cols);
   const panelCount = endOf(cell) - startOf(cell);
   let largestError: f64 = 0;
   for (let row: usize = 0; row < panelCount * PANEL_ROWS; row++) {
     const point = panelAt(startOf(cell) + row / PANEL_ROWS) + (row % PANEL_ROWS) * 8;
-    const header = first + (row >> 3) * tileBytes() + (row & 7) * 4;
+    const header = first + (row >> 3) * tileBytes(settings.cols) + (row & 7) * 4;
     if (encode(cell, point, PANEL_COLUMN_BYTES, header + TILE_LINE_BYTES, TILE_LINE_BYTES)) {
       store<i32>(header, -(<i32>ownProduct >> 1));
       if (encodingError > largestError) largestError = encodingError;
     } else {
       store<i32>(header, NO_SCORE);
-      for (let line: usize = 1; line <= pairCount(); line++)
+      for (let line: usize = 1; line <= pairCount(settings.cols); line++)
         store<i32>(header + line * TILE_LINE_BYTES, 0);
     }
   }
@@ -120,9 +121,13 @@ function addProducts<Metric>(sums: v128, query: v128, rows: v128): v128 {
 
 /** A tile of 4 queries by 8 rows stays in 8 registers while the columns go by. */
 function scoreBy<Metric>(cell: usize, group: usize, scores: usize, stride: usize): void {
-  const groupEnd = group + pairCount() * GROUP_LINE_BYTES;
-  const end = tiles + (endOf(cell) / TILE_PANELS) * tileBytes();
-  for (let line = tiles + (startOf(cell) / TILE_PANELS) * tileBytes(); line < end; scores += 32) {
+  const groupEnd = group + groupCodeBytes(settings.cols);
+  const end = settings.tiles + (endOf(cell) / TILE_PANELS) * tileBytes(settings.cols);
+  for (
+    let line = settings.tiles + (startOf(cell) / TILE_PANELS) * tileBytes(settings.cols);
+    line < end;
+    scores += 32
+  ) {
     let a0 = v128.load(line);
     let a1 = v128.load(line, 16);
     let b0 = a0;
@@ -165,6 +170,6 @@ function storeScores(at: usize, first: v128, second: v128): void {
 
 /** Scores every row of a cell for a group of queries, whose scores lie `stride` bytes apart. */
 export function scoreCell(cell: usize, group: usize, scores: usize, stride: usize): void {
-  if (manhattan) inline.always(scoreBy<Manhattan>(cell, group, scores, stride));
+  if (settings.manhattan) inline.always(scoreBy<Manhattan>(cell, group, scores, stride));
   else inline.always(scoreBy<Euclidean>(cell, group, scores, stride));
 }

@@ -4,6 +4,7 @@ import type { Routine } from "../runtime/job.js";
 import { mixNumber } from "../statistics/hash.js";
 import { medianOf } from "../statistics/median.js";
 import { partitionAt } from "../statistics/partition.js";
+import { TILE_ROWS } from "./search.wasm.js";
 
 /** A run of `order`. The second child of a tree's node follows the first; a leaf's `child` is 0. */
 export interface Region {
@@ -19,8 +20,6 @@ export interface Layout {
 }
 
 export const PADDING = -1;
-/** Regions begin and end on multiples of this. */
-export const TILE_ROWS = 8;
 export const ROWS_PER_PAUSE = 4096;
 
 /** How many rows stand in for all, where a rough median or spread will do. */

@@ -1,36 +1,24 @@
 // Each query's nearest rows so far: a binary heap with the worst on top. Rows are ordered by
 // distance and then by index, so the result does not depend on the order in which they are offered.
+import { settings } from "./settings.as";
 
-export let neighbourCount: usize = 0;
-/** `neighbourCount` reduced distances for each query, and as many row indices. */
-let distances: usize = 0;
-let rows: usize = 0;
-
-export function startNearest(
-  queryCount: usize,
-  count: usize,
-  distancesAt: usize,
-  rowsAt: usize,
-): void {
-  neighbourCount = count;
-  distances = distancesAt;
-  rows = rowsAt;
-  for (let slot: usize = 0; slot < queryCount * count; slot++) {
+export function startNearest(queryCount: usize): void {
+  for (let slot: usize = 0; slot < queryCount * settings.neighbourCount; slot++) {
     put(slot, Infinity, i32.MAX_VALUE);
   }
 }
 
 function put(slot: usize, distance: f64, row: i32): void {
-  store<f64>(distances + slot * 8, distance);
-  store<i32>(rows + slot * 4, row);
+  store<f64>(settings.distances + slot * 8, distance);
+  store<i32>(settings.nearest + slot * 4, row);
 }
 
 function distanceAt(slot: usize): f64 {
-  return load<f64>(distances + slot * 8);
+  return load<f64>(settings.distances + slot * 8);
 }
 
 function rowAt(slot: usize): i32 {
-  return load<i32>(rows + slot * 4);
+  return load<i32>(settings.nearest + slot * 4);
 }
 
 function isWorseThan(slot: usize, distance: f64, row: i32): bool {
@@ -54,19 +42,23 @@ function replaceTop(top: usize, size: usize, distance: f64, row: i32): void {
 
 /** The reduced distance past which no row can be among a query's nearest. */
 export function worstOf(query: usize): f64 {
-  return distanceAt(query * neighbourCount);
+  return distanceAt(query * settings.neighbourCount);
 }
 
 export function offer(query: usize, distance: f64, row: i32): void {
-  const top = query * neighbourCount;
+  const top = query * settings.neighbourCount;
   if (inline.always(isWorseThan(top, distance, row)))
-    replaceTop(top, neighbourCount, distance, row);
+    replaceTop(top, settings.neighbourCount, distance, row);
 }
 
 /** Heapsort, which leaves each query's nearest row first. */
 export function sortNearest(queryCount: usize): void {
-  for (let top: usize = 0; top < queryCount * neighbourCount; top += neighbourCount) {
-    for (let size = neighbourCount - 1; size > 0; size--) {
+  for (
+    let top: usize = 0;
+    top < queryCount * settings.neighbourCount;
+    top += settings.neighbourCount
+  ) {
+    for (let size = settings.neighbourCount - 1; size > 0; size--) {
       const distance = distanceAt(top + size);
       const row = rowAt(top + size);
       put(top + size, distanceAt(top), rowAt(top));

@@ -1,5 +1,4 @@
 import type { MatrixData } from "@sepal/linalg";
-import type { Workspace } from "@sepal/linalg/kernel";
 import type { Routine } from "../runtime/job.js";
 import {
   cellLayout,
@@ -7,10 +6,18 @@ import {
   PADDING,
   plainLayout,
   ROWS_PER_PAUSE,
-  TILE_ROWS,
   treeLayout,
 } from "./layout.js";
-import { type Exports, kernel } from "./search.wasm.js";
+import {
+  kernel,
+  PANEL_ROWS,
+  REGION_CHILD,
+  REGION_END,
+  REGION_START,
+  type Settings,
+  TILE_ROWS,
+  type Workspace,
+} from "./search.wasm.js";
 
 export type Algorithm = "auto" | "brute" | "kdTree" | "ballTree";
 export type Metric = "euclidean" | "manhattan";
@@ -22,13 +29,12 @@ export interface NeighborIndex {
   readonly maxCount: number;
   readonly method: Method;
   readonly panelCount: number;
-  /** Tells a workspace's kernel where the index lies. All workspaces begin at one address. */
-  readonly locate: (exports: Exports) => void;
+  /** Where the index lies. All workspaces begin at one address. */
+  readonly settings: Settings;
   /** The workspace that holds the index, or a copy of the index to put in a borrowed one. */
-  readonly home: Workspace<Exports> | Uint8Array;
+  readonly home: Workspace | Uint8Array;
 }
 
-const PANEL_ROWS = 4;
 const LEAF_ROWS = 32;
 export const CELL_ROWS = 2048;
 /** Up to this many rows, looking at all of them is quicker than arranging them. */
@@ -37,6 +43,16 @@ const PLAIN_ROWS = 256;
 const TREE_COLUMNS = 6;
 /** An index this large keeps its workspace. Browsers allow too few for every small one to do so. */
 const RESIDENT_BYTES = 4 * 2 ** 20;
+
+const NO_SEARCH = {
+  queries: 0,
+  neighbourCount: 0,
+  distances: 0,
+  nearest: 0,
+  homes: 0,
+  groupCodes: 0,
+  scores: 0,
+};
 
 function methodFor(algorithm: Algorithm, { rows, cols }: MatrixData): Method {
   if (algorithm === "kdTree" || algorithm === "ballTree") return algorithm;
@@ -86,26 +102,31 @@ export function* buildIndex(
     yield;
   }
   const rowIds = workspace.put(order);
-  exports.useRows(cols, metric === "manhattan", panels, rowIds);
-  const regionBytes = exports.regionBytes();
+  const regionBytes = exports.regionBytes(cols);
   const regionCount = regions.length;
   const records = workspace.allocate(regionCount * regionBytes);
   regions.forEach(({ start, end, child }, index) => {
-    const at = (records + index * regionBytes) / 4;
-    workspace.i32[at] = start / PANEL_ROWS;
-    workspace.i32[at + 1] = end / PANEL_ROWS;
-    workspace.i32[at + 2] = child;
+    const at = records + index * regionBytes;
+    workspace.i32[(at + REGION_START) / 4] = start / PANEL_ROWS;
+    workspace.i32[(at + REGION_END) / 4] = end / PANEL_ROWS;
+    workspace.i32[(at + REGION_CHILD) / 4] = child;
   });
   const tileCount = method === "cells" ? order.length / TILE_ROWS : 0;
-  const tiles = workspace.allocate(tileCount * exports.tileBytes());
+  const tiles = workspace.allocate(tileCount * exports.tileBytes(cols));
   const centre = workspace.allocate(cols * 8);
 
-  const locate = ({ useRows, useRegions, useTiles }: Exports): void => {
-    useRows(cols, metric === "manhattan", panels, rowIds);
-    useRegions(regionCount, records);
-    useTiles(tiles);
+  const manhattan = metric === "manhattan";
+  const settings = {
+    ...NO_SEARCH,
+    cols,
+    manhattan,
+    panels,
+    rowIds,
+    regions: records,
+    regionCount,
+    tiles,
   };
-  locate(exports);
+  workspace.configure(settings);
   for (let cell = 0; method === "cells" && cell < regionCount; cell++) {
     exports.fitCell(cell, centre);
     yield;
@@ -115,5 +136,5 @@ export function* buildIndex(
   const isResident = centre - panels > RESIDENT_BYTES;
   const home = isResident ? workspace : workspace.u8.slice(panels, centre);
   if (!isResident) workspace.release();
-  return { maxCount, method, panelCount: order.length / PANEL_ROWS, locate, home };
+  return { maxCount, method, panelCount: order.length / PANEL_ROWS, settings, home };
 }

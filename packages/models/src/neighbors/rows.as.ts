@@ -4,6 +4,7 @@
 // textbook order. A row of padding is NaN, and so is never near anything.
 // A "reduced" distance is one before its square root is taken.
 import { offer, worstOf } from "./nearest.as";
+import { settings } from "./settings.as";
 
 export const PANEL_ROWS: usize = 4;
 export const PANEL_COLUMN_BYTES: usize = 32;
@@ -12,42 +13,19 @@ export const PANEL_COLUMN_BYTES: usize = 32;
 export class Euclidean {}
 export class Manhattan {}
 
-export let cols: usize = 0;
-export let manhattan: bool = false;
-let panels: usize = 0;
-/** For each row of each panel, its index in the training data. */
-let rowIds: usize = 0;
-let queries: usize = 0;
-
 /** Where `measure` leaves a panel's 4 reduced distances. */
 export const MEASURED: usize = memory.data(32, 16);
 
-export function useRows(
-  columnCount: usize,
-  isManhattan: bool,
-  panelsAt: usize,
-  rowIdsAt: usize,
-): void {
-  cols = columnCount;
-  manhattan = isManhattan;
-  panels = panelsAt;
-  rowIds = rowIdsAt;
-}
-
-export function useQueries(queriesAt: usize): void {
-  queries = queriesAt;
-}
-
 export function pointOf(query: usize): usize {
-  return queries + query * cols * 8;
+  return settings.queries + query * settings.cols * 8;
 }
 
 export function panelAt(panel: usize): usize {
-  return panels + panel * cols * PANEL_COLUMN_BYTES;
+  return settings.panels + panel * settings.cols * PANEL_COLUMN_BYTES;
 }
 
 export function distanceOf(reduced: f64): f64 {
-  return manhattan ? reduced : Math.sqrt(reduced);
+  return settings.manhattan ? reduced : Math.sqrt(reduced);
 }
 
 /** What differences in one column add to reduced distances. */
@@ -60,7 +38,7 @@ export function termOf<Metric>(differences: v128): v128 {
 function measureBy<Metric>(point: usize, panel: usize): void {
   let first = f64x2.splat(0);
   let second = first;
-  const end = point + cols * 8;
+  const end = point + settings.cols * 8;
   for (let at = panelAt(panel); point < end; point += 8, at += PANEL_COLUMN_BYTES) {
     const value = v128.load64_splat(point);
     first = f64x2.add(first, inline.always(termOf<Metric>(f64x2.sub(value, v128.load(at)))));
@@ -71,7 +49,7 @@ function measureBy<Metric>(point: usize, panel: usize): void {
 }
 
 export function measure(point: usize, panel: usize): void {
-  if (manhattan) inline.always(measureBy<Manhattan>(point, panel));
+  if (settings.manhattan) inline.always(measureBy<Manhattan>(point, panel));
   else inline.always(measureBy<Euclidean>(point, panel));
 }
 
@@ -89,7 +67,7 @@ export function scan(query: usize, start: usize, end: usize): void {
       offer(
         query,
         load<f64>(MEASURED + lane * 8),
-        load<i32>(rowIds + (panel * PANEL_ROWS + lane) * 4),
+        load<i32>(settings.rowIds + (panel * PANEL_ROWS + lane) * 4),
       );
     }
   }

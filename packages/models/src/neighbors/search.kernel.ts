@@ -1,11 +1,12 @@
-// Exact nearest neighbours. The `use…` functions say where things lie, and hold for later calls.
+// Exact nearest neighbours.
 import { scan } from "./rows.as";
 
-export { tileBytes, useTiles } from "./codes.as";
+export { GROUP_QUERIES, groupCodeBytes, TILE_ROWS, tileBytes } from "./codes.as";
 export { sortNearest, startNearest } from "./nearest.as";
-export { regionBytes, useRegions } from "./regions.as";
-export { useQueries, useRows } from "./rows.as";
-export { cellScratchBytes, fitCell, searchCells } from "./shortlist.as";
+export { REGION_CHILD, REGION_END, REGION_START, regionBytes } from "./regions.as";
+export { PANEL_ROWS } from "./rows.as";
+export { SETTINGS } from "./settings.as";
+export { fitCell, searchCells } from "./shortlist.as";
 export { fitBalls, fitBoxes, searchTree } from "./tree.as";
 
 export function searchAll(queryCount: usize, panelCount: usize): void {

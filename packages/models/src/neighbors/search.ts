@@ -1,7 +1,6 @@
 import type { MatrixData } from "@sepal/linalg";
-import type { Workspace } from "@sepal/linalg/kernel";
 import { CELL_ROWS, type NeighborIndex } from "./neighbor-index.js";
-import { type Exports, kernel } from "./search.wasm.js";
+import { GROUP_QUERIES, kernel, type Workspace } from "./search.wasm.js";
 
 /** A batch's neighbours, `count` to a query and nearest first. The arrays last until the next batch. */
 type BatchReader = (firstQuery: number, rows: Int32Array, distances: Float64Array) => void;
@@ -11,8 +10,8 @@ const BATCH_NUMBERS = 2 ** 16;
 const MIN_BATCH_QUERIES = 64;
 
 function findIn(
-  { method, panelCount }: NeighborIndex,
-  workspace: Workspace<Exports>,
+  { method, panelCount, settings }: NeighborIndex,
+  workspace: Workspace,
   { rows, cols, data }: MatrixData,
   count: number,
   read: BatchReader,
@@ -25,15 +24,23 @@ function findIn(
   const points = workspace.allocate(batch * cols * 8);
   const distances = workspace.allocate(batch * count * 8);
   const nearest = workspace.allocate(batch * count * 4);
-  const scratch = workspace.allocate(exports.cellScratchBytes(batch, CELL_ROWS));
+  workspace.configure({
+    ...settings,
+    queries: points,
+    neighbourCount: count,
+    distances,
+    nearest,
+    homes: workspace.allocate(batch * 4),
+    groupCodes: workspace.allocate(exports.groupCodeBytes(cols)),
+    scores: workspace.allocate(GROUP_QUERIES * CELL_ROWS * 4),
+  });
   const { f64, i32 } = workspace;
-  exports.useQueries(points);
   for (let first = 0; first < rows; first += batch) {
     const size = Math.min(batch, rows - first);
     f64.set(data.subarray(first * cols, (first + size) * cols), points / 8);
-    exports.startNearest(size, count, distances, nearest);
+    exports.startNearest(size);
     if (method === "plain") exports.searchAll(size, panelCount);
-    else if (method === "cells") exports.searchCells(size, scratch);
+    else if (method === "cells") exports.searchCells(size);
     else exports.searchTree(size, method === "ballTree");
     exports.sortNearest(size);
     read(
@@ -55,7 +62,6 @@ export function findNearest(
   if (home instanceof Uint8Array) {
     kernel.run((workspace) => {
       workspace.put(home);
-      index.locate(workspace.exports);
       findIn(index, workspace, queries, count, read);
     });
     return;

@@ -9,23 +9,13 @@ import {
   GROUP_QUERIES,
   NO_SCORE,
   ownProduct,
-  pairCount,
   scoreCell,
   stepsPerUnit,
 } from "./codes.as";
-import { neighbourCount, worstOf } from "./nearest.as";
-import {
-  endOf,
-  errorOf,
-  fitBox,
-  gapTo,
-  radiusOf,
-  regionAt,
-  regionCount,
-  SLACK,
-  startOf,
-} from "./regions.as";
-import { distanceOf, manhattan, pointOf, scan } from "./rows.as";
+import { worstOf } from "./nearest.as";
+import { endOf, errorOf, fitBox, gapTo, radiusOf, regionAt, SLACK, startOf } from "./regions.as";
+import { distanceOf, pointOf, scan } from "./rows.as";
+import { settings } from "./settings.as";
 import { fitRadius } from "./tree.as";
 
 /** Covers the rounding of float64 offsets and errors, which are at most 2^15 steps in each column. */
@@ -37,9 +27,6 @@ const PANEL_SCORE_BYTES: usize = 16;
 /** For each query of the waiting group: its index (at 0), own product (8) and error (16). */
 const MEMBER_BYTES: usize = 24;
 const MEMBERS: usize = memory.data(96, 8);
-
-let groupCodes: usize = 0;
-let scores: usize = 0;
 
 /** `centre` is scratch. */
 export function fitCell(index: usize, centre: usize): void {
@@ -53,7 +40,7 @@ export function fitCell(index: usize, centre: usize): void {
 function cutOff(cell: usize, member: usize): v128 {
   const worst = distanceOf(worstOf(load<u32>(member))) * (1 + SLACK);
   const reach = worst * stepsPerUnit(cell) + load<f64>(member, 16) + errorOf(cell) + SPARE_STEPS;
-  const score = (load<f64>(member, 8) - (manhattan ? reach : reach * reach)) / 2 - 2;
+  const score = (load<f64>(member, 8) - (settings.manhattan ? reach : reach * reach)) / 2 - 2;
   return i32x4.splat(score > NO_SCORE ? <i32>score : NO_SCORE);
 }
 
@@ -96,7 +83,7 @@ function refine(cell: usize, member: usize, first: usize, end: usize): void {
   let limit = cutOff(cell, member);
   // With no neighbours yet, every row would pass. The best few make the cut-off tight at once.
   if (worstOf(load<u32>(member)) === Infinity) {
-    for (let seeds = min(neighbourCount, MAX_SEEDS); seeds > 0; seeds--) {
+    for (let seeds = min(settings.neighbourCount, MAX_SEEDS); seeds > 0; seeds--) {
       limit = examine(cell, member, first, bestPanel(first, end), limit);
     }
   }
@@ -109,19 +96,24 @@ function refine(cell: usize, member: usize, first: usize, end: usize): void {
 
 function searchGroup(cell: usize, size: usize): void {
   const stride = (endOf(cell) - startOf(cell)) * PANEL_SCORE_BYTES;
-  scoreCell(cell, groupCodes, scores, stride);
+  scoreCell(cell, settings.groupCodes, settings.scores, stride);
   for (let i: usize = 0; i < size; i++) {
-    refine(cell, MEMBERS + i * MEMBER_BYTES, scores + i * stride, scores + (i + 1) * stride);
+    refine(
+      cell,
+      MEMBERS + i * MEMBER_BYTES,
+      settings.scores + i * stride,
+      settings.scores + (i + 1) * stride,
+    );
   }
 }
 
 /** Searches a cell for the queries whose home it is, or for all the others. */
-function searchCell(cell: usize, queryCount: usize, homes: usize, atHome: bool): void {
+function searchCell(cell: usize, queryCount: usize, atHome: bool): void {
   let size: usize = 0;
   for (let query: usize = 0; query < queryCount; query++) {
-    if ((load<usize>(homes + query * 4) === cell) !== atHome) continue;
+    if ((load<usize>(settings.homes + query * 4) === cell) !== atHome) continue;
     if (gapTo(cell, pointOf(query)) > worstOf(query)) continue;
-    if (!encode(cell, pointOf(query), 8, groupCodes + size * 4, GROUP_LINE_BYTES)) {
+    if (!encode(cell, pointOf(query), 8, settings.groupCodes + size * 4, GROUP_LINE_BYTES)) {
       scan(query, startOf(cell), endOf(cell));
       continue;
     }
@@ -139,7 +131,7 @@ function searchCell(cell: usize, queryCount: usize, homes: usize, atHome: bool):
 function homeOf(point: usize): usize {
   let home = regionAt(0);
   let least: f64 = Infinity;
-  for (let index: usize = 0; index < regionCount; index++) {
+  for (let index: usize = 0; index < settings.regionCount; index++) {
     const cell = regionAt(index);
     const reach = distanceOf(gapTo(cell, point)) + radiusOf(cell);
     if (reach >= least) continue;
@@ -149,21 +141,13 @@ function homeOf(point: usize): usize {
   return home;
 }
 
-/** The scratch memory that `searchCells` needs: homes, a group's codes, and a group's scores. */
-export function cellScratchBytes(queryCount: usize, cellRows: usize): usize {
-  return (queryCount + 16) * 4 + pairCount() * GROUP_LINE_BYTES + GROUP_QUERIES * cellRows * 4;
-}
-
 /** Each query goes to its home first, since near neighbours found early rule out whole cells. */
-export function searchCells(queryCount: usize, scratch: usize): void {
-  const homes = scratch;
-  groupCodes = homes + ((queryCount + 15) & ~15) * 4;
-  scores = groupCodes + pairCount() * GROUP_LINE_BYTES;
+export function searchCells(queryCount: usize): void {
   for (let query: usize = 0; query < queryCount; query++) {
-    store<usize>(homes + query * 4, homeOf(pointOf(query)));
+    store<usize>(settings.homes + query * 4, homeOf(pointOf(query)));
   }
-  for (let index: usize = 0; index < regionCount; index++)
-    searchCell(regionAt(index), queryCount, homes, true);
-  for (let index: usize = 0; index < regionCount; index++)
-    searchCell(regionAt(index), queryCount, homes, false);
+  for (let index: usize = 0; index < settings.regionCount; index++)
+    searchCell(regionAt(index), queryCount, true);
+  for (let index: usize = 0; index < settings.regionCount; index++)
+    searchCell(regionAt(index), queryCount, false);
 }

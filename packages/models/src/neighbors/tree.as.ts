@@ -9,23 +9,23 @@ import {
   radiusOf,
   regionAt,
   regionBytes,
-  regionCount,
   SLACK,
   setRadius,
   sideOf,
   startOf,
 } from "./regions.as";
-import { cols, distanceOf, MEASURED, measure, PANEL_ROWS, pointOf, scan } from "./rows.as";
+import { distanceOf, MEASURED, measure, PANEL_ROWS, pointOf, scan } from "./rows.as";
+import { settings } from "./settings.as";
 
 /** Children come after their parents, so going backwards a box can join its children's. */
 export function fitBoxes(): void {
-  for (let index = regionCount; index > 0; index--) {
+  for (let index = settings.regionCount; index > 0; index--) {
     const node = regionAt(index - 1);
     const child = childOf(node);
     if (!child) fitBox(node);
-    for (let col: usize = 0; child && col < cols; col++) {
+    for (let col: usize = 0; child && col < settings.cols; col++) {
       const left = sideOf(child, col);
-      const right = left + regionBytes();
+      const right = left + regionBytes(settings.cols);
       store<f64>(sideOf(node, col), Math.min(load<f64>(left), load<f64>(right)));
       store<f64>(sideOf(node, col), Math.max(load<f64>(left, 8), load<f64>(right, 8)), 8);
     }
@@ -34,7 +34,8 @@ export function fitBoxes(): void {
 
 /** Gives a region its radius, and leaves its centre in `centre`. */
 export function fitRadius(region: usize, centre: usize): void {
-  for (let col: usize = 0; col < cols; col++) store<f64>(centre + col * 8, centreOf(region, col));
+  for (let col: usize = 0; col < settings.cols; col++)
+    store<f64>(centre + col * 8, centreOf(region, col));
   let furthest: f64 = 0;
   for (let panel = startOf(region); panel < endOf(region); panel++) {
     measure(centre, panel);
@@ -49,10 +50,10 @@ export function fitRadius(region: usize, centre: usize): void {
 /** A ball is kept as a box that has shrunk to its centre, with a radius. `centre` is scratch. */
 export function fitBalls(centre: usize): void {
   fitBoxes();
-  for (let index: usize = 0; index < regionCount; index++) {
+  for (let index: usize = 0; index < settings.regionCount; index++) {
     const node = regionAt(index);
     fitRadius(node, centre);
-    for (let col: usize = 0; col < cols; col++) {
+    for (let col: usize = 0; col < settings.cols; col++) {
       v128.store(sideOf(node, col), v128.load64_splat(centre + col * 8));
     }
   }
@@ -72,7 +73,7 @@ function descend(query: usize, node: usize, bound: f64, balls: bool): void {
     scan(query, startOf(node), endOf(node));
     return;
   }
-  const right = left + regionBytes();
+  const right = left + regionBytes(settings.cols);
   const toLeft = inline.always(boundOf(left, pointOf(query), balls));
   const toRight = inline.always(boundOf(right, pointOf(query), balls));
   const leftFirst = toLeft <= toRight;
