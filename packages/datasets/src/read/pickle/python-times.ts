@@ -1,4 +1,4 @@
-import { DAY, midnightOf, timeOfDay } from "../cells/plain-date.js";
+import { DAY, midnightOf, timeOfDay } from "@sepal/linalg/cells";
 
 /** By NumPy's number for a unit, from seconds to nanoseconds. */
 const TICKS_A_SECOND: Record<number, bigint> = {

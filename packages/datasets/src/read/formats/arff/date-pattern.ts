@@ -1,4 +1,4 @@
-import { parseDate } from "../../cells/parse-date.js";
+import { parseDate } from "@sepal/linalg/cells";
 
 /** A run of one letter, quoted text, or any other character. */
 const PIECE = /([a-z])\1*|'[^']*'|./gis;

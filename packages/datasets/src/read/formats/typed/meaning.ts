@@ -1,6 +1,6 @@
 import { SepalError, show } from "@sepal/linalg";
+import { DAY } from "@sepal/linalg/cells";
 import { type Field, Type } from "@uwdata/flechette";
-import { DAY } from "../../cells/plain-date.js";
 
 /** What the numbers that Arrow or Parquet store stand for. */
 export type Meaning =

@@ -1,4 +1,4 @@
-import { DAY } from "../../cells/plain-date.js";
+import { DAY } from "@sepal/linalg/cells";
 
 /** A sheet stores every date and time as a number of days, and only its format tells what it is. */
 export type Shown = "number" | "date" | "clock" | "duration";
