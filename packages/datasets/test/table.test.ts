@@ -22,7 +22,7 @@ test("names that objects inherit are ordinary columns", () => {
   expect(JSON.stringify(Table.fromRecords(JSON.parse(json)).toRecords())).toBe(json);
 });
 
-test("xy splits off the labels, and refuses gaps and dates", () => {
+test("xy splits off the labels, and refuses missing values and dates", () => {
   const { X, y } = staff.xy("flagged");
   expect([X.columnNames, y]).toEqual([
     ["name", "age", "joined"],
@@ -51,7 +51,7 @@ test("filter, take and derive give new tables", () => {
   expect([older.column("age"), staff.column("age")[0]]).toEqual([[32, null, 26, 32], 31]);
 });
 
-test("sort orders text by code point, keeps ties in order and puts gaps last", () => {
+test("sort orders text by code point, keeps ties in order and puts missing values last", () => {
   expect(staff.sort("name").column("name")).toEqual(["Z", "～", "😀", null]);
   expect(staff.sort("age", { descending: true }).column("name")).toEqual(["😀", null, "Z", "～"]);
   expect(staff.sort(["flagged", "age"]).column("name")).toEqual(["Z", "～", "😀", null]);
@@ -61,7 +61,7 @@ test("fill reaches every column of the value's kind, or the named ones", () => {
   expect(staff.fill(0).toRecords()[1]).toEqual({ ...records[1], age: 0 });
   expect(staff.fill("?", ["name"]).column("name")).toEqual(["😀", "～", "Z", "?"]);
   expect(() => staff.fill(0, ["name"])).toThrow(
-    "holds strings, so its gaps cannot be filled with 0",
+    "holds strings, so its missing values cannot be filled with 0",
   );
 });
 

@@ -31,13 +31,13 @@ export function labelsOf(column: Column): Value[] {
     );
   }
   const labels = cellsOf(column);
-  const gap = labels.indexOf(null);
-  if (gap < 0) return labels;
+  const first = labels.indexOf(null);
+  if (first < 0) return labels;
   const others = labels.filter((label) => label === null).length - 1;
   const rest = others === 0 ? "" : ` and in ${others} more ${others === 1 ? "row" : "rows"}`;
   throw new SepalError(
     "invalid-input",
-    `Column ${name} has no label at row index ${gap}${rest}. Label every row, or filter out those without a label.`,
+    `Column ${name} has no label at row index ${first}${rest}. Label every row, or filter out those without a label.`,
     { rows: [...labels.keys()].filter((row) => labels[row] === null), columns: [column.name] },
   );
 }
@@ -78,21 +78,21 @@ export function sortedRows(by: readonly Column[], rowCount: number, descending: 
     for (const key of keys) {
       if (key[a] < key[b]) return -direction;
       if (key[a] > key[b]) return direction;
-      const gapsLast = Number(Number.isNaN(key[a])) - Number(Number.isNaN(key[b]));
-      if (gapsLast !== 0) return gapsLast;
+      const missingLast = Number(Number.isNaN(key[a])) - Number(Number.isNaN(key[b]));
+      if (missingLast !== 0) return missingLast;
     }
     return 0;
   });
 }
 
-export function fillGaps(
+export function fillMissing(
   columns: readonly Column[],
   value: Value,
   chosen?: readonly Column[],
 ): Column[] {
   const filler = columnFromCells("fill", 1, () => value);
   if (Number.isNaN(filler.values[0])) {
-    throw new SepalError("invalid-input", `A gap cannot be filled with ${show(value)}.`);
+    throw new SepalError("invalid-input", `A missing value cannot be filled with ${show(value)}.`);
   }
   const targets = new Set(chosen ?? columns.filter(({ kind }) => kind === filler.kind));
   return columns.map((column) => {
@@ -101,7 +101,7 @@ export function fillGaps(
     if (column.kind !== filler.kind && !column.values.every(Number.isNaN)) {
       throw new SepalError(
         "invalid-input",
-        `Column ${show(column.name)} holds ${column.kind}s, so its gaps cannot be filled with ${show(value)}.`,
+        `Column ${show(column.name)} holds ${column.kind}s, so its missing values cannot be filled with ${show(value)}.`,
         { columns: [column.name], value },
       );
     }
@@ -110,7 +110,7 @@ export function fillGaps(
     ];
     const stored = categories?.indexOf(value as string) ?? filler.values[0];
     const values = column.values.map((cell) => (Number.isNaN(cell) ? stored : cell));
-    return { name: column.name, kind: filler.kind, values, ...(categories && { categories }) };
+    return { ...column, kind: filler.kind, values, ...(categories && { categories }) };
   });
 }
 

@@ -1,4 +1,4 @@
-/** A cell as a table gives it. A gap is `null`. */
+/** A cell as a table gives it. A missing value is `null`. */
 export type Value = number | boolean | Date | string | null;
 
 /** The row of a table whose columns the compiler cannot know, such as one read from a file. */
@@ -6,7 +6,7 @@ export type AnyRow = Record<string, Value>;
 
 export type ColumnName<Row> = keyof Row & string;
 
-/** What a cell becomes in a table: a bigint is a number, and `undefined` is `null`. */
+/** What a cell becomes in a table: a bigint is a number (unless too long for one), and `undefined` is `null`. */
 export type Stored<T> = T extends bigint ? number : T extends undefined ? null : T;
 
 export type StoredRow<Row> = { -readonly [Name in keyof Row]-?: Stored<Row[Name]> };
@@ -23,7 +23,7 @@ export type WithColumn<Row, Name extends string, T> = {
     : Row[Key & keyof Row];
 };
 
-/** A row after the named columns have had their gaps filled. */
+/** A row after the named columns have had their missing values filled. */
 export type Filled<Row, Name> = {
   [Key in keyof Row]: string extends Key
     ? Row[Key]

@@ -14,7 +14,7 @@ import {
   SepalError,
   show,
 } from "@sepal/linalg";
-import { cellsOf, fillGaps, labelsOf, matrixOf, sortedRows, takeRows } from "./columns.js";
+import { cellsOf, fillMissing, labelsOf, matrixOf, sortedRows, takeRows } from "./columns.js";
 import { type ColumnSummary, summarise } from "./describe.js";
 import type { AnyRow, ColumnName, Filled, LabelOf, Stored, StoredRow, WithColumn } from "./row.js";
 import { writeCsv } from "./write-csv.js";
@@ -28,7 +28,7 @@ export interface TableNotes {
 
 export interface SortOptions {
   /**
-   * Largest first. Gaps come last either way.
+   * Largest first. Missing values come last either way.
    * @default false
    */
   readonly descending?: boolean;
@@ -62,7 +62,7 @@ export class Table<Row extends object = AnyRow> implements Frame {
     Object.freeze(this);
   }
 
-  /** One column for each key that any record has. `null`, `undefined` and NaN are gaps. */
+  /** One column for each key that any record has. `null`, `undefined` and NaN are missing values. */
   static fromRecords<Row extends { readonly [Name in keyof Row]: Cell }>(
     records: readonly Row[],
   ): Table<StoredRow<Row>> {
@@ -78,7 +78,7 @@ export class Table<Row extends object = AnyRow> implements Frame {
     return new Table({ rowCount: records.length, columns });
   }
 
-  /** The cells of one column, with `null` for a gap. */
+  /** The cells of one column, with `null` for a missing value. */
   column<Name extends ColumnName<Row>>(name: Name): Row[Name][] {
     return cellsOf(this.#find([name])[0]) as Row[Name][];
   }
@@ -135,14 +135,14 @@ export class Table<Row extends object = AnyRow> implements Frame {
   }
 
   /**
-   * Puts `value` in the gaps of the named columns, or of every column of its kind. To fill with a
+   * Puts `value` where one is missing in the named columns, or in all of its kind. To fill with a
    * mean or a median, use an imputer in a pipeline, which learns from training rows only.
    */
   fill<Name extends ColumnName<Row> = never>(
     value: number | boolean | Date | string,
     names?: readonly Name[],
   ): Table<Filled<Row, Name>> {
-    return this.#with(fillGaps(this.columns, value, names && this.#find(names)));
+    return this.#with(fillMissing(this.columns, value, names && this.#find(names)));
   }
 
   /** Counts and statistics for each column. */
@@ -154,7 +154,7 @@ export class Table<Row extends object = AnyRow> implements Frame {
     return Array.from({ length: this.rowCount }, (_, i) => this.#record(i));
   }
 
-  /** A gap is NaN, a boolean 0 or 1, and a date milliseconds since 1970. Text is refused. */
+  /** Missing is NaN, a boolean 0 or 1, and a date milliseconds since 1970. Text is refused. */
   toMatrix(): Matrix {
     return matrixOf(this);
   }

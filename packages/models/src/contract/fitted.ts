@@ -1,7 +1,7 @@
 import { type Schema, SepalError } from "@sepal/linalg";
-import { resolveOptions } from "@sepal/linalg/options";
+import { isPlainObject, resolveOptions } from "@sepal/linalg/options";
 import { ACCEPTS_ALL, type Accepts, checkAccepted, type Features } from "../data/features.js";
-import { type InputColumn, schemaOf, shapeOf } from "../data/schema.js";
+import { type InputColumn, inheritCategories, schemaOf, shapeOf } from "../data/schema.js";
 import { inLowerCase } from "../data/spellings.js";
 import type { Routine } from "../runtime/job.js";
 import { resultOf } from "../runtime/routine.js";
@@ -75,6 +75,7 @@ export abstract class Fitted<Source extends Spec = Spec> {
     this.warnings = Object.freeze(record.warnings);
     this.#spec = spec;
     this.#record = record;
+    shareCategories(record);
   }
 
   /** The spec that was fitted. */
@@ -99,6 +100,20 @@ export abstract class Fitted<Source extends Spec = Spec> {
 }
 
 export const { recordOf } = Fitted;
+
+export function modelsIn(state: unknown): Fitted[] {
+  if (state instanceof Fitted) return [state];
+  return Array.isArray(state) || isPlainObject(state) ? Object.values(state).flatMap(modelsIn) : [];
+}
+
+/** Lets the steps inside a model match spellings as it does, should a user call them directly. */
+export function shareCategories(outer: FitRecord, state: unknown = outer.state): void {
+  if (!outer.schema?.some(({ categories }) => categories)) return;
+  for (const inner of modelsIn(state).map(recordOf)) {
+    inheritCategories(inner, outer);
+    shareCategories(outer, inner.state ?? null);
+  }
+}
 
 type FittedClass<Source extends Spec, Result> = new (spec: Source, record: FitRecord) => Result;
 

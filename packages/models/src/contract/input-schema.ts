@@ -2,7 +2,7 @@ import { isPlainObject } from "@sepal/linalg/options";
 import type { Features } from "../data/features.js";
 import { describeColumns } from "../data/schema.js";
 import type { EstimatorDefinition } from "./estimator-definition.js";
-import { Fitted, recordOf } from "./fitted.js";
+import { Fitted, recordOf, shareCategories } from "./fitted.js";
 
 /** For each of its columns, whether a model uses it, or a transformer does for the outputs that are needed. */
 export function usesOf(
@@ -28,6 +28,6 @@ function textsIn(value: unknown, texts = new Set<string>()): Set<string> {
 export function withSchema<Result extends Fitted>(fitted: Result, features: Features): Result {
   const schema = describeColumns(features, usesOf(fitted), () => textsIn(fitted));
   const hasDetails = schema.some((details) => Object.keys(details).length > 0);
-  if (hasDetails) Object.assign(recordOf(fitted), { schema });
+  if (hasDetails) shareCategories(Object.assign(recordOf(fitted), { schema }));
   return fitted;
 }

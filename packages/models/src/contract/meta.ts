@@ -1,7 +1,6 @@
 // A meta-estimator, such as a search, ends as an ordinary model. So must whatever holds one.
-import { isPlainObject } from "@sepal/linalg/options";
 import type { AnyEstimator, EstimatorDefinition } from "./estimator-definition.js";
-import { Fitted, Spec, withOptions } from "./fitted.js";
+import { type Fitted, modelsIn, Spec, withOptions } from "./fitted.js";
 
 /** For each model that an estimator with a meta-estimator in it gave, that estimator. */
 const origins = new WeakMap<Fitted, Spec>();
@@ -27,11 +26,6 @@ export function fitsOf(spec: Spec): number {
 export function recordOrigin<Model extends Fitted>(model: Model, spec: Spec): Model {
   origins.set(model, spec);
   return model;
-}
-
-function modelsIn(state: unknown): Fitted[] {
-  if (state instanceof Fitted) return [state];
-  return Array.isArray(state) || isPlainObject(state) ? Object.values(state).flatMap(modelsIn) : [];
 }
 
 /** A composite's spec, with what each meta-estimator in its options came to in its fitted state. */

@@ -1,85 +1,26 @@
 // New rows for a fitted model. Each cell is converted on its own, by its column's schema.
 import {
   type Cell,
-  type ColumnSchema,
   checkTableSize,
   type Frame,
-  findColumns,
   isFrame,
-  looseName,
   Matrix,
   recordAt,
   recordKeys,
   rowLength,
-  SepalError,
 } from "@sepal/linalg";
-import { ColumnConverter, takesAnyNumber } from "./column-converter.js";
+import { ColumnConverter } from "./column-converter.js";
+import {
+  checkWidth,
+  type Expected,
+  expectedBy,
+  isRequired,
+  keyFinder,
+  positionsAmong,
+} from "./expected-columns.js";
 import { checkedFeatures, describeColumn, type Features, findNonFinite } from "./features.js";
 import { holdsArrays, type Input, interleave } from "./input.js";
-import { type InputShape, schemaOf } from "./schema.js";
-
-/** What can be worked out once for a model, so that one row costs little. */
-interface Expected {
-  readonly columns: readonly ColumnSchema[];
-  readonly names: readonly string[];
-  /** For each column, whether a number needs no converting. */
-  readonly isPlain: readonly boolean[];
-  readonly arePlain: boolean;
-  readonly hasText: boolean;
-}
-
-const expectations = new WeakMap<object, Expected>();
-
-function expectedBy(shape: InputShape): Expected {
-  const key = shape.schema ?? shape.columns;
-  let expected = expectations.get(key);
-  if (!expected) {
-    const { columns } = schemaOf(shape);
-    const isPlain = columns.map(takesAnyNumber);
-    expected = {
-      columns,
-      names: columns.map(({ name }) => name),
-      isPlain,
-      arePlain: !isPlain.includes(false),
-      hasText: columns.some(({ kind }) => kind === "string"),
-    };
-    expectations.set(key, expected);
-  }
-  return expected;
-}
-
-function isRequired({ kind, unused, notation }: ColumnSchema): boolean {
-  return kind !== undefined && !unused && !notation?.optional;
-}
-
-function checkWidth(cols: number, { columns }: Expected): void {
-  if (cols === columns.length) return;
-  throw new SepalError(
-    "shape-mismatch",
-    `The model was fitted on ${columns.length} columns, but X has ${cols}.`,
-  );
-}
-
-/** Where each of the model's columns is among some names, or -1. One that is required must be there. */
-function positionsAmong(
-  available: readonly string[],
-  { columns, names }: Expected,
-  all: boolean,
-): number[] {
-  const own = new Set(names);
-  const exact = new Set(available);
-  const spare = new Set(available.filter((name) => !own.has(name)).map(looseName));
-  const wanted = columns.filter(
-    (column) =>
-      !column.unused &&
-      ((all && isRequired(column)) || exact.has(column.name) || spare.has(looseName(column.name))),
-  );
-  // A name that is exactly another of the model's never stands in for this one.
-  const claimed = names.filter((name, col) => columns[col].unused && exact.has(name));
-  const found = findColumns(available, [...wanted.map(({ name }) => name), ...claimed]);
-  const positions = new Map(wanted.map((column, index) => [column, found[index]]));
-  return columns.map((column) => positions.get(column) ?? -1);
-}
+import type { InputShape } from "./schema.js";
 
 type Converters = (col: number) => ColumnConverter;
 
@@ -148,15 +89,10 @@ function fromRecords(
   checkWidth(names.length, expected);
   const data = new Float64Array(records.length * cols);
   const absences = new Int32Array(cols);
-  const layouts = new Map<string, number[]>();
-  const layoutOf = (keys: string[]): (string | undefined)[] => {
-    const id = JSON.stringify(keys);
-    if (!layouts.has(id)) layouts.set(id, positionsAmong(keys, expected, false));
-    return (layouts.get(id) as number[]).map((position) => keys[position]);
-  };
+  const keysFor = keyFinder(expected);
   for (let row = 0; row < records.length; row++) {
     const record = recordAt(records, row);
-    let layout: (string | undefined)[] | undefined;
+    let keys: (string | undefined)[] | undefined;
     for (let col = 0; col < cols; col++) {
       if (columns[col].unused) continue;
       let cell = record[names[col]];
@@ -165,8 +101,8 @@ function fromRecords(
         continue;
       }
       if (!Object.hasOwn(record, names[col])) {
-        layout ??= named ? layoutOf(Object.keys(record)) : [];
-        const key = layout[col];
+        keys ??= named ? keysFor(record) : [];
+        const key = keys[col];
         cell = key === undefined ? null : record[key];
         if (key === undefined) absences[col]++;
       }

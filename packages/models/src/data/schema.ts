@@ -45,18 +45,22 @@ function everyValue(
  * A column's texts that the model holds anyway, so that the schema gives away no other. A text that
  * would be taken for one of those, or for a missing value, is listed too, which keeps it apart.
  */
-function categoriesOf(features: Features, col: number, held: ReadonlySet<string>): string[] {
-  const column = features.columns[col];
-  const isPresent = new Uint8Array(column.categories?.length ?? 0);
-  const { cols, data } = features;
-  for (let cell = col; cell < data.length; cell += cols)
-    if (data[cell] >= 0) isPresent[data[cell]] = 1;
-  const present = column.categories?.filter((_, code) => isPresent[code]) ?? [];
+function describeTexts(features: Features, col: number, held: ReadonlySet<string>): ColumnDetails {
+  const { cols, data, columns } = features;
+  const texts = columns[col].categories ?? [];
+  const counts = new Int32Array(texts.length);
+  for (let cell = col; cell < data.length; cell += cols) if (data[cell] >= 0) counts[data[cell]]++;
+  const present = texts.filter((_, code) => counts[code] > 0);
   const convert = textConverter({
-    ...column,
+    ...columns[col],
     categories: present.filter((text) => held.has(text)),
   });
-  return present.filter((text) => held.has(text) || convert(text) !== text).sort();
+  const categories = present.filter((text) => held.has(text) || convert(text) !== text).sort();
+  const heldLessOthers = counts.reduce(
+    (sum, count, code) => sum + (held.has(texts[code]) ? count : -count),
+    0,
+  );
+  return heldLessOthers < 0 ? { categories, openEnded: true } : { categories };
 }
 
 /** `held` gives every text in the fitted state. */
@@ -73,7 +77,7 @@ export function describeColumns(
     const details = notation ? { notation } : {};
     if (kind === "string") {
       texts ??= held();
-      return { ...details, categories: categoriesOf(features, col, texts) };
+      return { ...details, ...describeTexts(features, col, texts) };
     }
     const mayBeBinary = kind === "number" && features.named;
     const binary = mayBeBinary && everyValue(features, col, (value) => value === 0 || value === 1);
@@ -81,13 +85,30 @@ export function describeColumns(
   });
 }
 
-export function schemaOf({ columns, named, schema, version1Text }: InputShape): Schema {
-  const described = columns.map(({ name, kind }, col): ColumnSchema => {
-    // A step inside a model lists no categories, so it cannot rule out that NA is one.
-    const unlisted: ColumnDetails =
-      kind === "string" && !version1Text ? { notation: { usualMissing: false } } : {};
-    const { empty, ...details } = schema?.[col] ?? unlisted;
-    return { name, ...(!empty && { kind }), ...details, ...(version1Text && { verbatim: true }) };
+/** For a step inside a model, that model. It is known only in memory, so no file repeats a schema. */
+const owners = new WeakMap<InputShape["columns"], InputShape>();
+
+export function inheritCategories(inner: InputShape, outer: InputShape): void {
+  owners.set(inner.columns, outer);
+}
+
+/** What a step knows of its columns of text. With no list of categories, NA may be one of them. */
+function inheritedDetails({ columns }: InputShape): ColumnDetails[] {
+  const outer = owners.get(columns);
+  const byName = new Map(outer?.columns.map(({ name }, col) => [name, outer.schema?.[col]]));
+  return columns.map(({ name, kind }) => {
+    if (kind !== "string") return {};
+    const details = byName.get(name);
+    return details?.categories ? details : { notation: { usualMissing: false } };
   });
-  return { columns: described, named };
+}
+
+export function schemaOf(shape: InputShape): Schema {
+  const { named, version1Text, schema = inheritedDetails(shape) } = shape;
+  const columns = shape.columns.map(({ name, kind }, col): ColumnSchema => {
+    if (version1Text) return { name, kind, verbatim: true };
+    const { empty, ...details } = schema[col];
+    return { name, ...(!empty && { kind }), ...details };
+  });
+  return { columns, named };
 }

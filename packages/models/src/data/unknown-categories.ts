@@ -12,8 +12,8 @@ export interface UnknownCategories {
 /** The texts that are none of a model's categories in any spelling, for each column that has some. */
 export function unknownCategories(X: Input, shape: InputShape): UnknownCategories[] {
   const { rows: rowCount, cols, data, columns } = matchInput(X, shape);
-  return schemaOf(shape).columns.flatMap(({ name, categories }, col) => {
-    if (!categories?.length) return [];
+  return schemaOf(shape).columns.flatMap(({ name, categories, openEnded }, col) => {
+    if (!categories || openEnded) return [];
     const known = new Set(categories);
     const given = columns[col].categories ?? [];
     const isUnknown = given.map((text) => !known.has(text));

@@ -29,6 +29,7 @@ function detailsRule(): Rule<ColumnDetails> {
   return rules.fields<ColumnDetails>({
     categories: texts,
     notation: rules.optional(notation),
+    openEnded: flag,
     binary: flag,
     unused: flag,
     empty: flag,

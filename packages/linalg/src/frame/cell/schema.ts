@@ -26,6 +26,8 @@ export interface ColumnSchema {
   readonly kind?: ColumnKind;
   /** The texts that the model tells apart. */
   readonly categories?: readonly string[];
+  /** Most training rows had none of them, as in free text, so another text is nothing unusual. */
+  readonly openEnded?: boolean;
   readonly notation?: Notation;
   /** Its numbers were all 0 or 1, so yes and no can stand for them. */
   readonly binary?: boolean;
