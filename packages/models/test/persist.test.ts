@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import { Matrix, SepalError } from "@sepal/linalg";
 import { affine, gaussianNB, loadModel, pipeline, saveModel } from "@sepal/models";
 import { defineClassifier } from "@sepal/models/contract";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { fc, type Json } from "../../../testing/index.js";
 import { keeper } from "./own-estimators.mjs";
 
@@ -60,6 +60,37 @@ describe("a saved model", () => {
     fc.assert(fc.property(state, (value) => void expect(roundTrip(value)).toEqual(value)));
   });
 
+  test("packs arrays of small integers, and keeps the other numbers among them", () => {
+    const edges = [
+      -0,
+      0.5,
+      Number.NaN,
+      2 ** 29 - 1,
+      2 ** 29,
+      -(2 ** 29),
+      2 ** 31,
+      -(2 ** 31),
+      63,
+      64,
+      -64,
+      -65,
+    ];
+    const value = [Float64Array, Int32Array].map((Type) =>
+      Type.from([...edges, ...new Array(40).keys()]),
+    );
+    expect(saveModel(keeper({ value }).fit(X, y))).not.toContain('"base64"');
+    expect(roundTrip(value)).toEqual(value);
+  });
+
+  test("is the same where there is no Buffer, as in a browser", () => {
+    vi.stubGlobal("Buffer", undefined);
+    try {
+      expect(saveModel(loadModel(text))).toBe(text);
+    } finally {
+      vi.unstubAllGlobals();
+    }
+  });
+
   test("treats __proto__ as any other key", () => {
     const kept = roundTrip(JSON.parse('{ "__proto__": { "polluted": true } }')) as Json;
     expect([Object.keys(kept), kept.polluted]).toEqual([["__proto__"], undefined]);
@@ -97,7 +128,10 @@ describe("saveModel refuses", () => {
       keeper({ value: 13 }).fit(X, y),
       /would not load again. In keeper, state must be anything but/,
     ],
-    [keeper({ value: new Float64Array(50e6) }).fit(X, y), /too large to save.*500,000,000/],
+    [
+      keeper({ value: new Float64Array(50e6).fill(0.5) }).fit(X, y),
+      /too large to save.*500,000,000/,
+    ],
   ])("what it could not load again (%#)", (fitted, message) => {
     expect(() => saveModel(fitted as never)).toThrow(message);
   });
@@ -129,6 +163,16 @@ describe("loadModel refuses", () => {
     ["other inner labels", (m) => m.classes.push("8"), /state.final must be a model of the same/],
     ["a bad column", (m) => m.columns.push({ name: "a", kind: "blob" }), /columns must be/],
     ["state of the wrong size", (m) => m.state.final.columns.pop(), /gaussianNB, state\.\w+ must/],
+    [
+      "a packed array of another length",
+      (m) => m.warnings.push({ $: "int32", packed: "AQE=", length: 1 }),
+      /malformed/,
+    ],
+    [
+      "a packed array longer than its text",
+      (m) => m.warnings.push({ $: "int32", packed: "AQE=", length: 1e9 }),
+      /malformed/,
+    ],
     ["a spec alone", (m) => Object.assign(m, m.spec), /holds no fitted estimator/],
   ])("%s, though the checksum matches", (_, edit, message) => {
     expect(() => loadModel(forged(edit))).toThrow(message);

@@ -1,6 +1,8 @@
 import { checkLimit } from "@sepal/linalg";
 import crc32 from "crc-32";
 
+const NOT_BASE64 = /[^\w+/=]/;
+
 /**
  * CRC-32 of a JSON value written with no spaces and with sorted keys, so that a formatter or a
  * database may rewrite the text. It is also the first walk over a file, so it bounds the nesting.
@@ -13,6 +15,11 @@ export function checksumOf(root: unknown): string {
     crc = text.length > 1000 ? crc32.buf(encoder.encode(text), crc) : crc32.str(text, crc);
   };
   const visit = (value: unknown, depth: number): void => {
+    // Base64 is most of a file and needs no escapes, which this finds quicker than `stringify`.
+    if (typeof value === "string" && !NOT_BASE64.test(value)) {
+      add(`"${value}"`);
+      return;
+    }
     if (typeof value !== "object" || value === null) {
       add(JSON.stringify(value));
       return;
