@@ -154,7 +154,7 @@ function forestOfClasses(
   const shared = forest(kind, randomCuts);
   return {
     ...shared,
-    options: { ...CLASS_TREE_OPTIONS, ...shared.options, maxFeatures: [MAX_FEATURES, "sqrt"] },
+    options: { ...shared.options, ...CLASS_TREE_OPTIONS, maxFeatures: [MAX_FEATURES, "sqrt"] },
     predictProba: averageLeaves,
   };
 }

@@ -87,7 +87,7 @@ export const decisionTree = defineClassifier<
 >({
   ...singleTree,
   kind: "decisionTree",
-  options: { ...CLASS_TREE_OPTIONS, ...singleTree.options },
+  options: { ...singleTree.options, ...CLASS_TREE_OPTIONS },
   predictProba: averageLeaves,
 });
 

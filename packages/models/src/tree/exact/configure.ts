@@ -17,8 +17,10 @@ import {
 
 const SHALLOW_DEPTH = 4;
 const FEW_ROWS = 4_000;
-/** Columns for each one that is drawn, past which work on all of them is mostly in vain. */
+/** Columns for each one that is drawn, past which a row is mostly fetched in vain. */
 const SPARSE_USE = 10;
+/** Sorting a column costs about as much as keeping this many in order. */
+const SORT_COST = 6;
 const MAX_PRESORTED_BYTES = 2 ** 30;
 const COLUMNS_AT_ONCE = 8;
 
@@ -70,11 +72,15 @@ export function configureGrower(
   const cols = values.length / rows;
   const randomCuts = !ranks;
   const sortsColumns = !randomCuts && classCount === 0;
-  const usesMostColumns = cols <= SPARSE_USE * maxFeatures;
   const copiesRows =
-    !sortsColumns && usesMostColumns && maxDepth > SHALLOW_DEPTH && rows > FEW_ROWS;
+    !sortsColumns &&
+    cols <= SPARSE_USE * maxFeatures &&
+    maxDepth > SHALLOW_DEPTH &&
+    rows > FEW_ROWS;
   const presorts =
-    sortsColumns && usesMostColumns && values.length * ENTRY_BYTES <= MAX_PRESORTED_BYTES;
+    sortsColumns &&
+    cols <= SORT_COST * maxFeatures &&
+    values.length * ENTRY_BYTES <= MAX_PRESORTED_BYTES;
 
   const results = {
     ...allocateTree(workspace, Math.min(rows, 2 ** maxDepth), rows),
