@@ -1,6 +1,6 @@
 import { SepalError } from "../error.js";
 import { Matrix, type MatrixData } from "../matrix.js";
-import { kernel } from "./matmul.wasm.js";
+import { kernel, PANEL_COLS } from "./matmul.wasm.js";
 
 export interface MatmulOptions {
   /**
@@ -19,7 +19,6 @@ export interface MatmulOptions {
 const BLOCK_ROWS = 512;
 const BLOCK_DEPTH = 256;
 const BLOCK_COLS = 256;
-const PANEL_COLS = 4;
 /** Below this many values, a loop is quicker than making a view to copy from. */
 const SHORT_RUN = 32;
 

@@ -76,28 +76,31 @@ export class Batches {
     return loss / weight;
   }
 
-  /** The weighted mean over some rows of a function of their outputs, as `readOutputs` lays them out. */
+  /** The weighted mean over some rows of a function of their outputs, in rows of `width`. */
   *meanOf(
     rows: Int32Array,
     width: number,
     valuesOf: (outputs: Matrix, rows: Int32Array) => ArrayLike<number>,
   ): Routine<number> {
     const { network } = this;
-    const outputs = new Matrix(network.blockRows, width);
+    const { workspace } = network;
+    const { top } = workspace;
+    const outputs = network.allocateRows(width);
     let sum = 0;
     let total = 0;
     for (let at = 0; at < rows.length; at += network.blockRows) {
       const count = this.#packRows(rows, at, rows.length);
-      network.forward(this.#input, panelsFor(count));
-      network.readOutputs(count, outputs.data, 0, width);
-      const values = valuesOf(outputs, rows.subarray(at, at + count));
+      network.forwardToRows(this.#input, panelsFor(count), outputs, width);
+      const block = new Matrix(count, width, workspace.takeFloats(outputs, count * width));
+      const values = valuesOf(block, rows.subarray(at, at + count));
       for (let i = 0; i < count; i++) {
-        const weight = this.#weights ? network.workspace.f64[this.#weights / 8 + rows[at + i]] : 1;
+        const weight = this.#weights ? workspace.f64[this.#weights / 8 + rows[at + i]] : 1;
         sum += weight * values[i];
         total += weight;
       }
       if (network.isDuePause(count)) yield;
     }
+    workspace.top = top;
     return sum / total;
   }
 

@@ -13,6 +13,7 @@ import {
 export { activate, applySlopes, IDENTITY, LOGISTIC, RELU, TANH } from "./activation.as";
 export { poissonLoss, sigmoidLoss, softmaxLoss, squaredLoss } from "./loss.as";
 export { addHessians, centreColumns } from "./moments.as";
+export { areFinite, sumRows, unpackRows } from "./rows.as";
 export { adamStep, momentumStep } from "./update.as";
 
 export const PANEL_ROWS = LANES;

@@ -189,14 +189,15 @@ export class Network {
     return (loss + (alpha * squares) / 2) / weight;
   }
 
-  /** Copies the outputs for `rows` rows to the last columns of rows of `width` in `target`. */
-  readOutputs(rows: number, target: Float64Array, start: number, width: number): void {
-    const { f64 } = this.workspace;
+  /** Room for a block's outputs as rows of `width`. Columns before the units' own stay 0. */
+  allocateRows(width: number): number {
+    return this.workspace.allocateZeros(8 * this.blockRows * width);
+  }
+
+  /** Runs `forward`, and writes the outputs to rows from `allocateRows`. */
+  forwardToRows(input: number, panels: number, rows: number, width: number): void {
     const { units } = this.#layers[this.#layers.length - 1];
-    for (let row = 0, to = start + width - units; row < rows; row++, to += width) {
-      const lane = row % PANEL_ROWS;
-      const from = this.outputs / 8 + (row - lane) * (units + 1) + lane;
-      for (let unit = 0; unit < units; unit++) target[to + unit] = f64[from + unit * PANEL_ROWS];
-    }
+    this.forward(input, panels);
+    this.workspace.exports.unpackRows(rows, width, this.outputs, units, panels);
   }
 }

@@ -8,42 +8,69 @@ function logSigmoid(z: number): number {
   return Math.min(z, 0) - Math.log1p(Math.exp(-Math.abs(z)));
 }
 
+/** `softmaxRows` for rows of a 0 and a logit, with no branch to mispredict. */
+function sigmoidRows(logits: Matrix): Matrix {
+  const { data } = logits;
+  for (let at = 0; at < data.length; at += 2) {
+    const second = Number(data[at + 1] > 0);
+    const odds = Math.exp(-Math.abs(data[at + 1]));
+    data[at + second] = 1 / (1 + odds);
+    data[at + 1 - second] = odds / (1 + odds);
+  }
+  return logits;
+}
+
+/** An infinite logit still gives a probability, but NaN does not, and nor is infinity a value. */
+function checkOverflow(
+  { cols, data }: Matrix,
+  { output }: Architecture,
+  { rowIds }: Features,
+): void {
+  const cell = data.findIndex((sum) =>
+    output === "identity" ? !Number.isFinite(sum) : Number.isNaN(sum),
+  );
+  if (cell < 0) return;
+  const row = rowIds?.[Math.floor(cell / cols)] ?? Math.floor(cell / cols);
+  throw new SepalError(
+    "invalid-input",
+    `The values at row index ${row} are so large that the model's sums overflow.`,
+    { rows: [row] },
+  );
+}
+
 /** What a network's last layer sums to, in the last columns of a matrix that is `width` wide. */
 function networkOutputs(
   architecture: Architecture,
   parameters: Float64Array,
   width: number,
-  { rows, cols, data, rowIds }: Features,
+  features: Features,
 ): Matrix {
+  const { rows, cols, data } = features;
   const outputs = new Matrix(rows, width);
+  const isOneUnit = parameters.length === cols + 1;
+  let areFinite = true;
   kernel.run((workspace) => {
     const network = new Network(workspace, architecture, rows);
     const { blockRows } = network;
     const table = workspace.allocate(8 * blockRows * cols);
     const input = network.allocateValues(cols);
+    const sums = network.allocateRows(width);
+    const { f64, exports } = workspace;
     network.setParameters(parameters);
     for (let start = 0; start < rows; start += blockRows) {
       const count = Math.min(blockRows, rows - start);
-      workspace.f64.set(data.subarray(start * cols, (start + count) * cols), table / 8);
-      workspace.exports.packRows(input, table, cols, 0, count);
-      network.forward(input, panelsFor(count));
-      network.readOutputs(count, outputs.data, start * width, width);
+      f64.set(data.subarray(start * cols, (start + count) * cols), table / 8);
+      if (isOneUnit) {
+        exports.sumRows(sums, width, network.parameters, table, cols, panelsFor(count));
+      } else {
+        exports.packRows(input, table, cols, 0, count);
+        network.forwardToRows(input, panelsFor(count), sums, width);
+      }
+      areFinite &&= exports.areFinite(sums, count * width);
+      outputs.data.set(f64.subarray(sums / 8, sums / 8 + count * width), start * width);
     }
   });
-  const cells = outputs.data;
-  for (let cell = 0; cell < cells.length; cell++) {
-    // An infinite logit still gives a probability.
-    if (
-      architecture.output === "identity" ? Number.isFinite(cells[cell]) : !Number.isNaN(cells[cell])
-    )
-      continue;
-    const row = rowIds?.[Math.floor(cell / width)] ?? Math.floor(cell / width);
-    throw new SepalError(
-      "invalid-input",
-      `The values at row index ${row} are so large that the model's sums overflow.`,
-      { rows: [row] },
-    );
-  }
+  if (!areFinite) checkOverflow(outputs, architecture, features);
   return outputs;
 }
 
@@ -60,7 +87,7 @@ export function networkProbabilities(
     const cells = logits.data;
     for (let cell = 0; cell < cells.length; cell++) cells[cell] = logSigmoid(cells[cell]);
   }
-  return softmaxRows(logits);
+  return architecture.sizes.at(-1) === classes ? softmaxRows(logits) : sigmoidRows(logits);
 }
 
 /** A network's number for each row. */

@@ -1,7 +1,9 @@
-import { Matrix, type MatrixData, matmul } from "@sepal/linalg";
+import { Matrix, type MatrixData } from "@sepal/linalg";
+import { runSync } from "../runtime/drivers.js";
 import type { Routine } from "../runtime/job.js";
+import { kernel, PANEL_COLS, type Workspace } from "./table.wasm.js";
 
-/** The side of a tile. Two of them multiply in about a millisecond. */
+/** The side of a tile. Two of them multiply in a few milliseconds. */
 const TILE = 256;
 
 /** Products with a table X, whose columns are centred and whose rows are scaled. */
@@ -12,97 +14,135 @@ export interface TableProducts {
   combine(weights: Matrix, byRows: boolean): Routine<Matrix>;
 }
 
-/** A table less its column means. It is centred a tile at a time, and never whole. */
-export class CentredTable implements TableProducts {
-  readonly #features: MatrixData;
-  readonly #scales: Float64Array | undefined;
-  readonly #means: Float64Array;
-  readonly #buffers: Float64Array[] = [];
+/** One side of a product. It is read as lines: its rows, or else its columns. */
+interface Operand {
+  readonly matrix: MatrixData;
+  readonly byRows: boolean;
+  readonly centres?: Float64Array;
+  readonly scales?: Float64Array;
+}
 
-  constructor(features: MatrixData, means: Float64Array, scales?: Float64Array) {
-    this.#scales = scales;
-    this.#features = features;
-    this.#means = means;
-  }
+function lineCount({ matrix, byRows }: Operand): number {
+  return byRows ? matrix.rows : matrix.cols;
+}
 
-  *crossProducts(byRows: boolean): Routine<Matrix> {
-    const { rows, cols } = this.#features;
-    const [size, depth] = byRows ? [rows, cols] : [cols, rows];
-    const tileAt = (line: number, done: number, buffer: number): Matrix =>
-      byRows ? this.#tile(line, done, buffer) : this.#tile(done, line, buffer);
-    const sides = { transposeLeft: !byRows, transposeRight: byRows };
-    const products = new Matrix(size, size);
-    for (let done = 0; done < depth; done += TILE) {
-      for (let i = 0; i < size; i += TILE) {
-        const left = tileAt(i, done, 0);
-        for (let j = 0; j <= i; j += TILE) {
-          addTile(products, i, j, matmul(left, j === i ? left : tileAt(j, done, 1), sides));
+/** Room for one tile of an operand, and a function that puts there the tile at a line and a depth. */
+function tilesOf(
+  workspace: Workspace,
+  { matrix: { rows, cols, data }, byRows, centres, scales }: Operand,
+): { address: number; load: (line: number, depth: number) => void } {
+  const address = workspace.allocate(8 * Math.min(TILE, rows) * Math.min(TILE, cols));
+  const [centresAt, scalesAt] = [centres, scales].map((values) =>
+    values ? workspace.put(values) : 0,
+  );
+  const load = (line: number, depth: number): void => {
+    const [row, col] = byRows ? [line, depth] : [depth, line];
+    const [height, width] = [Math.min(TILE, rows - row), Math.min(TILE, cols - col)];
+    const run = width === cols ? height * width : width;
+    for (let at = 0, from = row * cols + col; at < height * width; at += run, from += cols) {
+      workspace.f64.set(data.subarray(from, from + run), address / 8 + at);
+    }
+    if (!centres) return;
+    workspace.exports.centreTile(
+      address,
+      height,
+      width,
+      centresAt + 8 * col,
+      scales ? scalesAt + 8 * row : 0,
+    );
+  };
+  return { address, load };
+}
+
+/** The dot product of each line of `left` with each of `right`. Of a table with itself, the lower half. */
+function* dotProducts(left: Operand, right: Operand): Routine<Matrix> {
+  const products = new Matrix(lineCount(left), lineCount(right));
+  const { rows, cols, data } = products;
+  const length = left.byRows ? left.matrix.cols : left.matrix.rows;
+  const workspace = kernel.acquire();
+  try {
+    const [a, b] = [tilesOf(workspace, left), tilesOf(workspace, right)];
+    const [packed, out] = [0, 0].map(() => workspace.allocate(8 * TILE * TILE));
+    const { f64, exports } = workspace;
+    for (let done = 0; done < length; done += TILE) {
+      const depth = Math.min(TILE, length - done);
+      for (let i = 0; i < rows; i += TILE) {
+        const height = Math.min(TILE, rows - i);
+        a.load(i, done);
+        for (let j = 0; j < (left === right ? i + 1 : cols); j += TILE) {
+          const width = Math.min(TILE, cols - j);
+          const isDiagonal = left === right && i === j;
+          if (!isDiagonal) b.load(j, done);
+          if (rows === 1 && !left.centres) {
+            const shape = right.byRows ? ([width, depth] as const) : ([depth, width] as const);
+            exports.combineTile(b.address, ...shape, a.address, !right.byRows, out);
+          } else {
+            const [other, reach] = isDiagonal ? [a, 1] : [b, width];
+            exports.multiplyBlock(
+              a.address,
+              !left.byRows,
+              other.address,
+              right.byRows,
+              height,
+              depth,
+              width,
+              reach,
+              packed,
+              out,
+              false,
+            );
+          }
+          addTile(data, i * cols + j, cols, f64, out / 8, height, width, isDiagonal);
           yield;
         }
       }
     }
     return products;
+  } finally {
+    workspace.release();
+  }
+}
+
+/** Adds a tile from the kernel, whose rows have room for whole panels, or its lower triangle. */
+function addTile(
+  target: Float64Array,
+  to: number,
+  down: number,
+  source: Float64Array,
+  from: number,
+  height: number,
+  width: number,
+  isTriangle: boolean,
+): void {
+  const step = Math.ceil(width / PANEL_COLS) * PANEL_COLS;
+  for (let i = 0; i < height; i++, to += down, from += step) {
+    for (let j = 0, end = isTriangle ? i + 1 : width; j < end; j++)
+      target[to + j] += source[from + j];
+  }
+}
+
+/** A table less its column means. It is centred a tile at a time, and never whole. */
+export class CentredTable implements TableProducts {
+  readonly #table: Omit<Operand, "byRows">;
+
+  /** `scales` multiply its rows. */
+  constructor(matrix: MatrixData, centres: Float64Array, scales?: Float64Array) {
+    this.#table = { matrix, centres, scales };
   }
 
-  *combine(weights: Matrix, byRows: boolean): Routine<Matrix> {
-    const { rows, cols } = this.#features;
-    const [depth, size] = byRows ? [rows, cols] : [cols, rows];
-    const sums = new Matrix(weights.rows, size);
-    for (let done = 0; done < depth; done += TILE) {
-      const part = columnsFrom(weights, done);
-      for (let at = 0; at < size; at += TILE) {
-        const tile = byRows ? this.#tile(done, at, 0) : this.#tile(at, done, 0);
-        addTile(sums, 0, at, matmul(part, tile, { transposeRight: !byRows }));
-        yield;
-      }
-    }
-    return sums;
+  crossProducts(byRows: boolean): Routine<Matrix> {
+    const lines = { ...this.#table, byRows };
+    return dotProducts(lines, lines);
+  }
+
+  combine(weights: Matrix, byRows: boolean): Routine<Matrix> {
+    return dotProducts({ matrix: weights, byRows: true }, { ...this.#table, byRows: !byRows });
   }
 
   /** X · directionsᵀ. */
   project(directions: Matrix): Matrix {
-    const { rows, cols } = this.#features;
-    const scores = new Matrix(rows, directions.rows);
-    for (let col = 0; col < cols; col += TILE) {
-      const part = columnsFrom(directions, col);
-      for (let row = 0; row < rows; row += TILE) {
-        addTile(scores, row, 0, matmul(this.#tile(row, col, 0), part, { transposeRight: true }));
-      }
-    }
-    return scores;
-  }
-
-  /** The tile with this corner. It lasts until the same buffer is used again. */
-  #tile(row: number, col: number, buffer: number): Matrix {
-    const { rows, cols, data } = this.#features;
-    const means = this.#means;
-    const [height, width] = [Math.min(TILE, rows - row), Math.min(TILE, cols - col)];
-    this.#buffers[buffer] ??= new Float64Array(Math.min(TILE, rows) * Math.min(TILE, cols));
-    const cells = this.#buffers[buffer].subarray(0, height * width);
-    for (let i = 0, at = 0; i < height; i++) {
-      const start = (row + i) * cols;
-      const scale = this.#scales?.[row + i] ?? 1;
-      for (let j = col; j < col + width; j++) cells[at++] = scale * (data[start + j] - means[j]);
-    }
-    return new Matrix(height, width, cells);
-  }
-}
-
-/** A tile's width of columns. */
-function columnsFrom(matrix: Matrix, first: number): Matrix {
-  if (matrix.cols <= TILE) return matrix;
-  const length = Math.min(TILE, matrix.cols - first);
-  const part = new Matrix(matrix.rows, length);
-  for (let row = 0, from = first; row < matrix.rows; row++, from += matrix.cols) {
-    part.data.set(matrix.data.subarray(from, from + length), row * length);
-  }
-  return part;
-}
-
-function addTile(target: Matrix, row: number, col: number, { rows, cols, data }: Matrix): void {
-  const cells = target.data;
-  for (let i = 0; i < rows; i++) {
-    const start = (row + i) * target.cols + col;
-    for (let j = 0; j < cols; j++) cells[start + j] += data[i * cols + j];
+    return runSync(
+      dotProducts({ ...this.#table, byRows: true }, { matrix: directions, byRows: true }),
+    );
   }
 }

@@ -13,7 +13,7 @@ import {
 import { LINEAR_OPTIONS, type LinearRegressionOptions, solveExactly } from "./linear-regression.js";
 import { checkSquares, type RegressionTable, regressionTable } from "./regression-table.js";
 import { residualsOf } from "./residuals.js";
-import { kernel } from "./residuals.wasm.js";
+import { kernel } from "./table.wasm.js";
 
 export interface ElasticNetOptions extends LinearRegressionOptions {
   /**

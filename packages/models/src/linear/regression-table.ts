@@ -1,4 +1,4 @@
-import { dot, type MatrixData, SepalError } from "@sepal/linalg";
+import { dot, Matrix, type MatrixData, SepalError } from "@sepal/linalg";
 import { describeColumn, type Features } from "../data/features.js";
 import { weightedRows } from "../data/hold-out.js";
 import { subset } from "../data/training-set.js";
@@ -48,18 +48,17 @@ function usualValues({ rows, cols, data }: MatrixData): { usual: Float64Array; i
 }
 
 /** Sums are taken about the usual values, so that a constant column's mean is exact. */
-function meansOf(
-  { rows, cols, data }: MatrixData,
+function* meansOf(
+  features: MatrixData,
   usual: Float64Array,
-  weights: Float64Array | undefined,
+  weights: Float64Array,
   totalWeight: number,
-): Float64Array {
-  const sums = new Float64Array(cols);
-  for (let row = 0, at = 0; row < rows; row++) {
-    const weight = weights ? weights[row] : 1;
-    for (let col = 0; col < cols; col++) sums[col] += weight * (data[at++] - usual[col]);
-  }
-  return sums.map((sum, col) => usual[col] + sum / totalWeight);
+): Routine<Float64Array> {
+  const sums = yield* new CentredTable(features, usual).combine(
+    new Matrix(1, features.rows, weights),
+    true,
+  );
+  return sums.data.map((sum, col) => usual[col] + sum / totalWeight);
 }
 
 export function* regressionTable(
@@ -73,6 +72,8 @@ export function* regressionTable(
   const totalWeight = weights?.reduce((sum, weight) => sum + weight) ?? features.rows;
   const scales = weights?.map(Math.sqrt);
 
+  // Until it is filled in, it stands for weights of 1.
+  const targets = new Float64Array(features.rows).fill(1);
   const { usual, isSparse } = usualValues(features);
   const sparse = isSparse
     ? yield* SparseTable.of(
@@ -82,12 +83,11 @@ export function* regressionTable(
         hasIntercept,
       )
     : undefined;
-  const means = sparse?.means ?? meansOf(features, usual, weights, totalWeight);
+  const means = sparse?.means ?? (yield* meansOf(features, usual, weights ?? targets, totalWeight));
   const centres = hasIntercept ? means : new Float64Array(features.cols);
   const products = sparse ?? new CentredTable(features, centres, scales);
 
   const targetCentre = hasIntercept ? weightedMean(data.targets, weights) : 0;
-  const targets = new Float64Array(features.rows);
   for (let row = 0; row < targets.length; row++) {
     targets[row] = (scales ? scales[row] : 1) * (data.targets[row] - targetCentre);
   }

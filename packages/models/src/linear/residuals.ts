@@ -2,8 +2,8 @@
 import { combine, dot, Matrix } from "@sepal/linalg";
 import type { Routine } from "../runtime/job.js";
 import type { RegressionTable } from "./regression-table.js";
-import type { Workspace } from "./residuals.wasm.js";
 import { type SparseSide, SparseTable } from "./sparse-table.js";
+import type { Workspace } from "./table.wasm.js";
 
 /** The cross products of more columns than this cost more than the sweeps that they speed up. */
 const MAX_PRODUCT_COLUMNS = 200;
