@@ -1,7 +1,5 @@
 import { LANES, multiplyPanels, packPanel, SLOT } from "./panels.as";
 
-export const PANEL_COLS = LANES;
-
 /**
  * One block of a product. Each side is stored row after row, or column after column if transposed.
  * `packed` is scratch for the right side, and it and `out` have room for whole panels of columns.

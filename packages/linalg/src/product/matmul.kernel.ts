@@ -1,1 +1,2 @@
-export { multiplyBlock, PANEL_COLS } from "./block.as";
+export { multiplyBlock } from "./block.as";
+export { LANES } from "./panels.as";

@@ -1,6 +1,6 @@
 import { SepalError } from "../error.js";
 import { Matrix, type MatrixData } from "../matrix.js";
-import { kernel, PANEL_COLS } from "./matmul.wasm.js";
+import { kernel, LANES } from "./matmul.wasm.js";
 
 export interface MatmulOptions {
   /**
@@ -63,7 +63,7 @@ function mirrorLowerTriangle({ rows: size, data }: Matrix): void {
 }
 
 function padded(cols: number): number {
-  return Math.ceil(cols / PANEL_COLS) * PANEL_COLS;
+  return Math.ceil(cols / LANES) * LANES;
 }
 
 /** The matrix product. Each cell is bit for bit what the textbook's loop gives. */

@@ -1,7 +1,7 @@
 import { Matrix, type MatrixData } from "@sepal/linalg";
 import { runSync } from "../runtime/drivers.js";
 import type { Routine } from "../runtime/job.js";
-import { kernel, PANEL_COLS, type Workspace } from "./table.wasm.js";
+import { kernel, LANES, type Workspace } from "./table.wasm.js";
 
 /** The side of a tile. Two of them multiply in a few milliseconds. */
 const TILE = 256;
@@ -114,7 +114,7 @@ function addTile(
   width: number,
   isTriangle: boolean,
 ): void {
-  const step = Math.ceil(width / PANEL_COLS) * PANEL_COLS;
+  const step = Math.ceil(width / LANES) * LANES;
   for (let i = 0; i < height; i++, to += down, from += step) {
     for (let j = 0, end = isTriangle ? i + 1 : width; j < end; j++)
       target[to + j] += source[from + j];

@@ -2,8 +2,15 @@ import { combine, dot, Matrix } from "@sepal/linalg";
 import type { Routine } from "../runtime/job.js";
 import { momentsOf } from "../statistics/moments.js";
 import { CentredTable } from "./centred-table.js";
-import { checkSquares, type RegressionTable } from "./regression-table.js";
-import { nearestWeights, shortestWithDots, spanOf, type Vectors, vectorsOf } from "./span.js";
+import { equationsOf, type RegressionTable } from "./regression-table.js";
+import {
+  nearestWeights,
+  type Span,
+  shortestWithDots,
+  spanOf,
+  type Vectors,
+  vectorsOf,
+} from "./span.js";
 
 /** A value is uncertain by this share of its size, however little of that the centring leaves. */
 const PRECISION = 2 * Number.EPSILON;
@@ -15,14 +22,8 @@ const WIDEST_GAP = 1e6;
  * where it holds the root of the penalty. Those coordinates follow the first `length`.
  */
 function penalised(vectors: Vectors, length: number, penalty: number): Vectors {
-  if (penalty === 0) return vectors;
   const root = Math.sqrt(penalty);
   return {
-    *crossProducts() {
-      const products = yield* vectors.crossProducts();
-      for (let i = 0; i < products.rows; i++) products.data[i * (products.cols + 1)] += penalty;
-      return products;
-    },
     *combine(weights) {
       const heads = yield* vectors.combine(weights);
       const sums = new Matrix(weights.rows, length + weights.cols);
@@ -50,28 +51,40 @@ function penalised(vectors: Vectors, length: number, penalty: number): Vectors {
   };
 }
 
+/** It adds the penalty to the diagonal of `products`, in place. */
+function penalisedSpan(
+  vectors: Vectors,
+  products: Matrix,
+  uncertainties: Float64Array,
+  length: number,
+  penalty: number,
+): Routine<Span> {
+  for (let i = 0; i < products.rows; i++) products.data[i * (products.cols + 1)] += penalty;
+  return spanOf(
+    penalty > 0 ? penalised(vectors, length, penalty) : vectors,
+    products,
+    uncertainties,
+  );
+}
+
 /** The coefficients are the weights of the columns whose sum is nearest to the target. */
 function* solveByColumns(table: RegressionTable, penalty: number): Routine<Float64Array> {
   const { features, products, targets, centres, totalWeight } = table;
   const { rows, cols } = features;
-  const columns: Vectors = {
-    ...vectorsOf(products, false),
-    *crossProducts() {
-      const cells = yield* products.crossProducts(false);
-      checkSquares(
-        features,
-        centres.map((_, col) => cells.get(col, col)),
-      );
-      return cells;
-    },
-  };
+  const normal = yield* equationsOf(table);
   const uncertainties = centres.map(
     (centre) => PRECISION * Math.abs(centre) * Math.sqrt(totalWeight),
   );
-  const span = yield* spanOf(penalised(columns, rows, penalty), uncertainties);
+  const span = yield* penalisedSpan(
+    vectorsOf(products, false),
+    normal.products,
+    uncertainties,
+    rows,
+    penalty,
+  );
   const target = new Matrix(1, penalty > 0 ? rows + cols : rows);
   target.data.set(targets);
-  return (yield* nearestWeights(span, target)).data;
+  return (yield* nearestWeights(span, target, new Matrix(1, cols, normal.pulls))).data;
 }
 
 /** A factor for each column that closes every gap between their sizes, and `level`, to the widest. */
@@ -113,7 +126,13 @@ function* solveByRows(table: RegressionTable, penalty: number): Routine<Float64A
   );
   const uncertainty = Math.sqrt(dot(errors, errors));
   const uncertainties = targets.map((_, row) => uncertainty * (scales?.[row] ?? 1));
-  const span = yield* spanOf(penalised(vectorsOf(products, true), cols, penalty), uncertainties);
+  const span = yield* penalisedSpan(
+    vectorsOf(products, true),
+    yield* products.crossProducts(true),
+    uncertainties,
+    cols,
+    penalty,
+  );
   const shortest = yield* shortestWithDots(span, new Matrix(1, rows, targets));
   return factors.map((factor, col) => factor * shortest.data[col]);
 }

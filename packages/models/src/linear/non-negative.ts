@@ -40,9 +40,12 @@ function* solveFor(
   const all = new Float64Array(table.features.cols);
   if (free.length === 0) return all;
   const features = takeColumns(table.features, free);
-  const centres = gather(table.centres, free);
+  const [centres, means] = [gather(table.centres, free), gather(table.means, free)];
   const products = new CentredTable(features, centres, table.weights?.map(Math.sqrt));
-  const solved = yield* leastSquares({ ...table, features, centres, products }, penalty);
+  const solved = yield* leastSquares(
+    { ...table, features, centres, means, products, normal: undefined },
+    penalty,
+  );
   for (const [at, col] of free.entries()) all[col] = solved[at];
   return all;
 }

@@ -1,17 +1,20 @@
-import { dot, Matrix, type MatrixData, SepalError } from "@sepal/linalg";
+import { Matrix, type MatrixData, SepalError } from "@sepal/linalg";
 import { describeColumn, type Features } from "../data/features.js";
 import { weightedRows } from "../data/hold-out.js";
 import { subset } from "../data/training-set.js";
 import type { Routine } from "../runtime/job.js";
+import { momentsOf } from "../statistics/moments.js";
 import { weightedMean } from "../statistics/weighted.js";
 import type { RegressionSet } from "../tasks/regressor.js";
 import { CentredTable } from "./centred-table.js";
+import { type NormalEquations, normalEquations } from "./normal-equations.js";
 import { SparseTable } from "./sparse-table.js";
 
 /** The rows that tell a column's usual value. */
 const SAMPLE_ROWS = 31;
 /** A table is sparse if at most this share of its cells differ from their column's usual value. */
 const SPARSE_SHARE = 0.15;
+const NARROW_COLUMNS = 200;
 
 /**
  * A weighted regression as a plain one: with an intercept the columns and the target are centred,
@@ -21,6 +24,8 @@ export interface RegressionTable {
   /** The rows that have some weight, as they were given. */
   readonly features: Features;
   readonly products: CentredTable | SparseTable;
+  /** Present where finding the means gave them too. */
+  readonly normal?: NormalEquations;
   readonly targets: Float64Array;
   /** Weights are divided by the largest, `weightUnit`, so that their sums cannot overflow. */
   readonly weights: Float64Array | undefined;
@@ -33,32 +38,43 @@ export interface RegressionTable {
   readonly targetCentre: number;
 }
 
-/** Each column's median in some rows, which is the value that most of them hold if there is one. */
+/** For each column, the value that most of some rows hold or, where there is none, their mean. */
 function usualValues({ rows, cols, data }: MatrixData): { usual: Float64Array; isSparse: boolean } {
-  const sample = new Float64Array(Math.min(rows, SAMPLE_ROWS));
-  const starts = Int32Array.from(sample, (_, i) => Math.floor((i * rows) / sample.length) * cols);
+  const count = Math.min(rows, SAMPLE_ROWS);
+  const starts = new Int32Array(count).map((_, i) => Math.floor((i * rows) / count) * cols);
   const usual = new Float64Array(cols);
   let unusual = 0;
   for (let col = 0; col < cols; col++) {
-    for (let i = 0; i < sample.length; i++) sample[i] = data[starts[i] + col];
-    usual[col] = sample.sort()[sample.length >> 1];
-    for (let i = 0; i < sample.length; i++) if (sample[i] !== usual[col]) unusual++;
+    // Boyer and Moore's vote: a value that has a majority ends as the leader.
+    let leader = 0;
+    for (let i = 0, lead = 0; i < count; i++) {
+      if (lead === 0) leader = data[starts[i] + col];
+      lead += data[starts[i] + col] === leader ? 1 : -1;
+    }
+    let others = 0;
+    let sum = 0;
+    for (let i = 0; i < count; i++) {
+      if (data[starts[i] + col] !== leader) others++;
+      sum += data[starts[i] + col] - leader;
+    }
+    usual[col] = 2 * others < count ? leader : leader + sum / count;
+    unusual += others;
   }
-  return { usual, isSparse: unusual <= SPARSE_SHARE * sample.length * cols };
+  return { usual, isSparse: unusual <= SPARSE_SHARE * count * cols };
 }
 
-/** Sums are taken about the usual values, so that a constant column's mean is exact. */
-function* meansOf(
-  features: MatrixData,
-  usual: Float64Array,
-  weights: Float64Array,
-  totalWeight: number,
-): Routine<Float64Array> {
-  const sums = yield* new CentredTable(features, usual).combine(
-    new Matrix(1, features.rows, weights),
-    true,
+function scaledTargets(values: Float64Array, centre: number, scales?: Float64Array): Float64Array {
+  const targets = new Float64Array(values.length);
+  let squares = 0;
+  for (let row = 0; row < targets.length; row++) {
+    targets[row] = (scales ? scales[row] : 1) * (values[row] - centre);
+    squares += targets[row] * targets[row];
+  }
+  if (Number.isFinite(squares)) return targets;
+  throw new SepalError(
+    "invalid-input",
+    "The values of y are too large to square. Give them in a larger unit.",
   );
-  return sums.data.map((sum, col) => usual[col] + sum / totalWeight);
 }
 
 export function* regressionTable(
@@ -67,39 +83,34 @@ export function* regressionTable(
 ): Routine<RegressionTable> {
   const data = all.weights?.includes(0) ? subset(all, weightedRows(all)) : all;
   const { features } = data;
+  const { rows, cols } = features;
   const weightUnit = data.weights?.reduce((a, b) => Math.max(a, b)) ?? 1;
   const weights = data.weights?.map((weight) => weight / weightUnit);
-  const totalWeight = weights?.reduce((sum, weight) => sum + weight) ?? features.rows;
+  const totalWeight = weights?.reduce((sum, weight) => sum + weight) ?? rows;
   const scales = weights?.map(Math.sqrt);
-
-  // Until it is filled in, it stands for weights of 1.
-  const targets = new Float64Array(features.rows).fill(1);
-  const { usual, isSparse } = usualValues(features);
-  const sparse = isSparse
-    ? yield* SparseTable.of(
-        features,
-        usual,
-        scales ?? new Float64Array(features.rows).fill(1),
-        hasIntercept,
-      )
-    : undefined;
-  const means = sparse?.means ?? (yield* meansOf(features, usual, weights ?? targets, totalWeight));
-  const centres = hasIntercept ? means : new Float64Array(features.cols);
-  const products = sparse ?? new CentredTable(features, centres, scales);
-
   const targetCentre = hasIntercept ? weightedMean(data.targets, weights) : 0;
-  for (let row = 0; row < targets.length; row++) {
-    targets[row] = (scales ? scales[row] : 1) * (data.targets[row] - targetCentre);
-  }
-  if (!Number.isFinite(dot(targets, targets))) {
-    throw new SepalError(
-      "invalid-input",
-      "The values of y are too large to square. Give them in a larger unit.",
+  const targets = scaledTargets(data.targets, targetCentre, scales);
+
+  const { usual, isSparse } = usualValues(features);
+  let sparse: SparseTable | undefined;
+  let normal: NormalEquations | undefined;
+  if (isSparse) {
+    sparse = yield* SparseTable.of(
+      features,
+      usual,
+      scales ?? new Float64Array(rows).fill(1),
+      hasIntercept,
     );
+  } else if (isNarrow(features)) {
+    normal = yield* normalEquations(features, hasIntercept ? usual : undefined, targets, scales);
   }
+  const { means } = sparse ?? normal ?? momentsOf({ features, weights });
+  const centres = hasIntercept ? means : new Float64Array(cols);
+  const products = sparse ?? new CentredTable(features, centres, scales);
   return {
     features,
     products,
+    normal,
     targets,
     weights,
     weightUnit,
@@ -108,6 +119,30 @@ export function* regressionTable(
     centres,
     targetCentre,
   };
+}
+
+/** Whether the columns' cross products cost no more than some tens of passes over the table. */
+export function isNarrow({ rows, cols }: MatrixData): boolean {
+  return cols <= Math.min(rows, NARROW_COLUMNS);
+}
+
+export function* equationsOf({
+  features,
+  normal,
+  products,
+  targets,
+  means,
+}: RegressionTable): Routine<NormalEquations> {
+  const equations = normal ?? {
+    products: yield* products.crossProducts(false),
+    pulls: (yield* products.combine(new Matrix(1, targets.length, targets), true)).data,
+    means,
+  };
+  checkSquares(
+    features,
+    means.map((_, col) => equations.products.get(col, col)),
+  );
+  return equations;
 }
 
 /** Refuses a table whose sums of squares, one for each column, have overflowed. */

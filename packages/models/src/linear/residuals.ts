@@ -1,12 +1,10 @@
 // The residuals r = y - X w as coordinate descent follows them, in the cheapest form for each table.
-import { combine, dot, Matrix } from "@sepal/linalg";
+import { combine, dot } from "@sepal/linalg";
 import type { Routine } from "../runtime/job.js";
-import type { RegressionTable } from "./regression-table.js";
+import { equationsOf, isNarrow, type RegressionTable } from "./regression-table.js";
 import { type SparseSide, SparseTable } from "./sparse-table.js";
 import type { Workspace } from "./table.wasm.js";
 
-/** The cross products of more columns than this cost more than the sweeps that they speed up. */
-const MAX_PRODUCT_COLUMNS = 200;
 /** Rows are turned into columns this many at a time: a cache line of each column. */
 const BLOCK_ROWS = 8;
 
@@ -24,14 +22,13 @@ export interface Residuals {
 }
 
 /** Keeps only Xᵀ r, so that a sweep takes no time in the rows. */
-function* byCrossProducts({ products, targets }: RegressionTable): Routine<Residuals> {
-  const cells = yield* products.crossProducts(false);
-  const start = (yield* products.combine(new Matrix(1, targets.length, targets), true)).data;
+function* byCrossProducts(table: RegressionTable): Routine<Residuals> {
+  const { products: cells, pulls: start } = yield* equationsOf(table);
   const pulls = start.slice();
   const columns = Array.from(start, (_, i) =>
     start.map((_, j) => cells.get(Math.max(i, j), Math.min(i, j))),
   );
-  const total = dot(targets, targets);
+  const total = dot(table.targets, table.targets);
   return {
     squares: start.map((_, col) => columns[col][col]),
     cost: start.length,
@@ -104,8 +101,7 @@ function bySparseColumns(
 /** The residuals of coefficients that are all 0. */
 export function* residualsOf(table: RegressionTable, workspace: Workspace): Routine<Residuals> {
   const { features, products, targets } = table;
-  if (features.cols <= Math.min(features.rows, MAX_PRODUCT_COLUMNS))
-    return yield* byCrossProducts(table);
+  if (isNarrow(features)) return yield* byCrossProducts(table);
   if (products instanceof SparseTable) return bySparseColumns(products.byColumns, targets);
   return yield* byDenseColumns(table, workspace);
 }

@@ -27,8 +27,6 @@ const ROUNDING = 1e-13;
 
 /** Some vectors of one length. Each method takes and gives a row for each question. */
 export interface Vectors {
-  /** The lower triangle of their dot products with each other. */
-  crossProducts(): Routine<Matrix>;
   /** Their sums, with these weights. */
   combine(weights: Matrix): Routine<Matrix>;
   /** Their dot products with other vectors. */
@@ -47,14 +45,14 @@ export interface Span {
 /** A table's rows, or its columns. */
 export function vectorsOf(table: TableProducts, byRows: boolean): Vectors {
   return {
-    crossProducts: () => table.crossProducts(byRows),
     combine: (weights) => table.combine(weights, byRows),
     dots: (others) => table.combine(others, !byRows),
   };
 }
 
-function rowsOf(matrix: Matrix): Vectors {
-  return vectorsOf(new CentredTable(matrix, new Float64Array(matrix.cols)), true);
+function* spanOfRows(matrix: Matrix, uncertainties: Float64Array): Routine<Span> {
+  const table = new CentredTable(matrix, new Float64Array(matrix.cols));
+  return yield* spanOf(vectorsOf(table, true), yield* table.crossProducts(true), uncertainties);
 }
 
 /** For each skipped vector, the weights whose sum is its part outside the span of those kept. */
@@ -69,10 +67,16 @@ function* weightsOfRest(vectors: Vectors, factor: Cholesky, count: number): Rout
   return weights;
 }
 
-/** `uncertainties` are how far rounding may have moved each vector before it came here. */
-export function* spanOf(vectors: Vectors, uncertainties: Float64Array): Routine<Span> {
+/**
+ * `products` is the lower triangle of the vectors' dot products with each other, and `uncertainties`
+ * are how far rounding may have moved each vector before it came here.
+ */
+export function* spanOf(
+  vectors: Vectors,
+  products: Matrix,
+  uncertainties: Float64Array,
+): Routine<Span> {
   const count = uncertainties.length;
-  const products = yield* vectors.crossProducts();
   const lengths = uncertainties.map((_, i) => Math.sqrt(Math.max(0, products.get(i, i))));
   const noise = uncertainties.map((earlier, i) => earlier + ROUNDING * lengths[i]);
   const floors = noise.map((size, i) => Math.max(size ** 2, CLEAR * lengths[i] ** 2));
@@ -94,7 +98,7 @@ export function* spanOf(vectors: Vectors, uncertainties: Float64Array): Routine<
   let rest: Span["rest"];
   if (real.length > 0) {
     const restNoise = Float64Array.from(real, (row) => partNoise[row]);
-    const span = yield* spanOf(rowsOf(selectRows(parts, real)), restNoise);
+    const span = yield* spanOfRows(selectRows(parts, real), restNoise);
     rest = { span, weights: selectRows(weights, real) };
     redundancies = stacked(redundancies, matmul(span.redundancies, rest.weights));
   }
@@ -119,8 +123,12 @@ function dropNoise({ cols, data }: Matrix, lengths: Float64Array, noise: Float64
 }
 
 /** Weights for which the vectors' sum is nearest to `target`. */
-function* someNearestWeights({ vectors, factor, rest }: Span, target: Matrix): Routine<Matrix> {
-  const first = yield* choleskySolveSteps(factor, yield* vectors.dots(target));
+function* someNearestWeights(
+  { vectors, factor, rest }: Span,
+  target: Matrix,
+  dots?: Matrix,
+): Routine<Matrix> {
+  const first = yield* choleskySolveSteps(factor, dots ?? (yield* vectors.dots(target)));
   if (factor.leastPivot > WELL_CONDITIONED && !rest) return first;
   const missed = subtract(target, yield* vectors.combine(first));
   const weights = add(first, yield* choleskySolveSteps(factor, yield* vectors.dots(missed)));
@@ -131,13 +139,13 @@ function* someNearestWeights({ vectors, factor, rest }: Span, target: Matrix): R
 /** A number for each vector, less whatever lies along the redundancies. */
 function* withoutRedundancies({ redundancies }: Span, values: Matrix): Routine<Matrix> {
   if (redundancies.rows === 0) return values;
-  const span = yield* spanOf(rowsOf(redundancies), new Float64Array(redundancies.rows));
+  const span = yield* spanOfRows(redundancies, new Float64Array(redundancies.rows));
   return subtract(values, matmul(yield* someNearestWeights(span, values), redundancies));
 }
 
-/** The smallest weights for which the vectors' sum is nearest to `target`. */
-export function* nearestWeights(span: Span, target: Matrix): Routine<Matrix> {
-  return yield* withoutRedundancies(span, yield* someNearestWeights(span, target));
+/** The smallest weights for which the vectors' sum is nearest to `target`, whose `dots` with them are known. */
+export function* nearestWeights(span: Span, target: Matrix, dots: Matrix): Routine<Matrix> {
+  return yield* withoutRedundancies(span, yield* someNearestWeights(span, target, dots));
 }
 
 function* shortestWithExactDots({ vectors, factor, rest }: Span, dots: Matrix): Routine<Matrix> {

@@ -1,0 +1,89 @@
+// All that a linear fit needs of a table with few columns, from one pass over it.
+import { Matrix, type MatrixData } from "@sepal/linalg";
+import type { Routine } from "../runtime/job.js";
+import { kernel, LANES } from "./table.wasm.js";
+
+const BLOCK_ROWS = 128;
+/** A squared distance from pivot to mean, in variances, past which too many digits cancel. */
+const FAR_PIVOT = 30;
+
+export interface NormalEquations {
+  /** The lower triangle of Xᵀ X. */
+  readonly products: Matrix;
+  /** Xᵀ y */
+  readonly pulls: Float64Array;
+  readonly means: Float64Array;
+}
+
+/** The lower triangle of the cross products of the columns less `pivots`, the targets and the scales. */
+function* productsAbout(
+  { rows, cols, data }: MatrixData,
+  pivots: Float64Array,
+  targets: Float64Array,
+  scales: Float64Array | undefined,
+): Routine<Matrix> {
+  const width = cols + 2;
+  const workspace = kernel.acquire();
+  try {
+    const sums = workspace.allocateZeros(8 * width * width);
+    const pivotsAt = workspace.put(pivots);
+    const [tile, packed, targetsAt, scalesAt] = [cols, width, 1, 1].map((size) =>
+      workspace.allocateZeros(8 * BLOCK_ROWS * size),
+    );
+    const { f64, exports } = workspace;
+    f64.fill(1, scalesAt / 8, scalesAt / 8 + BLOCK_ROWS);
+    for (let start = 0; start < rows; start += BLOCK_ROWS) {
+      const end = Math.min(rows, start + BLOCK_ROWS);
+      f64.set(data.subarray(start * cols, end * cols), tile / 8);
+      f64.set(targets.subarray(start, end), targetsAt / 8);
+      if (scales) f64.set(scales.subarray(start, end), scalesAt / 8);
+      // The spare rows of the last panel count for nothing.
+      if (end === rows)
+        for (const at of [targetsAt / 8, scalesAt / 8])
+          f64.fill(0, at + end - start, at + BLOCK_ROWS);
+      const panels = Math.ceil((end - start) / LANES);
+      exports.addRowProducts(sums, tile, panels, cols, pivotsAt, targetsAt, scalesAt, packed);
+      yield;
+    }
+    return new Matrix(width, width, workspace.takeFloats(sums, width * width));
+  } finally {
+    workspace.release();
+  }
+}
+
+/**
+ * The columns are centred afterwards, from sums about values near their means. Without `guesses` at
+ * those, they are not centred. `targets` are scaled already.
+ */
+export function* normalEquations(
+  table: MatrixData,
+  guesses: Float64Array | undefined,
+  targets: Float64Array,
+  scales: Float64Array | undefined,
+  mayRepeat = true,
+): Routine<NormalEquations> {
+  const { cols } = table;
+  const pivots = guesses ?? new Float64Array(cols);
+  const raw = yield* productsAbout(table, pivots, targets, scales);
+  const [byTargets, sums] = [raw.row(cols), raw.row(cols + 1)];
+  const totalWeight = sums[cols + 1];
+  const means = pivots.map((pivot, col) => pivot + sums[col] / totalWeight);
+  const shifts = pivots.map((_, col) => (guesses ? sums[col] / totalWeight : 0));
+  const products = new Matrix(cols, cols);
+  for (let i = 0; i < cols; i++) {
+    for (let j = 0; j <= i; j++) {
+      products.data[i * cols + j] = raw.data[i * raw.cols + j] - shifts[i] * sums[j];
+    }
+  }
+  if (
+    mayRepeat &&
+    shifts.some((shift, col) => shift * sums[col] > FAR_PIVOT * products.get(col, col))
+  ) {
+    return yield* normalEquations(table, means, targets, scales, false);
+  }
+  return {
+    products,
+    pulls: shifts.map((shift, col) => byTargets[col] - shift * sums[cols]),
+    means,
+  };
+}
