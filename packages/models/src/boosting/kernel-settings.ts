@@ -72,6 +72,7 @@ export function allocateSettings(
     learningRate: options.learningRate,
     maxStep: (scoresValues(objective) ? null : options.maxStep) ?? Number.POSITIVE_INFINITY,
     l2: options.l2Regularization && options.l2Regularization / hessianScale,
+    randomCuts: options.extraTrees,
     subsample: options.subsample,
     columnsPerTree,
     columnsPerSplit: columnCount(options.maxFeatures, columnsPerTree),

@@ -56,6 +56,11 @@ export interface BoostingOptions {
    */
   readonly maxFeaturesPerTree?: MaxFeatures;
   /**
+   * Whether a split tries one random threshold for each column, in place of all.
+   * @default false
+   */
+  readonly extraTrees?: boolean;
+  /**
    * The chance that a row takes part in a round.
    * @default 1
    */
@@ -137,6 +142,7 @@ const BOOSTING_OPTIONS: OptionRules<BoostingOptions> = {
   maxStep: [rules.orNull(rules.positive()), 1],
   maxFeatures: [MAX_FEATURES, null],
   maxFeaturesPerTree: [MAX_FEATURES, null],
+  extraTrees: [rules.flag(), false],
   subsample: [
     rules.rule(
       "a number above 0, up to 1",

@@ -24,6 +24,8 @@ export class Settings {
   maxStep: f64;
   l2: f64;
   subsample: f64;
+  /** Whether a column offers one random cut, and not its best. */
+  randomCuts: bool;
   columnsPerTree: i32;
   columnsPerSplit: i32;
   minLeaf: i32;

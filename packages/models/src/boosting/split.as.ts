@@ -1,5 +1,6 @@
 // Finds a leaf's best split in its histogram, by the second-order gain (Chen and Guestrin, 2016).
 import { ROUNDER } from "../statistics/rounding.as";
+import { randomBelow } from "../tree/random.as";
 import { CODES, columnAt, drawnColumn, isDrawn } from "./columns.as";
 import { Leaf, SET_BYTES, setOf } from "./leaf.as";
 import { settings } from "./settings.as";
@@ -10,14 +11,17 @@ import {
   gradientOf,
   hessianOf,
   hessianUnit,
+  isEnough,
   l2,
   minHessian,
+  sizeOf,
 } from "./sums.as";
 
 /** A category needs about this many rows to be placed, and its ratio is smoothed by as much. */
 const CATEGORY_SUPPORT: f64 = 10;
 
-const cutGains = memory.data(CODES * 8, 16);
+/** `scoreCuts` may write one number before it. */
+const cutGains = memory.data(8 + CODES * 8, 16) + 8;
 const sortedBins = memory.data(CODES * 4, 16);
 const sortedRatios = memory.data(CODES * 8, 16);
 
@@ -25,17 +29,13 @@ function cellsOf(leaf: Leaf, col: i32): usize {
   return leaf.histogram + columnAt(col).cells;
 }
 
-function isEnough(side: v128): bool {
-  return (i32(countOf(side) >= settings.minLeaf) & i32(hessianOf(side) >= minHessian)) !== 0;
-}
-
 export function canSplit(leaf: Leaf): bool {
-  return leaf.rowCount >= 2 * settings.minLeaf && hessianOf(leaf.total) >= 2 * minHessian;
+  return leaf.rowCount >= 2 * settings.minLeaf && hessianOf(leaf.total) >= 2 * f64(minHessian);
 }
 
 /** The Newton step for some of a leaf's rows, within its bounds. Without curvature it counts as 0. */
 export function stepOf(leaf: Leaf, side: v128): f64 {
-  const step = hessianOf(side) >= minHessian ? -gradientOf(side) / (hessianOf(side) + l2) : 0;
+  const step = hessianOf(side) >= f64(minHessian) ? -gradientOf(side) / (hessianOf(side) + l2) : 0;
   return max(leaf.lowest, min(step, leaf.highest));
 }
 
@@ -49,11 +49,11 @@ function gainOf(leaf: Leaf, left: v128, direction: i32): f64 {
 }
 
 /** The first cell from `first` with enough on its left or, with `fromTop`, too little on its right. */
-function firstWhere(first: usize, count: i32, base: v128, fromTop: bool): usize {
+function firstWhere(first: usize, count: i32, base: i64, fromTop: bool): usize {
   for (; count > 0; ) {
     const half = count >> 1;
-    const cell = v128.load(first + half * CELL_BYTES);
-    const enough = inline.always(isEnough(fromTop ? i64x2.sub(base, cell) : i64x2.sub(cell, base)));
+    const size = load<i64>(first + half * CELL_BYTES, 8);
+    const enough = inline.always(isEnough(fromTop ? base - size : size - base));
     const before = -i32(enough === fromTop);
     first += ((half + 1) * CELL_BYTES) & before;
     count = half + ((count - 2 * half - 1) & before);
@@ -68,37 +68,33 @@ function takeSplit(leaf: Leaf, gain: f64, col: i32, missingRight: bool, left: v1
   leaf.left = left;
 }
 
-/** Writes the gain of the cut after each cell to `cutGains`, two at a time, and returns the largest. */
-function scoreCuts(first: usize, count: i32, skipped: v128, total: v128): f64 {
+/**
+ * Writes the gain of the cut after each cell to `cutGains`, two at a time, and returns the largest.
+ * With sums G and H, and g and h on the left, the gain is G²/H + H (g - h G/H)² / h (H - h). Only
+ * the fraction varies, so only that is written.
+ */
+function scoreCuts(first: usize, count: i32, skipped: v128, mean: f64, hessian: f64): f64 {
   const shift = countBits;
   const rounder = f64x2.splat(ROUNDER);
   const gradientBias = i64x2.sub(rounder, i64x2.splat(i64x2.extract_lane(skipped, 0)));
   const hessianBias = i64x2.sub(rounder, i64x2.splat(i64(hessianOf(skipped))));
-  const gradient = f64x2.splat(gradientOf(total));
-  const hessian = f64x2.splat(hessianOf(total) + l2);
-  const penalty = f64x2.splat(l2);
-  const last = first + (count - 1) * CELL_BYTES;
+  const penalised = f64x2.splat(ROUNDER - l2);
+  const means = f64x2.splat(mean);
+  const hessians = f64x2.splat(hessian);
   let largest = f64x2.splat(0);
-  for (let cell = first, to = cutGains; cell <= last; cell += 2 * CELL_BYTES, to += 16) {
-    const a = v128.load(cell);
-    const b = v128.load(cell + u32(cell < last) * CELL_BYTES);
-    const leftG = f64x2.sub(i64x2.add(v128.shuffle<i64>(a, b, 0, 2), gradientBias), rounder);
-    const bareH = f64x2.sub(
-      i64x2.add(i64x2.shr_u(v128.shuffle<i64>(a, b, 1, 3), shift), hessianBias),
-      rounder,
-    );
-    const rightG = f64x2.sub(gradient, leftG);
-    const rightH = f64x2.sub(hessian, bareH);
-    const leftH = f64x2.add(bareH, penalty);
-    const gains = f64x2.div(
-      f64x2.add(
-        f64x2.mul(f64x2.mul(leftG, leftG), rightH),
-        f64x2.mul(f64x2.mul(rightG, rightG), leftH),
-      ),
-      f64x2.mul(leftH, rightH),
-    );
-    v128.store(to, gains);
+  // An odd count starts with one cell in both lanes.
+  let a = v128.load(first);
+  let at = usize(count & 1 ? 0 : 8);
+  for (const end = usize(count) * 8; at < end; at += 16) {
+    const b = v128.load(first + 2 * at);
+    const g = f64x2.sub(i64x2.add(v128.shuffle<i64>(a, b, 0, 2), gradientBias), rounder);
+    const bare = i64x2.add(i64x2.shr_u(v128.shuffle<i64>(a, b, 1, 3), shift), hessianBias);
+    const h = f64x2.sub(bare, penalised);
+    const excess = f64x2.sub(g, f64x2.mul(h, means));
+    const gains = f64x2.div(f64x2.mul(excess, excess), f64x2.mul(h, f64x2.sub(hessians, h)));
+    v128.store(at, gains, cutGains - 8);
     largest = f64x2.pmax(largest, gains);
+    a = v128.load(first + 2 * at, CELL_BYTES);
   }
   return max(f64x2.extract_lane(largest, 0), f64x2.extract_lane(largest, 1));
 }
@@ -126,20 +122,32 @@ function scanOrdered(leaf: Leaf, col: i32, missingRight: bool): void {
   const cells = cellsOf(leaf, col);
   const cutCount = columnAt(col).binCount - 1;
   const skipped = missingRight ? v128.load(cells) : i64x2.splat(0);
-  const top = i64x2.add(leaf.total, skipped);
-  const first = inline.always(firstWhere(cells + CELL_BYTES, cutCount, skipped, false));
-  const count =
-    i32(inline.always(firstWhere(cells + CELL_BYTES, cutCount, top, true)) - first) / CELL_BYTES;
-  if (count <= 0) return;
+  const below = sizeOf(skipped);
+  const all = sizeOf(leaf.total) + below;
+  let first = inline.always(firstWhere(cells + CELL_BYTES, cutCount, below, false));
+  const end = inline.always(firstWhere(cells + CELL_BYTES, cutCount, all, true));
+  if (end <= first) return;
+  let count = i32((end - first) / CELL_BYTES);
+  if (settings.randomCuts) {
+    first += randomBelow(count) * CELL_BYTES;
+    count = 1;
+  }
   const direction = columnAt(col).direction;
-  const gain =
-    direction === 0 && leaf.lowest === -Infinity && leaf.highest === Infinity
-      ? scoreCuts(first, count, skipped, leaf.total)
-      : scoreBoundedCuts(leaf, first, count, skipped, direction);
+  let score: f64;
+  let gain: f64;
+  if (direction === 0 && leaf.lowest === -Infinity && leaf.highest === Infinity) {
+    const hessian = hessianOf(leaf.total) + 2 * l2;
+    const mean = gradientOf(leaf.total) / hessian;
+    score = scoreCuts(first, count, skipped, mean, hessian);
+    gain = hessian * (mean * mean + score);
+  } else {
+    score = scoreBoundedCuts(leaf, first, count, skipped, direction);
+    gain = score;
+  }
   if (!(gain > leaf.gain)) return;
 
   let best = missingRight ? 0 : count - 1;
-  while (load<f64>(cutGains + best * 8) !== gain) best += missingRight ? 1 : -1;
+  while (load<f64>(cutGains + best * 8) !== score) best += missingRight ? 1 : -1;
   const cell = first + best * CELL_BYTES;
   takeSplit(leaf, gain, col, missingRight, i64x2.sub(v128.load(cell), skipped));
   leaf.cut = i32((cell - cells) / CELL_BYTES);
@@ -173,10 +181,12 @@ function sortCategories(leaf: Leaf, col: i32): i32 {
 function scanCategories(leaf: Leaf, col: i32, first: usize, direction: i32, most: i32): void {
   let left = i64x2.splat(0);
   let bestCount = 0;
+  const only = settings.randomCuts && most > 0 ? 1 + randomBelow(most) : 0;
   for (let count = 1; count <= most; count++) {
     const bin = load<i32>(first + (count - 1) * direction * 4);
     left = i64x2.add(left, cellOfBin(cellsOf(leaf, col), bin));
-    if (!isEnough(left) || !isEnough(i64x2.sub(leaf.total, left))) continue;
+    if (!isEnough(sizeOf(left)) || !isEnough(sizeOf(leaf.total) - sizeOf(left))) continue;
+    if (only > 0 && count !== only) continue;
     const gain = inline.always(gainOf(leaf, left, 0));
     if (gain <= leaf.gain) continue;
     takeSplit(leaf, gain, col, true, left);

@@ -13,7 +13,7 @@ export let countBits: i32 = 0;
 export let gradientUnit: f64 = 0;
 export let hessianUnit: f64 = 0;
 /** In `hessianUnit`. */
-export let minHessian: f64 = 0;
+export let minHessian: i64 = 0;
 export let l2: f64 = 0;
 
 /** Sets the open tree's units, from bounds on the sums of its absolute gradients and its hessians. */
@@ -21,7 +21,7 @@ export function chooseUnits(gradients: f64, hessians: f64): void {
   countBits = max(65 - SUM_BITS, 32 - clz(settings.trainingCount));
   gradientUnit = gradients / f64(u64(1) << (65 - countBits));
   hessianUnit = hessians / f64(u64(1) << (63 - countBits));
-  minHessian = max(1, MIN_HESSIAN / hessianUnit);
+  minHessian = i64(max(1, ceil(MIN_HESSIAN / hessianUnit)));
   l2 = settings.l2 / hessianUnit;
 }
 
@@ -31,6 +31,17 @@ export function gradientOf(cell: v128): f64 {
 
 export function hessianOf(cell: v128): f64 {
   return f64(i64(u64(i64x2.extract_lane(cell, 1)) >> countBits));
+}
+
+/** The hessian and the count, as one integer. */
+export function sizeOf(cell: v128): i64 {
+  return i64x2.extract_lane(cell, 1);
+}
+
+/** Whether one side of a split may be a leaf. */
+export function isEnough(size: i64): bool {
+  const count = i32(size) & ((1 << countBits) - 1);
+  return (i32(count >= settings.minLeaf) & i32(size >>> countBits >= minHessian)) !== 0;
 }
 
 export function countOf(cell: v128): i32 {
