@@ -1,7 +1,9 @@
 import { Random } from "@sepal/linalg";
 import { type GradientBoostingRegressorOptions, gradientBoostingRegressor } from "@sepal/models";
+import { runSync, toTrainingSet } from "@sepal/models/internal";
 import { describe, expect, test } from "vitest";
 import { expectClose, fixture, type Json } from "../../../testing/index.js";
+import { train } from "../dist/contract/estimator.js";
 
 const sklearn = fixture(import.meta.url, "boosting");
 const random = new Random(0);
@@ -92,6 +94,31 @@ test("the Poisson loss survives a few huge counts", () => {
   const counts = table.map(([value]) => (value < 4 ? 1e5 : 1));
   const model = gradientBoostingRegressor({ loss: "poisson", maxIter: 150 }).fit(table, counts);
   expectClose(model.predict([[0], [500]]), [1e5, 1], 0.01);
+});
+
+test("learns all of more categories than bins", () => {
+  const shops = Array.from({ length: 9000 }, (_, row) => row % 900);
+  const table = shops.map((shop) => ({ shop: `shop ${shop}` }));
+  const targets = shops.map((shop) => Math.sin(shop));
+  const model = gradientBoostingRegressor().fit(table, targets);
+  expect(distance(model.predict(table), targets)).toBeLessThan(0.02);
+});
+
+test("given validation rows, it trains on all its own and keeps the round that suits those", () => {
+  const spec = gradientBoostingRegressor({ earlyStopping: true, minSamplesLeaf: 2 });
+  const table = X.map((values, row) => [...values, `kind ${row % 3}`]);
+  const targets = y.map((value, row) => value + (row % 3) + random.normal());
+  const [own, others] = [table.slice(0, 601), table.slice(601)];
+  const [ownTargets, otherTargets] = [targets.slice(0, 601), targets.slice(601)];
+  const validation = toTrainingSet(spec.task, others, otherTargets);
+  const data = { ...toTrainingSet(spec.task, own, ownTargets), validation };
+  const model = runSync(train(spec, data)) as ReturnType<typeof spec.fit>;
+
+  const predicted = model.predict(others);
+  const squares = predicted.map((value, row) => (value - otherTargets[row]) ** 2);
+  expectClose(Math.min(...model.validationLosses), Math.sqrt(meanOf(squares)));
+  const asLong = gradientBoostingRegressor({ maxIter: model.nIter, minSamplesLeaf: 2 });
+  expect(predicted).toEqual(asLong.fit(own, ownTargets).predict(others));
 });
 
 test("a constant target is predicted as it is", () => {

@@ -1,5 +1,6 @@
-import { gradientBoosting, saveModel } from "@sepal/models";
-import { expect, test } from "vitest";
+import { Random } from "@sepal/linalg";
+import { decisionTree, gradientBoosting, loadModel, saveModel } from "@sepal/models";
+import { describe, expect, test } from "vitest";
 import { edgeCase, expectClose, fixture, type Json } from "../../../testing/index.js";
 import { accuracyOf, blobs } from "./sample.js";
 
@@ -65,16 +66,131 @@ test("stops once the held-out loss has not fallen for nIterNoChange rounds, and 
   expect(gradientBoosting({ maxIter: 3 }).fit(X, y).validationLosses).toEqual([]);
 });
 
-test("subsample and maxFeatures follow the seed, and still learn", () => {
+test("random rows, columns and thresholds follow the seed, and still learn", () => {
   const { X, y } = blobs(600, 9, 3, 0, 2);
   const query = blobs(300, 9, 3, 1, 2);
-  for (const options of [{ subsample: 0.5 }, { maxFeatures: 2 }]) {
+  for (const options of [
+    { subsample: 0.5 },
+    { maxFeatures: 2 },
+    { maxFeaturesPerTree: 3 },
+    { extraTrees: true },
+  ]) {
     const [first, second] = [0, 1].map((seed) =>
       gradientBoosting({ ...options, maxIter: 40, seed }).fit(X, y),
     );
     expect(first.predictProba(X)).not.toEqual(second.predictProba(X));
     expect(accuracyOf(first.predict(query.X), query.y)).toBeGreaterThan(0.9);
   }
+});
+
+test("a fraction of the columns rounds up", () => {
+  const { X, y } = blobs(200, 2, 2, 0, 3);
+  const all = gradientBoosting({ maxIter: 5 }).fit(X, y).predictProba(X);
+  for (const options of [{ maxFeatures: 0.9 }, { maxFeaturesPerTree: 0.9 }])
+    expect(
+      gradientBoosting({ ...options, maxIter: 5 })
+        .fit(X, y)
+        .predictProba(X),
+    ).toEqual(all);
+});
+
+test("columns with few bins split the same whether or not they share a byte", () => {
+  const random = new Random(1);
+  const X = Array.from({ length: 120 }, () =>
+    Array.from({ length: 21 }, (_, col) =>
+      col % 4 === 0 && random.normal() > 1
+        ? Number.NaN
+        : Math.floor(Math.abs(random.normal(0, 9))) % (1 + (col % 6)),
+    ),
+  );
+  const y = X.map(() => random.normal() > 0);
+  const sampleWeight = X.map(() => 1 + Math.abs(random.normal()));
+  // 120 rows are too few for columns to share, and 140 copies of them are enough to fill a byte.
+  const [few, many] = [1, 140].map((copies) => {
+    const repeat = <Item>(items: Item[]): Item[] => new Array(copies).fill(items).flat();
+    return gradientBoosting({ maxIter: 3, minSamplesLeaf: 10 * copies, earlyStopping: false })
+      .fit(repeat(X), repeat(y), { sampleWeight: repeat(sampleWeight) })
+      .predictProba(X).data;
+  });
+  expectClose(many, few, 1e-7);
+});
+
+test("stays stable with many classes, where unbounded steps diverge", () => {
+  const random = new Random(0);
+  const centres = Array.from({ length: 40 }, () =>
+    Array.from({ length: 4 }, () => random.normal(0, 3)),
+  );
+  const y = Array.from({ length: 2400 }, (_, row) => row % centres.length);
+  const [X, query] = [0, 1].map(() =>
+    y.map((label) => centres[label].map((mean) => random.normal(mean))),
+  );
+  const [bounded, unbounded, tree] = [
+    gradientBoosting({ maxIter: 10, maxLeafNodes: 8, learningRate: 0.3 }),
+    gradientBoosting({ maxIter: 10, maxLeafNodes: 8, learningRate: 0.3, maxStep: null }),
+    decisionTree(),
+  ].map((spec) => accuracyOf(spec.fit(X, y).predict(query), y));
+  expect(bounded).toBeGreaterThan(tree);
+  expect(unbounded).toBeLessThan(tree);
+});
+
+test("stays stable with a very rare class", () => {
+  const random = new Random(0);
+  const y = Array.from({ length: 10_000 }, (_, row) => row % 1000 === 0);
+  const [X, query] = [0, 1].map(() =>
+    y.map((rare) => [0, 1, 2].map(() => random.normal(rare ? 1.5 : 0))),
+  );
+  const [bounded, unbounded] = [{}, { maxStep: null }].map((options) =>
+    accuracyOf(
+      gradientBoosting({ ...options, maxIter: 20 })
+        .fit(X, y)
+        .predict(query),
+      y,
+    ),
+  );
+  expect(bounded).toBeGreaterThan(0.998);
+  expect(unbounded).toBeLessThan(0.998);
+});
+
+test.each([1e-300, 1e-6, 1e307])("weights times %d give the same model", (factor) => {
+  const [plain, scaled] = [1, factor].map((times) =>
+    gradientBoosting({ maxIter: 5, categoricalFeatures: [0], earlyStopping: true })
+      .fit(sklearn.withCodes, sklearn.y, {
+        sampleWeight: sklearn.weights.map((weight: number) => weight * times),
+      })
+      .predictProba(sklearn.withCodes),
+  );
+  expectClose(scaled.data, plain.data, 1e-9);
+});
+
+test("early stopping holds out whole groups, so it sees that repeated rows teach nothing", () => {
+  const random = new Random(0);
+  const people = Array.from({ length: 200 }, () => [random.normal(), random.normal()]);
+  const groups = Array.from({ length: 4000 }, (_, row) => row % people.length);
+  const [X, y] = [groups.map((group) => people[group]), groups.map((group) => group % 2)];
+  const spec = gradientBoosting({ earlyStopping: true, maxIter: 40 });
+  expect(spec.fit(X, y).nIter).toBe(40);
+  expect(spec.fit(X, y, { groups }).nIter).toBeLessThan(10);
+});
+
+describe("more categories than bins", () => {
+  const shops = Array.from({ length: 9000 }, (_, row) => row % 900);
+  const X = shops.map((shop) => ({ shop: `shop ${shop}` }));
+
+  test.each([2, 5])("are all learnt, for %d classes", (classes) => {
+    const y = shops.map((shop) => shop % classes);
+    const model = loadModel(saveModel(gradientBoosting({ maxIter: 10 }).fit(X, y)));
+    expect(model.predict(X)).toEqual(y);
+    expect(model.warnings).toEqual([]);
+  });
+
+  test("are not merged by chance, and a warning counts those that are left out", () => {
+    const random = new Random(0);
+    const model = gradientBoosting({ maxIter: 2 }).fit(
+      X,
+      shops.map(() => random.normal() > 0),
+    );
+    expect(model.warnings).toEqual([expect.stringContaining("the 645 rarest count as missing")]);
+  });
 });
 
 test("importances go to the columns that carry the label", () => {

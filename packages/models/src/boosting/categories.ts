@@ -1,5 +1,5 @@
 // Turns categorical columns into the bins that trees split on, which count from 1.
-import { compareText, looseName } from "@sepal/linalg";
+import { compareText } from "@sepal/linalg";
 import type { Warn } from "../contract/definition.js";
 import { describeColumn, type Features } from "../data/features.js";
 import type { Rows } from "../tree/predict/pack-trees.js";
@@ -15,7 +15,7 @@ export type CategoryBins = readonly (readonly string[])[];
 const binsByText = new WeakMap<CategoryBins, Map<string, number>>();
 
 function textOf({ columns }: Features, col: number, value: number): string {
-  return looseName(columns[col].categories?.[value] ?? String(value));
+  return columns[col].categories?.[value] ?? String(value);
 }
 
 /** The categories that have enough rows, most frequent first, each with its places in the sample. */
@@ -35,7 +35,7 @@ function frequentCategories({ features, rows }: Sample, col: number): [string, n
     places.push(place);
   }
   return [...byText]
-    .filter(([text, places]) => text !== "" && places.length >= MIN_CATEGORY_ROWS)
+    .filter(([, places]) => places.length >= MIN_CATEGORY_ROWS)
     .sort(([a, placesA], [b, placesB]) => placesB.length - placesA.length || compareText(a, b));
 }
 

@@ -1,5 +1,5 @@
 // Monotonic constraints: which columns they are for, and trees that keep them.
-import { message, SepalError, show } from "@sepal/linalg";
+import { message, SepalError, show, showList } from "@sepal/linalg";
 import { describeColumn, type Features, findFeatures } from "../data/features.js";
 import {
   featureOf,
@@ -20,16 +20,16 @@ export function refuseConstraints(reason: string, columns?: string[]): never {
   });
 }
 
-/** The column with that name or, where a step has renamed it, the one that was made from it. */
-function findConstrained(features: Features, name: string): number {
+/** The one column that has that name or that a step made from it. Indicators do not count. */
+function findConstrained(features: Features, key: string): number {
   const { columns } = features;
-  const made = columns.flatMap(({ origin }, col) => (origin === name ? [col] : []));
-  if (made.length === 0 || columns.some((column) => column.name === name))
-    return findFeatures(features, [name])[0];
-  if (made.length === 1 && columns[made[0]].kind !== "boolean") return made[0];
+  const made = columns.filter(({ name, origin }) => name === key || origin === key);
+  if (made.length === 0) return findFeatures(features, [key])[0];
+  const ordered = made.filter(({ name, kind }) => name === key || kind !== "boolean");
+  if (ordered.length === 1) return columns.indexOf(ordered[0]);
   return refuseConstraints(
-    `an earlier step has turned ${show(name)} into other columns, such as ${show(columns[made[0]].name)}. Name those, or keep it as one column of numbers.`,
-    [name],
+    `an earlier step has turned ${show(key)} into ${showList(made.map(({ name }) => name))}. Constrain those, or keep it as one column of numbers.`,
+    [key],
   );
 }
 
