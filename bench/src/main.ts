@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { inScratch, ROOT, run } from "../../scripts/workspace.js";
 import { CASES, type Case, ONE_THREAD } from "./cases.js";
 import { installNpmPeers, NPM_PEERS, Python } from "./peers.js";
+import { runRealTables } from "./real-tables.js";
 import { CASE_HEADER, caseLines, growthTable } from "./report.js";
 import type { Measurement, Request } from "./work.js";
 
@@ -95,13 +96,19 @@ async function runCases(cases: readonly Case[], scratch: string): Promise<void> 
 }
 
 const cases = CASES.filter(({ name }) => isChosen(name));
-if (cases.length === 0 && !isChosen("memory")) {
+const machine = `${cpus()[0].model}, ${availableParallelism()} cores. Node ${process.version}.`;
+if (filters[0] === "auto") {
+  console.log(machine);
+  await runRealTables(filters, (request) =>
+    JSON.parse(runScript("fit-table", JSON.stringify(request))),
+  );
+} else if (cases.length === 0 && !isChosen("memory")) {
   console.error(
     ["No case matches. The cases are:", ...CASES.map(({ name }) => name), "memory"].join("\n  "),
   );
   process.exitCode = 1;
 } else {
-  console.log(`${cpus()[0].model}, ${availableParallelism()} cores. Node ${process.version}.`);
+  console.log(machine);
   if (cases.length > 0) await inScratch((scratch) => runCases(cases, scratch));
   if (isChosen("memory")) console.log(runScript("memory"));
   if (python) console.log(`Peers: ${await python.versions()}.`);

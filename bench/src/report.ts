@@ -5,8 +5,8 @@ import type { Measurement } from "./work.js";
 /** The most that a fit may slow down with ten times the rows. */
 const MAX_GROWTH = 15;
 
-export function figure(value: number): string {
-  return value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
+export function figure(value: number, digits = 3): string {
+  return value.toLocaleString("en-US", { maximumSignificantDigits: digits });
 }
 
 export function time(seconds: number | undefined): string {

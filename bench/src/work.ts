@@ -65,5 +65,14 @@ export interface TableResult {
   readonly seconds: number;
 }
 
+export interface AutoResult extends TableResult {
+  /** The standard error of `loss`. */
+  readonly lossError: number;
+  readonly estimate: { readonly score: number; readonly low: number; readonly high: number };
+  readonly savedBytes: number;
+  /** The median time to predict one record. */
+  readonly rowSeconds: number;
+}
+
 /** Every contender repeats until it has had both `runs` and `seconds`, or has taken `maxSeconds`. */
 export const REPEATS = { runs: 5, seconds: 0.6, maxSeconds: 2.5 };

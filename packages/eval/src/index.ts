@@ -2,6 +2,10 @@ export type { Estimator, Groups } from "@sepal/models";
 export { type AuditOptions, audit, findIdColumns } from "./audit/audit.js";
 export type { Finding, FindingKind } from "./audit/finding.js";
 export { withholdAddresses } from "./audit/text-columns.js";
+export { type AutoDetails, autoClassifier, autoRegressor } from "./auto/auto.js";
+export type { Estimate } from "./auto/estimate.js";
+export type { LeaderboardEntry } from "./auto/leaderboard.js";
+export type { AutoOptions, Effort } from "./auto/options.js";
 export {
   type ColumnImportance,
   type ImportanceOptions,
@@ -121,11 +125,10 @@ export type { InnerFoldOptions } from "./stack/inner-folds.js";
 export { withIntervals } from "./stack/with-intervals.js";
 export { formatClassificationReport, formatConfusionMatrix } from "./text/results.js";
 export { formatTable, type TableCell, type TableOptions } from "./text/table.js";
+export type { Comparison, Interval } from "./uncertainty/bootstrap-intervals.js";
 export {
-  type Comparison,
   compareModels,
   confidenceIntervals,
-  type Interval,
   type IntervalOptions,
   type ScoredPredictions,
 } from "./uncertainty/intervals.js";

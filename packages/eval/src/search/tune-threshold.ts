@@ -2,16 +2,16 @@ import { SepalError, show } from "@sepal/linalg";
 import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
 import { type Classifier, type ThresholdedDetails, thresholded } from "@sepal/models";
 import { type Routine, within } from "@sepal/models/contract";
-import { decideAtThreshold, fitsOf } from "@sepal/models/internal";
+import { fitsOf } from "@sepal/models/internal";
 import { balancedAccuracy } from "../metrics/agreement.js";
 import { type ClassOutcome, positiveCode } from "../metrics/class-outcome.js";
-import { ignore, type MetricLike, POSITIVE_RULE, type PositiveOption } from "../metrics/metric.js";
-import { levelsOf, valuesByRank } from "../stats/levels.js";
+import { type MetricLike, POSITIVE_RULE, type PositiveOption } from "../metrics/metric.js";
 import { scorerFor } from "../tasks/tasks.js";
 import { checkEstimator, metaEstimator } from "../validate/meta-estimator.js";
 import { outOfFold } from "../validate/out-of-fold.js";
 import { countSplits } from "../validate/splits.js";
-import { indexOfBest, ranksOfScores, type Selection } from "./ranking.js";
+import { chooseThreshold, DEFAULT_THRESHOLDS } from "./choose-threshold.js";
+import { ranksOfScores, type Selection } from "./ranking.js";
 import { fitWinner, type Search, type SearchOptions, searchRules } from "./search.js";
 
 export interface TuneThresholdOptions extends Pick<SearchOptions, "cv">, PositiveOption {
@@ -31,31 +31,6 @@ interface ThresholdParams {
   readonly threshold: number;
 }
 
-const USUAL_THRESHOLD = 0.5;
-
-/**
- * Lowering a threshold pays only when it passes a positive row, so the ones worth trying lie just
- * below those: halfway to the next probability. Even steps would miss a rare class's narrow range.
- */
-function thresholdsWorthTrying(
-  { truth, outputs }: ClassOutcome,
-  positive: number,
-  most: number,
-): number[] {
-  const scores = outputs.column(positive);
-  const levels = levelsOf(scores);
-  const values = valuesByRank(scores, levels);
-  const ranks = [...new Set(levels.ranks.filter((_, row) => truth[row] === positive).sort())];
-  const count = Math.min(most, ranks.length);
-  const belowPositives = Array.from({ length: count }, (_, step) => {
-    const rank = ranks[Math.round((step * (ranks.length - 1)) / Math.max(1, count - 1))];
-    const halfway = (values[rank - 1] + values[rank]) / 2;
-    // Between neighbouring doubles, halfway may round down and so flag the lower row too.
-    return halfway > values[rank - 1] ? halfway : values[rank];
-  });
-  return [...belowPositives, (values[levels.count] + 1) / 2, USUAL_THRESHOLD];
-}
-
 /**
  * An estimator that picks its threshold by the pooled out-of-fold predictions of inner folds. Its
  * fit is a `thresholded` model, which is saved with the threshold. Of equal ones, that nearest 0.5 wins.
@@ -69,7 +44,10 @@ export function tuneThreshold(
   const known: OptionRules<TuneThresholdOptions> = {
     ...shared,
     positive: POSITIVE_RULE,
-    thresholds: [rules.either(rules.integer(2), rules.listOf(rules.between(0, 1), 1)), 100],
+    thresholds: [
+      rules.either(rules.integer(2), rules.listOf(rules.between(0, 1), 1)),
+      DEFAULT_THRESHOLDS,
+    ],
   };
   const options = resolveOptions("tuneThreshold", known, given);
   const nSplits = countSplits("tuneThreshold", options.cv);
@@ -87,23 +65,12 @@ export function tuneThreshold(
       const subject = code < 0 ? "the positive class" : `class ${show(pooled.classes[code])}`;
       throw new SepalError("invalid-input", `tuneThreshold has no row of ${subject} to choose by.`);
     }
-    const { thresholds: asked } = options;
-    const distance = (threshold: number): number => Math.abs(threshold - USUAL_THRESHOLD);
-    const listed = typeof asked === "number" ? thresholdsWorthTrying(pooled, code, asked) : asked;
-    const thresholds = [...new Set(listed)].sort((a, b) => distance(a) - distance(b));
-    const scores: number[] = [];
-    for (const threshold of thresholds) {
-      yield;
-      const predicted = decideAtThreshold(pooled.outputs, code, threshold);
-      scores.push(metric.score({ ...pooled, predicted }, ignore));
-    }
-    const best = indexOfBest(scores, metric);
-    if (best < 0) {
-      throw new SepalError(
-        "fit-failed",
-        `No threshold has a defined ${metric.name} to be chosen by.`,
-      );
-    }
+    const { thresholds, scores, best } = yield* chooseThreshold(
+      pooled,
+      code,
+      metric,
+      options.thresholds,
+    );
     const threshold = thresholds[best];
     const positive = pooled.classes[code];
     return {

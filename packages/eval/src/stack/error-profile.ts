@@ -18,6 +18,8 @@ import {
 } from "@sepal/models/internal";
 import { type OutOfFoldOutcome, outOfFold } from "../validate/out-of-fold.js";
 
+type Errors = Pick<OutOfFoldOutcome, "outcome" | "rows">;
+
 /** With fewer errors, a model of their size would learn only noise. */
 const LEAST_ROWS = 100;
 /** More errors would not make a small model of their size any better. */
@@ -63,7 +65,7 @@ function quantilesOf(values: Float64Array, weights: Float64Array, count: number)
 }
 
 /** Each row's first out-of-fold error, as a target to learn. */
-function errorsToLearn(data: RegressionSet, { outcome, rows }: OutOfFoldOutcome): RegressionSet {
+function errorsToLearn(data: RegressionSet, { outcome, rows }: Errors): RegressionSet {
   const firsts = new Int32Array(data.features.rows).fill(-1);
   for (let at = rows.length - 1; at >= 0; at--) firsts[rows[at]] = at;
   const tested = firsts.filter((at) => at >= 0);
@@ -77,7 +79,7 @@ function errorsToLearn(data: RegressionSet, { outcome, rows }: OutOfFoldOutcome)
 /** The spreads that scale the errors are out-of-fold too, so a spread that overfits costs only width. */
 export function* profileErrors(
   data: RegressionSet,
-  predictions: OutOfFoldOutcome,
+  predictions: Errors,
   seed: number,
 ): Routine<ErrorProfile> {
   const learning = errorsToLearn(data, predictions);

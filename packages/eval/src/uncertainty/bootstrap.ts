@@ -16,6 +16,12 @@ import type { Stratum } from "../tasks/evaluation.js";
  */
 const REFITTING_VARIANCE = 1.5;
 
+/** Each prediction's row and group, where predictions are not all of different, independent rows. */
+export interface Origin {
+  readonly rows?: ArrayLike<number>;
+  readonly groups?: Groups;
+}
+
 interface Numbered {
   readonly count: number;
   readonly codes: Int32Array;
@@ -34,10 +40,7 @@ function renumber(values: ArrayLike<number>): Numbered {
   return { count, codes: ranks };
 }
 
-export function* unitsOf(
-  origin: { readonly rows?: ArrayLike<number>; readonly groups?: Groups },
-  outcome: Outcome,
-): Routine<Units> {
+export function* unitsOf(origin: Origin, outcome: Outcome): Routine<Units> {
   const { task, truth } = outcome;
   const rows = origin.rows ? Int32Array.from(origin.rows) : range(0, truth.length);
   const { count, codes } = renumber(origin.groups ? encodeGroups(origin.groups).codes : rows);

@@ -1,16 +1,19 @@
 import { SepalError, show } from "@sepal/linalg";
 import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
 import type { Groups, Label, RunOptions, TaskName } from "@sepal/models";
-import type { Routine } from "@sepal/models/contract";
 import { inferTask, runAsync, TASKS } from "@sepal/models/internal";
-import { ignore, type MetricLike, type Scorer, toScorer } from "../metrics/metric.js";
+import { type MetricLike, type Scorer, toScorer } from "../metrics/metric.js";
 import type { Outcome } from "../metrics/outcome.js";
 import { checkOnePerLabel, SEED_RULE } from "../split/splitter.js";
-import { defined, quantile } from "../stats/summary.js";
 import type { Predicted } from "../tasks/evaluation.js";
 import { evaluationOf, mapNamed, scorersFor } from "../tasks/tasks.js";
 import type { FoldScores } from "../validate/cross-validate.js";
-import { pValueOf, resampleScores, tailShare, unitsOf } from "./bootstrap.js";
+import {
+  bootstrapDifferences,
+  bootstrapIntervals,
+  type Comparison,
+  type Interval,
+} from "./bootstrap-intervals.js";
 import { correctedT } from "./corrected-t.js";
 
 /** What `crossValidate` gives, or any other predictions of rows that the model has not seen. */
@@ -55,20 +58,6 @@ interface MethodOptions {
 
 export interface IntervalOptions extends MethodOptions, Omit<RunOptions, "pool"> {}
 
-export interface Interval {
-  readonly estimate: number;
-  readonly low: number;
-  readonly high: number;
-}
-
-/** The first model's score less the second's. */
-export interface Comparison extends Interval {
-  /** The chance of a difference this large, either way, between models that are equally good. */
-  readonly pValue: number;
-}
-
-type Settings = Required<MethodOptions>;
-
 const RULES: OptionRules<MethodOptions> = {
   method: [rules.oneOf("bootstrap", "corrected-t"), "bootstrap"],
   level: [rules.fraction(), 0.95],
@@ -110,38 +99,6 @@ function readScored(
   };
 }
 
-function percentiles(estimate: number, samples: readonly number[], tail: number): Interval {
-  const sorted = defined(samples).sort((a, b) => a - b);
-  const [low, high] = [tail, 1 - tail].map((share) => quantile(sorted, share));
-  return { estimate, low: Math.min(low, estimate), high: Math.max(high, estimate) };
-}
-
-function* bootstrapIntervals(
-  result: ScoredPredictions,
-  settings: Settings,
-): Routine<Record<string, Interval>> {
-  const { outcome, metrics } = readScored("confidenceIntervals", result);
-  yield;
-  const units = yield* unitsOf(result.predictions, outcome);
-  const names = Object.keys(metrics);
-  const [samples] = yield* resampleScores([outcome], Object.values(metrics), units, settings);
-  const tail = tailShare(settings.level, units);
-  const extremes = evaluationOf(outcome.task).unseen(outcome, units.strata);
-  return mapNamed(metrics, (metric, name) => {
-    const { estimate, low, high } = percentiles(
-      metric.score(outcome, ignore),
-      samples[names.indexOf(name)],
-      tail,
-    );
-    // Probabilities vary from row to row, so they need changing only where all are perfect.
-    const kept = low < high && { outputs: outcome.outputs };
-    const bounds = defined(
-      extremes.map((extreme) => metric.score({ ...extreme, ...kept }, ignore)),
-    );
-    return { estimate, low: Math.min(low, ...bounds), high: Math.max(high, ...bounds) };
-  });
-}
-
 /**
  * An interval for each metric of a cross-validation, or of any held-out predictions. It is as wide
  * as the number of rows warrants, however many overlapping splits there were.
@@ -151,10 +108,13 @@ export async function confidenceIntervals<Name extends string>(
   { signal, onProgress, ...options }: IntervalOptions = {},
 ): Promise<Record<Name, Interval>> {
   const settings = resolveOptions("confidenceIntervals", RULES, options);
+  const { outcome, metrics } = readScored("confidenceIntervals", result);
   if (settings.method === "bootstrap") {
-    return runAsync(bootstrapIntervals(result, settings), { signal, onProgress });
+    return runAsync(bootstrapIntervals(outcome, metrics, result.predictions, settings), {
+      signal,
+      onProgress,
+    });
   }
-  const { metrics } = readScored("confidenceIntervals", result);
   const { folds = [] } = result;
   return mapNamed(metrics, (_, name) => {
     const { estimate, low, high } = correctedT(
@@ -193,28 +153,6 @@ function checkPaired(first: ScoredPredictions, second: ScoredPredictions): void 
   );
 }
 
-function* bootstrapDifferences(
-  outcomes: readonly Outcome[],
-  metrics: Record<string, Scorer>,
-  { predictions }: ScoredPredictions,
-  settings: Settings,
-): Routine<Record<string, Comparison>> {
-  const units = yield* unitsOf(predictions, outcomes[0]);
-  const names = Object.keys(metrics);
-  const [ours, theirs] = yield* resampleScores(outcomes, Object.values(metrics), units, settings);
-  const tail = tailShare(settings.level, units);
-  return mapNamed(metrics, (metric, name) => {
-    const index = names.indexOf(name);
-    const differences = defined(ours[index].map((score, sample) => score - theirs[index][sample]));
-    const sides = [-1, 1].map(
-      (sign) => differences.filter((difference) => sign * difference >= 0).length,
-    );
-    const share = (Math.min(...sides) + 1) / (differences.length + 1);
-    const estimate = metric.score(outcomes[0], ignore) - metric.score(outcomes[1], ignore);
-    return { ...percentiles(estimate, differences, tail), pValue: pValueOf(share, units) };
-  });
-}
-
 /** For each metric, how much the first of two models scores above the second on the same rows. */
 export async function compareModels<Name extends string>(
   first: ScoredPredictions<Name>,
@@ -227,10 +165,13 @@ export async function compareModels<Name extends string>(
   checkPaired(first, second);
   const settings = resolveOptions("compareModels", RULES, options);
   if (settings.method === "bootstrap") {
-    return runAsync(bootstrapDifferences([outcome, other.outcome], metrics, first, settings), {
-      signal,
-      onProgress,
-    });
+    return runAsync(
+      bootstrapDifferences([outcome, other.outcome], metrics, first.predictions, settings),
+      {
+        signal,
+        onProgress,
+      },
+    );
   }
   const [ours, theirs] = [first.folds ?? [], second.folds ?? []];
   return mapNamed(metrics, (_, name) => {

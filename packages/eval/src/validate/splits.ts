@@ -3,6 +3,7 @@ import type { TrainingSet, Warn } from "@sepal/models/contract";
 import { pick } from "@sepal/models/internal";
 import { groupKFold } from "../split/k-fold.js";
 import type { Split, Splitter } from "../split/splitter.js";
+import { stratifiedGroupKFold } from "../split/stratified-group-k-fold.js";
 import { evaluationOf } from "../tasks/tasks.js";
 
 /** A splitter, or a number of folds: by group where there are groups, and else stratified by class. */
@@ -66,11 +67,20 @@ function* checkedSplits(
   );
 }
 
-/** With a seed, a number of folds is shuffled. */
+/** So many folds. With a seed they are shuffled, and grouped ones are then stratified too. */
+function foldSplitter(data: TrainingSet, nSplits: number, seed?: number): Splitter {
+  if (!data.groups)
+    return evaluationOf(data.task).splitter({ nSplits, shuffle: seed !== undefined, seed });
+  if (seed === undefined) return groupKFold({ nSplits });
+  const dealer = stratifiedGroupKFold({ nSplits, seed });
+  return {
+    ...dealer,
+    split: (_, options) => dealer.split(data.task.strataOf(data).codes, options),
+  };
+}
+
 export function foldsOf(data: TrainingSet, cv: CrossValidator, warn: Warn, seed?: number): Folds {
-  const byCount = data.groups ? groupKFold : evaluationOf(data.task).splitter;
-  const splitter =
-    typeof cv === "number" ? byCount({ nSplits: cv, shuffle: seed !== undefined, seed }) : cv;
+  const splitter = typeof cv === "number" ? foldSplitter(data, cv, seed) : cv;
   if (data.groups && splitter.usesGroups === false) {
     warn(
       "The splitter ignores groups, so a group can be on both sides of a split. Use groupKFold.",

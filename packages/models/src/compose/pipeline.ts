@@ -6,7 +6,8 @@ import { acceptedBy } from "../contract/fitted.js";
 import { usesOf } from "../contract/input-schema.js";
 import { estimatorRule, modelRule } from "../contract/nested-rules.js";
 import type { Predictor } from "../contract/predictor.js";
-import { ACCEPTS_ALL, type Features } from "../data/features.js";
+import { ACCEPTS_ALL, type Accepts, type Features } from "../data/features.js";
+import type { TrainingSet } from "../data/training-set.js";
 import type { Routine } from "../runtime/job.js";
 import { within } from "../runtime/routine.js";
 import type { Model } from "../tasks/classification-model.js";
@@ -94,6 +95,39 @@ function* fitSteps(
   return { steps, features };
 }
 
+interface Preparation {
+  readonly specs: readonly Transformer[];
+  readonly consumer: Accepts;
+  readonly steps: FittedTransformer[];
+  readonly prepared: TrainingSet;
+}
+
+/** The last preparation of each training set. Candidates on one fold often share their steps. */
+const lastPreparations = new WeakMap<TrainingSet, Preparation>();
+
+function* prepareOnce(
+  specs: readonly Transformer[],
+  data: TrainingSet,
+  consumer: Accepts,
+): Routine<Preparation> {
+  const last = lastPreparations.get(data);
+  const isSame =
+    last?.specs.length === specs.length &&
+    last.specs.every((spec, index) => spec === specs[index]) &&
+    last.consumer.gaps === consumer.gaps &&
+    last.consumer.text === consumer.text;
+  if (isSame) return last;
+  lastPreparations.delete(data);
+  const { steps, features } = yield* fitSteps(specs, { ...data, consumer }, () => {}, true);
+  const validation = data.validation && {
+    ...data.validation,
+    features: applySteps(steps, data.validation.features),
+  };
+  const preparation = { specs, consumer, steps, prepared: { ...data, features, validation } };
+  lastPreparations.set(data, preparation);
+  return preparation;
+}
+
 /** Transformers, one after another. */
 export const chain = defineTransformer<
   { steps: readonly Transformer[] },
@@ -131,17 +165,13 @@ export const estimatorPipeline = defineEstimator<
   taskOf: ({ final }) => final.task,
   accepts: ACCEPTS_ALL,
   *fit(data, options, warn) {
-    const { steps, features } = yield* fitSteps(
+    const { steps, prepared } = yield* prepareOnce(
       options.steps,
-      { ...data, consumer: acceptedBy([options.final]) },
-      warn,
-      true,
+      data,
+      acceptedBy([options.final]),
     );
-    const validation = data.validation && {
-      ...data.validation,
-      features: applySteps(steps, data.validation.features),
-    };
-    const final = yield* train(options.final, { ...data, features, validation });
+    for (const step of steps) step.warnings.forEach(warn);
+    const final = yield* train(options.final, prepared);
     final.warnings.forEach(warn);
     return { steps, final };
   },

@@ -1,7 +1,7 @@
 // `@sepal/models/internal`: what Sepal's own packages share. It may change in any release.
 export { predictInBlocks } from "../contract/blocks.js";
 export { Estimator, modelWithState } from "../contract/estimator.js";
-export { recordOf } from "../contract/fitted.js";
+export { acceptedBy, recordOf, withOptions } from "../contract/fitted.js";
 export { decisionsOf, innerOf } from "../contract/inference.js";
 export { usesOf, withSchema } from "../contract/input-schema.js";
 export { fitsOf, holdsMeta } from "../contract/meta.js";
@@ -16,6 +16,7 @@ export { FIT_OPTIONS, rowsOf, toTrainingSet, toWeights } from "../data/training-
 export { unknownCategories } from "../data/unknown-categories.js";
 export { shareOfTrainingRows, sketchRows } from "../monitor/training-rows.js";
 export { isFreeText } from "../preprocess/encode/words.js";
+export { until } from "../runtime/deadline.js";
 export { RUN_OPTIONS, runAsync, runSync } from "../runtime/drivers.js";
 export { type Failure, fromFailure } from "../runtime/failure.js";
 export { together } from "../runtime/together.js";
@@ -24,6 +25,7 @@ export { weightedMean, weightedQuantile } from "../statistics/weighted.js";
 export { decideAtThreshold, positiveLabel } from "../tasks/positive-class.js";
 export { encodeNumbers } from "../tasks/regression.js";
 export { type DetailsOf, inferTask, type SameTask, TASKS } from "../tasks/tasks.js";
+export { transformed } from "../transform/transformer.js";
 export { trainAsJob } from "../workers/fit-processor.js";
 export {
   type FoldItem,

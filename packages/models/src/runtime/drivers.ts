@@ -1,4 +1,4 @@
-import type { Job, Routine } from "./job.js";
+import type { Job, JobRequest, Routine } from "./job.js";
 
 /** How long a routine may hold the event loop before timers, input and aborts get their turn. */
 const TIME_SLICE_MS = 20;
@@ -45,6 +45,26 @@ export function runSync<Result>(routine: Routine<Result>): Result {
   }
 }
 
+async function runJob(
+  { job, from, to, deadline }: JobRequest,
+  pool: Executor,
+  signal: AbortSignal | undefined,
+  report: (fraction: number) => void,
+): Promise<unknown[] | undefined> {
+  const onDone = (count: number): void => report(from + ((to - from) * count) / job.items.length);
+  if (deadline === undefined) return pool.run(job, { signal, onDone });
+  const late = AbortSignal.timeout(Math.max(0, Math.ceil(deadline - performance.now())));
+  try {
+    return await pool.run(job, {
+      signal: AbortSignal.any(signal ? [signal, late] : [late]),
+      onDone,
+    });
+  } catch (error) {
+    if (error !== late.reason) throw error;
+    return undefined;
+  }
+}
+
 export async function runAsync<Result>(
   routine: Routine<Result>,
   { pool, signal, onProgress }: RunOptions = {},
@@ -68,9 +88,7 @@ export async function runAsync<Result>(
       if (typeof value === "number") report(value);
       // A single item stays here, where it can itself use the pool.
       if (typeof value === "object" && pool && value.job.items.length > 1) {
-        const { job, from, to } = value;
-        const step = (to - from) / job.items.length;
-        answer = await pool.run(job, { signal, onDone: (count) => report(from + step * count) });
+        answer = await runJob(value, pool, signal, report);
       }
       if (performance.now() - sliceStart > TIME_SLICE_MS) {
         await new Promise((resume) => (globalThis.setImmediate ?? setTimeout)(resume));

@@ -37,6 +37,8 @@ export interface JobRequest {
   /** The routine's progress before and after the job. */
   readonly from: number;
   readonly to: number;
+  /** When, by `performance.now()`, the driver is to give the job up and answer with nothing. */
+  readonly deadline?: number;
 }
 
 /** Runs any of a job's items. Those of a part are neighbours, so one part is open at a time. */

@@ -1,0 +1,74 @@
+// Puts the finalists' models together as one ordinary model.
+import { type Estimator, type PipelineDetails, type Predictor, pipeline } from "@sepal/models";
+import type { Routine, TrainingSet } from "@sepal/models/contract";
+import {
+  modelWithState,
+  range,
+  rowsOf,
+  together,
+  trainAsJob,
+  transformed,
+} from "@sepal/models/internal";
+import { blendOf } from "../stack/bag.js";
+import { sum } from "../stats/summary.js";
+import { type Entrant, finalOf, pipelineOf } from "./race.js";
+
+/** A finalist's fitted pipelines, one for each fold, with its weight. */
+export interface Member {
+  readonly preparation: Entrant["preparation"];
+  readonly models: readonly Predictor[];
+  readonly weight: number;
+}
+
+/** Enough rows to find a typical one. */
+const SAMPLE_ROWS = 500;
+
+/** Fits each finalist again, on all rows. */
+export function* refit(data: TrainingSet, finalists: readonly Entrant[]): Routine<Predictor[]> {
+  return yield* together(
+    finalists.map((finalist) => trainAsJob(pipelineOf(finalist), data)),
+    finalists.map(() => 1),
+  );
+}
+
+/** On one fold, members with the same preparation share it, so a row is prepared once for them all. */
+function* sharePreparation(
+  sample: TrainingSet,
+  members: readonly Member[],
+  fold: number,
+): Routine<Predictor> {
+  const models = members.map((member) => member.models[fold]);
+  if (models.length === 1) return models[0];
+  const { steps } = models[0] as Predictor & PipelineDetails;
+  const total = sum(members.map(({ weight }) => weight));
+  const prepared = { ...sample, features: transformed(steps[0], sample.features) };
+  const final = yield* blendOf(
+    prepared,
+    models.map((model) => ({ models: [finalOf(model)] })),
+    members.map(({ weight }) => weight / total),
+  );
+  return yield* modelWithState(pipeline(members[0].preparation, final.spec as Estimator), sample, {
+    steps,
+    final,
+  });
+}
+
+export function* assemble(data: TrainingSet, members: readonly Member[]): Routine<Predictor> {
+  if (members.length === 1 && members[0].models.length === 1) return members[0].models[0];
+  const { rows } = data.features;
+  const sample = rowsOf(
+    data,
+    range(0, rows).filter((row) => row % Math.ceil(rows / SAMPLE_ROWS) === 0),
+  );
+  const bags: { models: Predictor[] }[] = [];
+  const weights: number[] = [];
+  for (const preparation of new Set(members.map((member) => member.preparation))) {
+    const sharing = members.filter((member) => member.preparation === preparation);
+    const models: Predictor[] = [];
+    for (const fold of sharing[0].models.keys())
+      models.push(yield* sharePreparation(sample, sharing, fold));
+    bags.push({ models });
+    weights.push(sum(sharing.map(({ weight }) => weight)));
+  }
+  return yield* blendOf(data, bags, weights);
+}

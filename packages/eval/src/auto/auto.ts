@@ -1,0 +1,126 @@
+import { SepalError } from "@sepal/linalg";
+import { resolveOptions } from "@sepal/linalg/options";
+import {
+  baseline,
+  baselineRegressor,
+  type Classifier,
+  type Estimator,
+  type Predictor,
+  type Regressor,
+} from "@sepal/models";
+import { type Routine, type TrainingSet, within } from "@sepal/models/contract";
+import { weightedMean } from "@sepal/models/internal";
+import { join } from "../metrics/outcome.js";
+import { evaluationOf, scorerFor } from "../tasks/tasks.js";
+import { metaEstimator, withFindings } from "../validate/meta-estimator.js";
+import { countSplits } from "../validate/splits.js";
+import { assemble, refit } from "./assemble.js";
+import { combine, type Estimate, estimateOf, type Goal } from "./estimate.js";
+import { type LeaderboardEntry, leaderboardOf } from "./leaderboard.js";
+import { AUTO_RULES, type AutoOptions } from "./options.js";
+import { portfolioFor } from "./portfolio.js";
+import { race } from "./race.js";
+import { scheduleFor } from "./schedule.js";
+
+export interface AutoDetails {
+  /** What was tried, the best first, with each candidate's weight. Saving leaves this out. */
+  readonly leaderboard: LeaderboardEntry[];
+  /** The score to expect on new rows. No choice has seen the rows that it is measured on. */
+  readonly estimate: Estimate;
+}
+
+/** About how many fits it takes, for the progress of whatever holds it. */
+const FITS = 30;
+/** The share of the progress, and of the time allowed, that the last fits take where there are any. */
+const REFIT_SHARE = 0.25;
+const FINISH_SHARE = 0.03;
+
+/** Penalties are in the unit of the weights, and the portfolio's are made for weights of 1. */
+function withMeanWeightOf1(data: TrainingSet): TrainingSet {
+  if (!data.weights) return data;
+  const largest = data.weights.reduce((most, weight) => Math.max(most, weight));
+  const shares = data.weights.map((weight) => weight / largest);
+  const mean = weightedMean(shares);
+  return { ...data, weights: shares.map((share) => share / mean) };
+}
+
+function* fitAuto(
+  given: TrainingSet,
+  options: Required<AutoOptions>,
+  goal: Goal,
+): Routine<Predictor> {
+  const began = performance.now();
+  const data = withMeanWeightOf1(given);
+  const warnings = new Set<string>();
+  const schedule = scheduleFor(data, options, (text) => warnings.add(text));
+  const raced = 1 - (schedule.refits ? REFIT_SHARE : FINISH_SHARE);
+  const deadline = began + 1000 * raced * (options.timeLimit ?? Number.POSITIVE_INFINITY);
+  const result = yield* within(
+    0,
+    raced,
+    race(data, portfolioFor(data, options), schedule, { ...goal, deadline }),
+  );
+
+  const bags = result.finalists.map(({ bag }) => bag);
+  const folds = [...bags[0].outcomes.keys()];
+  const estimate = yield* estimateOf(data, bags, schedule, goal);
+  const { weights, finish } = yield* combine(bags, folds, goal);
+  const chosen = result.finalists
+    .map((finalist, index) => ({ ...finalist, weight: weights[index] }))
+    .filter(({ weight }) => weight > 0);
+  const refitted = schedule.refits && (yield* within(raced, 1 - FINISH_SHARE, refit(data, chosen)));
+  const members = chosen.map((member, index) => ({
+    ...member,
+    models: refitted ? [refitted[index]] : member.bag.models,
+  }));
+
+  const splits = [...schedule.screening, ...schedule.confirming];
+  const rows = join(folds.map((fold) => splits[fold].test));
+  const model = yield* within(
+    1 - FINISH_SHARE,
+    1,
+    finish.wrap(yield* assemble(data, members), data, rows, goal.seed),
+  );
+  // Only the preparation's warnings are the user's to act on. The members' options are not theirs.
+  for (const { models } of members)
+    for (const text of Reflect.get(models[0], "steps")[0].warnings) warnings.add(text);
+  if (!estimate.beatsBaseline) {
+    warnings.add(
+      "Nothing beats the baseline by more than chance: these columns do not predict the target, or there are too few rows to tell.",
+    );
+  }
+  const leaderboard = leaderboardOf(result, weights, schedule.screening.length, goal.metric);
+  return withFindings(model, [...warnings], { leaderboard, estimate });
+}
+
+/** `simplest` gives it its task, and shows that it takes any table. */
+function automatic(kind: string, simplest: Estimator, given?: AutoOptions): Estimator {
+  const options = resolveOptions(kind, AUTO_RULES, given);
+  if (options.cv !== null && countSplits(kind, options.cv) < 2) {
+    throw new SepalError(
+      "invalid-option",
+      `${kind}: cv must give two or more splits: one to choose by, and one to estimate by.`,
+      { option: "cv" },
+    );
+  }
+  const { task } = simplest;
+  const usual = evaluationOf(task).loss();
+  const metric = scorerFor(task, options.metric ?? usual);
+  // True probabilities serve every metric of classes. A metric of numbers has its own best answer.
+  const loss =
+    metric.needs === usual.needs && !metric.higherIsBetter && metric.positive === null
+      ? metric
+      : usual;
+  const goal = { metric, loss, takesOne: options.effort === "quick", seed: options.seed };
+  return metaEstimator(kind, [simplest], FITS, (data) => fitAuto(data, options, goal));
+}
+
+/** The best classifier for a table as it was read: a calibrated blend, with an honest estimate of its score. */
+export function autoClassifier(options?: AutoOptions): Classifier<AutoDetails> {
+  return automatic("autoClassifier", baseline(), options) as Classifier<AutoDetails>;
+}
+
+/** The best regressor for a table as it was read: a blend with intervals, and an honest estimate of its error. */
+export function autoRegressor(options?: AutoOptions): Regressor<AutoDetails> {
+  return automatic("autoRegressor", baselineRegressor(), options) as Regressor<AutoDetails>;
+}

@@ -1,0 +1,109 @@
+// The score to expect on new rows. Whatever was chosen by a row's prediction is chosen again without it.
+import type { Routine, TrainingSet } from "@sepal/models/contract";
+import { gather, range } from "@sepal/models/internal";
+import { ignore, type Scorer } from "../metrics/metric.js";
+import { join, type Outcome, poolOutcomes, takeOutcomeRows } from "../metrics/outcome.js";
+import type { Bag } from "../stack/bag.js";
+import { chooseWeights, mixOutcomes } from "../stack/blend-weights.js";
+import { bootstrapDifferences, bootstrapIntervals } from "../uncertainty/bootstrap-intervals.js";
+import { type Finish, learnFinish } from "./finish.js";
+import type { Schedule } from "./schedule.js";
+
+export interface Estimate {
+  /** The metric's name. */
+  readonly metric: string;
+  /** The score to expect on new rows like the training rows, with its 95% interval. */
+  readonly score: number;
+  readonly low: number;
+  readonly high: number;
+  /** The score of answering without looking at the columns. */
+  readonly baseline: number;
+  /** Whether the model's lead over that is beyond chance. */
+  readonly beatsBaseline: boolean;
+  /** How many predictions it rests on. */
+  readonly rows: number;
+}
+
+export interface Goal {
+  readonly metric: Scorer;
+  /** What the members are chosen and weighted by. */
+  readonly loss: Scorer;
+  readonly takesOne: boolean;
+  readonly seed: number;
+}
+
+export interface Combination {
+  readonly weights: readonly number[];
+  readonly finish: Finish;
+}
+
+/** More predictions would narrow the interval by less than other tables would move the score. */
+const MOST_ROWS = 20_000;
+const RESAMPLES = 200;
+const LEVEL = 0.95;
+
+/** Chooses the weights and the last step by the bags' predictions on some folds. */
+export function* combine(
+  bags: readonly Bag[],
+  folds: readonly number[],
+  goal: Goal,
+): Routine<Combination> {
+  const outcomes = bags.map((bag) => poolOutcomes(folds.map((fold) => bag.outcomes[fold])));
+  const weights = goal.takesOne
+    ? bags.map((_, index) => Number(index === bags.length - 1))
+    : yield* chooseWeights(outcomes, goal.loss);
+  return { weights, finish: yield* learnFinish(mixOutcomes(outcomes, weights), goal.metric) };
+}
+
+/** The first bag is the baseline's. */
+export function* estimateOf(
+  data: TrainingSet,
+  bags: readonly Bag[],
+  { screening, confirming }: Schedule,
+  goal: Goal,
+): Routine<Estimate> {
+  const folds = [...bags[0].outcomes.keys()];
+  const unseen = folds.slice(screening.length);
+  const [ours, theirs]: Outcome[][] = [[], []];
+  for (const fold of unseen) {
+    const others = folds.filter((other) => other !== fold);
+    const [own, naive] = [
+      yield* combine(bags, others, goal),
+      yield* combine([bags[0]], others, goal),
+    ];
+    ours.push(
+      own.finish.apply(
+        mixOutcomes(
+          bags.map(({ outcomes }) => outcomes[fold]),
+          own.weights,
+        ),
+      ),
+    );
+    theirs.push(naive.finish.apply(bags[0].outcomes[fold]));
+  }
+  const tested = join(unseen.map((_, index) => confirming[index].test));
+  const sample = range(0, tested.length).filter(
+    (at) => at % Math.ceil(tested.length / MOST_ROWS) === 0,
+  );
+  const outcomes = [ours, theirs].map((parts) => takeOutcomeRows(poolOutcomes(parts), sample));
+  const rows = gather(tested, sample);
+  const origin = { rows, groups: data.groups && gather(data.groups.codes, rows) };
+  const { metric, loss, seed } = goal;
+  const settings = { level: LEVEL, nResamples: RESAMPLES, seed };
+  const { estimate, low, high } = (yield* bootstrapIntervals(
+    outcomes[0],
+    { metric },
+    origin,
+    settings,
+  )).metric;
+  const lead = (yield* bootstrapDifferences(outcomes, { loss }, origin, settings)).loss;
+  return {
+    metric: metric.name,
+    score: estimate,
+    low,
+    high,
+    baseline: metric.score(outcomes[1], ignore),
+    beatsBaseline: loss.higherIsBetter ? lead.low > 0 : lead.high < 0,
+    rows: rows.length,
+  };
+}

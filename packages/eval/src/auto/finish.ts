@@ -1,0 +1,99 @@
+// What the automatic model does to its blend, which depends on the task.
+import { Matrix } from "@sepal/linalg";
+import {
+  type Classifier,
+  type Predictor,
+  type Regressor,
+  type TaskName,
+  thresholded,
+} from "@sepal/models";
+import type { RegressionSet, Routine, TrainingSet } from "@sepal/models/contract";
+import {
+  applyCalibration,
+  calibrated,
+  conformal,
+  decideAtThreshold,
+  modelWithState,
+} from "@sepal/models/internal";
+import { type ClassOutcome, positiveCode } from "../metrics/class-outcome.js";
+import type { Scorer } from "../metrics/metric.js";
+import type { Outcome } from "../metrics/outcome.js";
+import { tallyOf } from "../metrics/tally.js";
+import { chooseThreshold } from "../search/choose-threshold.js";
+import { profileErrors } from "../stack/error-profile.js";
+import { fitCalibration } from "../stack/fit-calibration.js";
+
+/** A last step, learnt from a blend's out-of-fold predictions. */
+export interface Finish {
+  /** What it makes of other predictions of that blend. */
+  apply(outcome: Outcome): Outcome;
+  /** Puts it around the blend. `rows` are those of the predictions that it learnt from. */
+  wrap(model: Predictor, data: TrainingSet, rows: Int32Array, seed: number): Routine<Predictor>;
+}
+
+/** The class that a metric's threshold is for, or -1 where the most probable class serves it best. */
+function thresholdClass(outcome: ClassOutcome, metric: Scorer): number {
+  if (metric.needs === "probabilities" || metric.name === "accuracy") return -1;
+  if (metric.positive !== null) return positiveCode(metric.name, outcome, metric.positive);
+  const { actual } = tallyOf(outcome);
+  return actual.length === 2 ? Number(actual[1] <= actual[0]) : -1;
+}
+
+function* finishClasses(learning: ClassOutcome, metric: Scorer): Routine<Finish> {
+  const map = fitCalibration(learning, "temperature");
+  const calibrate = <Given extends Outcome>(outcome: Given): Given => {
+    const { rows, cols, data } = outcome.outputs;
+    return { ...outcome, outputs: new Matrix(rows, cols, applyCalibration(map, data, cols)) };
+  };
+  const code = thresholdClass(learning, metric);
+  const choice =
+    learning.truth.includes(code) && (yield* chooseThreshold(calibrate(learning), code, metric));
+  const threshold = choice ? choice.thresholds[choice.best] : undefined;
+  return {
+    apply(given) {
+      const outcome = calibrate(given);
+      return threshold === undefined
+        ? outcome
+        : { ...outcome, predicted: decideAtThreshold(outcome.outputs, code, threshold) };
+    },
+    *wrap(blend, data) {
+      const estimator = yield* modelWithState(
+        calibrated({ estimator: blend.spec as Classifier, map }),
+        data,
+        { estimator: blend },
+      );
+      if (threshold === undefined) return estimator;
+      const spec = thresholded({
+        estimator: estimator.spec as Classifier,
+        threshold,
+        positive: learning.classes[code],
+      });
+      return yield* modelWithState(spec, data, { estimator, positive: code });
+    },
+  };
+}
+
+function* finishNumbers(learning: Outcome): Routine<Finish> {
+  yield;
+  return {
+    apply: (outcome) => outcome,
+    *wrap(blend, data, rows, seed) {
+      const errors = yield* profileErrors(data as RegressionSet, { outcome: learning, rows }, seed);
+      return yield* modelWithState(
+        conformal({ estimator: blend.spec as Regressor, errors }),
+        data,
+        { estimator: blend },
+      );
+    },
+  };
+}
+
+const FINISHES: Record<TaskName, (learning: never, metric: Scorer) => Routine<Finish>> = {
+  classification: finishClasses,
+  regression: finishNumbers,
+};
+
+/** Calibration and perhaps a threshold for classes, and intervals for numbers. */
+export function learnFinish(learning: Outcome, metric: Scorer): Routine<Finish> {
+  return FINISHES[learning.task.name](learning as never, metric);
+}
