@@ -3,15 +3,13 @@ import { Matrix } from "@sepal/linalg";
 import {
   type Classifier,
   type Predictor,
-  type Regressor,
   type TaskName,
   thresholded,
 } from "@sepal/models";
-import type { RegressionSet, Routine, TrainingSet } from "@sepal/models/contract";
+import type { Routine, TrainingSet } from "@sepal/models/contract";
 import {
   applyCalibration,
   calibrated,
-  conformal,
   decideAtThreshold,
   modelWithState,
 } from "@sepal/models/internal";
@@ -20,7 +18,7 @@ import type { Scorer } from "../metrics/metric.js";
 import type { Outcome } from "../metrics/outcome.js";
 import { tallyOf } from "../metrics/tally.js";
 import { chooseThreshold } from "../search/choose-threshold.js";
-import { profileErrors } from "../stack/error-profile.js";
+import { addIntervals } from "../stack/error-profile.js";
 import { fitCalibration } from "../stack/fit-calibration.js";
 
 /** A last step, learnt from a blend's out-of-fold predictions. */
@@ -77,14 +75,7 @@ function* finishNumbers(learning: Outcome): Routine<Finish> {
   yield;
   return {
     apply: (outcome) => outcome,
-    *wrap(blend, data, rows, seed) {
-      const errors = yield* profileErrors(data as RegressionSet, { outcome: learning, rows }, seed);
-      return yield* modelWithState(
-        conformal({ estimator: blend.spec as Regressor, errors }),
-        data,
-        { estimator: blend },
-      );
-    },
+    wrap: (blend, data, rows, seed) => addIntervals(blend, data, { outcome: learning, rows }, seed),
   };
 }
 

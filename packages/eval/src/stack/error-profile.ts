@@ -3,10 +3,11 @@ import {
   autoPrepare,
   gradientBoostingRegressor,
   pipeline,
+  type Predictor,
   type RegressionModel,
   type Regressor,
 } from "@sepal/models";
-import { type RegressionSet, type Routine, within } from "@sepal/models/contract";
+import { type RegressionSet, type Routine, type TrainingSet, within } from "@sepal/models/contract";
 import {
   type ErrorProfile,
   gather,
@@ -15,6 +16,9 @@ import {
   trainAsJob,
   weightedMean,
   withPrediction,
+  usesOf,
+  conformal,
+  modelWithState,
 } from "@sepal/models/internal";
 import { type OutOfFoldOutcome, outOfFold } from "../validate/out-of-fold.js";
 
@@ -65,7 +69,7 @@ function quantilesOf(values: Float64Array, weights: Float64Array, count: number)
 }
 
 /** Each row's first out-of-fold error, as a target to learn. */
-function errorsToLearn(data: RegressionSet, { outcome, rows }: Errors): RegressionSet {
+function errorsToLearn(model: Predictor, data: RegressionSet, { outcome, rows }: Errors): RegressionSet {
   const firsts = new Int32Array(data.features.rows).fill(-1);
   for (let at = rows.length - 1; at >= 0; at--) firsts[rows[at]] = at;
   const tested = firsts.filter((at) => at >= 0);
@@ -73,16 +77,21 @@ function errorsToLearn(data: RegressionSet, { outcome, rows }: Errors): Regressi
   const part = rowsOf(data, gather(rows, places));
   const predicted = gather(outcome.predicted, places);
   const targets = part.targets.map((truth, row) => Math.abs(truth - predicted[row]));
-  return { ...part, features: withPrediction(part.features, predicted), targets };
+  const features = withPrediction(part.features, predicted);
+  // What the model leaves out, such as names, must not come back in with its intervals.
+  for (const [col, isUsed] of usesOf(model).entries()) {
+    if (!isUsed) for (let cell = col; cell < features.data.length; cell += features.cols) features.data[cell] = Number.NaN;
+  }
+  return { ...part, features: { ...features, mayHaveMissing: true }, targets };
 }
 
 /** The spreads that scale the errors are out-of-fold too, so a spread that overfits costs only width. */
-export function* profileErrors(
+function* profileErrors(model: Predictor, 
   data: RegressionSet,
   predictions: Errors,
   seed: number,
 ): Routine<ErrorProfile> {
-  const learning = errorsToLearn(data, predictions);
+  const learning = errorsToLearn(model, data, predictions);
   const { targets: errors, groups } = learning;
   const weights = learning.weights ?? new Float64Array(errors.length).fill(1);
   const count = weights.filter((weight) => weight > 0).length;
@@ -125,4 +134,10 @@ export function* profileErrors(
     count,
     isNonNegative: data.targets.every((value) => value >= 0),
   };
+}
+
+/** Gives a fitted regressor intervals, from the out-of-fold predictions of its estimator. */
+export function* addIntervals(estimator: Predictor, data: TrainingSet, predictions: Errors, seed: number): Routine<Predictor> {
+  const errors = yield* profileErrors(estimator, data as RegressionSet, predictions, seed);
+  return yield* modelWithState(conformal({ estimator: estimator.spec as Regressor, errors }), data, { estimator });
 }

@@ -1,11 +1,11 @@
 import { resolveOptions } from "@sepal/linalg/options";
 import type { Regressor } from "@sepal/models";
-import { type RegressionSet, within } from "@sepal/models/contract";
-import { type ConformalDetails, conformal, fitsOf, trainAsJob } from "@sepal/models/internal";
+import { within } from "@sepal/models/contract";
+import { type ConformalDetails, fitsOf, trainAsJob } from "@sepal/models/internal";
 import { checkEstimator, metaEstimator, withFindings } from "../validate/meta-estimator.js";
 import { outOfFold } from "../validate/out-of-fold.js";
 import { countSplits } from "../validate/splits.js";
-import { profileErrors } from "./error-profile.js";
+import { addIntervals } from "./error-profile.js";
 import { INNER_FOLD_RULES, type InnerFoldOptions } from "./inner-folds.js";
 
 /**
@@ -20,7 +20,7 @@ export function withIntervals(
   const folds = resolveOptions("withIntervals", INNER_FOLD_RULES, options);
   const nSplits = countSplits("withIntervals", folds.cv);
   // Learning the errors counts as one more fit.
-  const [predicted, profiled] = [nSplits, nSplits + 1].map((fits) => fits / (nSplits + 2));
+  const [predicted, fitted] = [nSplits, nSplits + 1].map((fits) => fits / (nSplits + 2));
   return metaEstimator(
     "withIntervals",
     [estimator],
@@ -31,13 +31,9 @@ export function withIntervals(
         predicted,
         outOfFold(data, estimator, folds, "While measuring the errors"),
       );
-      const errors = yield* within(
-        predicted,
-        profiled,
-        profileErrors(data as RegressionSet, predictions, folds.seed),
-      );
-      const model = yield* within(profiled, 1, trainAsJob(conformal({ estimator, errors }), data));
-      return withFindings(model, predictions.warnings);
+const model = yield* within(predicted, fitted, trainAsJob(estimator, data));
+const warnings = [...predictions.warnings, ...model.warnings];
+return withFindings(yield* within(fitted, 1, addIntervals(model, data, predictions, folds.seed)), warnings);
     },
   ) as Regressor<ConformalDetails>;
 }

@@ -4,6 +4,7 @@ import type { Contributions, Learned } from "../contract/definition.js";
 import { defineEstimator, type Estimator, train } from "../contract/estimator.js";
 import { recordOf } from "../contract/fitted.js";
 import { contributionsOf, outputsOf, warmUp } from "../contract/inference.js";
+import { usesOf } from "../contract/input-schema.js";
 import { estimatorRule, modelRule } from "../contract/nested-rules.js";
 import type { Predictor } from "../contract/predictor.js";
 import { ACCEPTS_ALL, type FeatureColumn, type Features } from "../data/features.js";
@@ -18,6 +19,7 @@ import {
 import { referenceRowOf } from "./reference-row.js";
 
 export interface BlendedOptions {
+  /** Estimators of one task. */
   readonly members: readonly Estimator[];
   /** One for each member. They add up to 1. */
   readonly weights: readonly number[];
@@ -38,8 +40,13 @@ type Blend = Learned<BlendedOptions, BlendedState>;
 
 const SUM_TOLERANCE = 1e-9;
 
+function usedByAny(models: BlendedState["models"]): boolean[] {
+  const uses = models.flat().map((model) => usesOf(model));
+  return uses[0].map((_, col) => uses.some((used) => used[col]));
+}
+
 export function blendedState(models: BlendedState["models"], features: Features): BlendedState {
-  return { models, reference: referenceRowOf(features, () => true) };
+  return { models, reference: referenceRowOf(features, usedByAny(models)) };
 }
 
 function weighted({ state, options }: Blend): { model: Predictor; weight: number }[] {
@@ -151,6 +158,7 @@ export const blended = defineEstimator<BlendedOptions, BlendedState, BlendedDeta
   },
   predict,
   explain,
+  uses: ({ state }) => usedByAny(state.models),
   *warmUp({ state }) {
     for (const model of state.models.flat()) yield* warmUp(model);
   },

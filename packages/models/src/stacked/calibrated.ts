@@ -17,7 +17,9 @@ import {
 } from "./calibration-map.js";
 
 export interface CalibratedOptions {
+  /** The classifier whose probabilities are corrected. */
   readonly estimator: Classifier;
+  /** The correction. */
   readonly map: CalibrationMap;
 }
 

@@ -24,7 +24,9 @@ export interface ErrorProfile {
 }
 
 export interface ConformalOptions {
+  /** The regressor whose predictions get intervals. */
   readonly estimator: Regressor;
+  /** How large its errors are. */
   readonly errors: ErrorProfile;
 }
 

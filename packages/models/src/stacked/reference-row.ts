@@ -17,7 +17,7 @@ function commonest(codes: readonly number[], texts: readonly string[]): string |
 /** Each column's median or commonest text. A column that is not `used` is left missing. */
 export function referenceRowOf(
   { rows, cols, data, columns }: Features,
-  used: (col: number) => boolean,
+  used: readonly boolean[],
 ): ReferenceRow {
   const step = Math.ceil(rows / MOST_ROWS);
   return columns.map(({ kind, categories }, col) => {
@@ -25,7 +25,7 @@ export function referenceRowOf(
     for (let row = 0; row < rows; row += step) {
       if (!Number.isNaN(data[row * cols + col])) present.push(data[row * cols + col]);
     }
-    if (present.length === 0 || !used(col)) return null;
+    if (present.length === 0 || !used[col]) return null;
     if (categories) return commonest(present, categories);
     const median = weightedQuantile(Float64Array.from(present), 0.5);
     return kind === "boolean" ? Math.floor(median) : median;

@@ -15,9 +15,15 @@ import { within } from "../runtime/routine.js";
 const PREDICTING_SHARE = 0.1;
 
 export interface FoldOptions {
-  /** Whether the fitted models come back with their predictions. */
+  /**
+   * Whether the fitted models come back with their predictions.
+   * @default false
+   */
   readonly keepsModels?: boolean;
-  /** Whether early stopping watches the test rows. Their predictions then lean a little optimistic. */
+  /**
+   * Whether early stopping watches the test rows. Their predictions then lean a little optimistic.
+   * @default false
+   */
   readonly stopsOnFold?: boolean;
 }
 
