@@ -84,7 +84,14 @@ function* fitAuto(
   // Only the preparation's warnings are the user's to act on. The members' options are not theirs.
   for (const { models } of members)
     for (const text of Reflect.get(models[0], "steps")[0].warnings) warnings.add(text);
-  if (!estimate.beatsBaseline) {
+  const untried = result.entrants.filter(
+    ({ bag }) => !bag.error && bag.models.length < schedule.screening.length,
+  );
+  if (untried.length > 0) {
+    warnings.add(
+      `The time limit left ${untried.length} of ${result.entrants.length - 1} candidates untried.`,
+    );
+  } else if (!estimate.beatsBaseline) {
     warnings.add(
       "Nothing beats the baseline by more than chance: these columns do not predict the target, or there are too few rows to tell.",
     );

@@ -1,11 +1,6 @@
 // What the automatic model does to its blend, which depends on the task.
 import { Matrix } from "@sepal/linalg";
-import {
-  type Classifier,
-  type Predictor,
-  type TaskName,
-  thresholded,
-} from "@sepal/models";
+import { type Classifier, type Predictor, type TaskName, thresholded } from "@sepal/models";
 import type { Routine, TrainingSet } from "@sepal/models/contract";
 import {
   applyCalibration,

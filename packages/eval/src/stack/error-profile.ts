@@ -2,23 +2,23 @@
 import {
   autoPrepare,
   gradientBoostingRegressor,
-  pipeline,
   type Predictor,
+  pipeline,
   type RegressionModel,
   type Regressor,
 } from "@sepal/models";
 import { type RegressionSet, type Routine, type TrainingSet, within } from "@sepal/models/contract";
 import {
+  conformal,
   type ErrorProfile,
   gather,
+  modelWithState,
   range,
   rowsOf,
   trainAsJob,
+  usesOf,
   weightedMean,
   withPrediction,
-  usesOf,
-  conformal,
-  modelWithState,
 } from "@sepal/models/internal";
 import { type OutOfFoldOutcome, outOfFold } from "../validate/out-of-fold.js";
 
@@ -69,7 +69,11 @@ function quantilesOf(values: Float64Array, weights: Float64Array, count: number)
 }
 
 /** Each row's first out-of-fold error, as a target to learn. */
-function errorsToLearn(model: Predictor, data: RegressionSet, { outcome, rows }: Errors): RegressionSet {
+function errorsToLearn(
+  model: Predictor,
+  data: RegressionSet,
+  { outcome, rows }: Errors,
+): RegressionSet {
   const firsts = new Int32Array(data.features.rows).fill(-1);
   for (let at = rows.length - 1; at >= 0; at--) firsts[rows[at]] = at;
   const tested = firsts.filter((at) => at >= 0);
@@ -80,13 +84,16 @@ function errorsToLearn(model: Predictor, data: RegressionSet, { outcome, rows }:
   const features = withPrediction(part.features, predicted);
   // What the model leaves out, such as names, must not come back in with its intervals.
   for (const [col, isUsed] of usesOf(model).entries()) {
-    if (!isUsed) for (let cell = col; cell < features.data.length; cell += features.cols) features.data[cell] = Number.NaN;
+    if (!isUsed)
+      for (let cell = col; cell < features.data.length; cell += features.cols)
+        features.data[cell] = Number.NaN;
   }
   return { ...part, features: { ...features, mayHaveMissing: true }, targets };
 }
 
 /** The spreads that scale the errors are out-of-fold too, so a spread that overfits costs only width. */
-function* profileErrors(model: Predictor, 
+function* profileErrors(
+  model: Predictor,
   data: RegressionSet,
   predictions: Errors,
   seed: number,
@@ -137,7 +144,16 @@ function* profileErrors(model: Predictor,
 }
 
 /** Gives a fitted regressor intervals, from the out-of-fold predictions of its estimator. */
-export function* addIntervals(estimator: Predictor, data: TrainingSet, predictions: Errors, seed: number): Routine<Predictor> {
+export function* addIntervals(
+  estimator: Predictor,
+  data: TrainingSet,
+  predictions: Errors,
+  seed: number,
+): Routine<Predictor> {
   const errors = yield* profileErrors(estimator, data as RegressionSet, predictions, seed);
-  return yield* modelWithState(conformal({ estimator: estimator.spec as Regressor, errors }), data, { estimator });
+  return yield* modelWithState(
+    conformal({ estimator: estimator.spec as Regressor, errors }),
+    data,
+    { estimator },
+  );
 }

@@ -31,9 +31,12 @@ export function withIntervals(
         predicted,
         outOfFold(data, estimator, folds, "While measuring the errors"),
       );
-const model = yield* within(predicted, fitted, trainAsJob(estimator, data));
-const warnings = [...predictions.warnings, ...model.warnings];
-return withFindings(yield* within(fitted, 1, addIntervals(model, data, predictions, folds.seed)), warnings);
+      const model = yield* within(predicted, fitted, trainAsJob(estimator, data));
+      const warnings = [...predictions.warnings, ...model.warnings];
+      return withFindings(
+        yield* within(fitted, 1, addIntervals(model, data, predictions, folds.seed)),
+        warnings,
+      );
     },
   ) as Regressor<ConformalDetails>;
 }
