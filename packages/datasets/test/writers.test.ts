@@ -53,6 +53,15 @@ describe("Arrow and Parquet", () => {
     expect(table.column("tone")).toEqual(rows.map((i) => `t${i % 3}`));
   });
 
+  test.each(["snappy.parquet", "lz4.feather", "polars-lz4.arrow"])(
+    "options apply to %s as to CSV",
+    async (name) => {
+      const options = { kinds: { day: "string", code: "number" }, missing: ["0", "pâle"] } as const;
+      const expected = await gridOf("table.tsv.gz", options);
+      expect(await gridOf(name, options)).toEqual(expected);
+    },
+  );
+
   test("LZ4 data that unpacks to another size is refused", async () => {
     const bytes = bytesOf("long.feather");
     const sizeAt = bytes.indexOf(Uint8Array.of(0x04, 0x22, 0x4d, 0x18)) - 8;
@@ -97,6 +106,10 @@ describe("JSON", () => {
       ],
       [],
     ]);
+  });
+
+  test("durations of whole days are not dates in 1970", async () => {
+    expect(await gridOf("durations.json")).toEqual([["t"], [864e5], [2 * 864e5], [3 * 864e5]]);
   });
 });
 
@@ -185,6 +198,12 @@ describe("ARFF", () => {
       [null, "x"],
       [Number.POSITIVE_INFINITY, "x"],
     ]);
+  });
+
+  test("NA is a value only where an attribute allows it", async () => {
+    const listed = await read(`${HEAD.replace("{x y}", "{x NA}")}1,NA\n2,?`);
+    expect(listed.column("c")).toEqual(["NA", null]);
+    expect((await read(`${HEAD}1,x`)).columns[1].notation).toBeUndefined();
   });
 
   test("weights are left out with a warning", async () => {

@@ -55,16 +55,20 @@ async function readPath(path: string, options: ReadOptions): Promise<Table> {
     // A pipe, such as /dev/stdin, cannot be read by position.
     if (!stats.isFile()) return await readStream(file.createReadStream(), path, options);
     checkLimit("unpackedBytes", stats.size, "The file");
-    async function* chunks(): AsyncGenerator<Uint8Array> {
-      for (let position = 0; position < stats.size; ) {
-        const bytes = Buffer.allocUnsafe(Math.min(READ_BYTES, stats.size - position));
-        const { bytesRead } = await file.read(bytes, 0, bytes.length, position).catch(fail);
+    const readAt = async (start: number, most: number): Promise<Uint8Array<ArrayBuffer>> => {
+      const bytes = Buffer.allocUnsafeSlow(Math.min(most, stats.size - start));
+      for (let at = 0; at < bytes.length; ) {
+        const { bytesRead } = await file.read(bytes, at, bytes.length - at, start + at).catch(fail);
         if (bytesRead === 0) fail("it became shorter while it was read");
-        position += bytesRead;
-        yield bytes.subarray(0, bytesRead);
+        at += bytesRead;
       }
+      return new Uint8Array(bytes.buffer);
+    };
+    async function* chunks(): AsyncGenerator<Uint8Array> {
+      for (let start = 0; start < stats.size; start += READ_BYTES) yield readAt(start, READ_BYTES);
     }
-    return await read({ name: path, size: stats.size, chunks }, options);
+    const whole = (): Promise<Uint8Array<ArrayBuffer>> => readAt(0, stats.size);
+    return await read({ name: path, size: stats.size, chunks, whole }, options);
   } finally {
     await file.close();
   }

@@ -10,6 +10,8 @@ export interface Source {
   /** In bytes, where it is known beforehand. */
   readonly size?: number;
   chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+  /** Where the bytes can be had at once, without joining chunks. */
+  whole?(): Promise<Uint8Array<ArrayBuffer>>;
   /** Set once a stream has gone too far to start again. */
   readonly isSpent?: () => boolean;
 }
@@ -91,6 +93,7 @@ export async function bytesOf(
   source: Source,
   count = Number.POSITIVE_INFINITY,
 ): Promise<Uint8Array<ArrayBuffer>> {
+  if (source.whole && count === Number.POSITIVE_INFINITY) return source.whole();
   const chunks: Uint8Array[] = [];
   let length = 0;
   for await (const chunk of pieces(source, CHUNK_BYTES)) {

@@ -24,6 +24,7 @@ import {
   type ValueKind,
 } from "./read-cell.js";
 import { TextColumn } from "./text-column.js";
+import { cellAt, type TypedCells } from "./typed-cells.js";
 import { Units } from "./units.js";
 
 /** The character code of each convention's decimal mark. */
@@ -113,6 +114,24 @@ export class ColumnReader {
     else if (typeof cell === "bigint" && Number.isSafeInteger(Number(cell))) {
       this.#addValue("number", Number(cell), line);
     } else this.#addWritten(spellCell(cell), line);
+  }
+
+  /** Adds a whole column. Its cells are looked at only while they may have to be converted. */
+  addTyped(cells: TypedCells): void {
+    const { kind, values } = cells;
+    const isAsExpected = !this.#text && !this.#schema && (this.kind ?? kind) === kind;
+    if (kind !== "string" && isAsExpected && !values.every(Number.isNaN)) {
+      if (!this.kind) this.#begin(kind);
+      this.#values.adopt(values);
+      return;
+    }
+    for (let row = 0; row < values.length; row++) {
+      if (this.#text && kind === "string") {
+        this.#text.addCoded(cells, row);
+        return;
+      }
+      this.add(cellAt(cells, row), row + 1);
+    }
   }
 
   /** Whether the cells so far can be held only as text, so that they must be given again. */

@@ -10,7 +10,7 @@ export class NumberList {
   #expected: number;
   #full: Float64Array[] = [];
   #inFull = 0;
-  #page = NO_PAGE;
+  #page: Float64Array = NO_PAGE;
   #used = 0;
 
   /** Expecting too many costs little, since memory that is never written is never mapped. */
@@ -25,6 +25,13 @@ export class NumberList {
   push(value: number): void {
     if (this.#used === this.#page.length) this.#turnPage();
     this.#page[this.#used++] = value;
+  }
+
+  /** Takes the array as its numbers, in place of any that it had. */
+  adopt(values: Float64Array): void {
+    this.take();
+    this.#page = values;
+    this.#used = values.length;
   }
 
   /** All the numbers in one array. The list lets go of its pages and is empty afterwards. */

@@ -5,12 +5,15 @@ import type { ColumnReader } from "./column-reader.js";
 import type { Context } from "./context.js";
 import type { RawCell } from "./read-cell.js";
 import { TableReader } from "./table-reader.js";
+import type { TypedCells } from "./typed-cells.js";
+
+export type Cells = readonly unknown[] | TypedCells;
 
 /** A column of a format that is not read row by row. An empty name means that it has none. */
 export interface RawColumn {
   readonly name: string;
   /** Called when the column's turn comes, so that only one is held in this costly form. */
-  cells(): ArrayLike<unknown> | Promise<ArrayLike<unknown>>;
+  cells(): Cells | Promise<Cells>;
 }
 
 export interface RawTable {
@@ -36,9 +39,10 @@ export async function readColumns(
   for (const [j, column] of table.columns.entries()) {
     if (column.isIgnored) continue;
     const cells = await columns[j].cells();
-    if (cells.length !== rowCount) {
+    const { length } = "kind" in cells ? cells.values : cells;
+    if (length !== rowCount) {
       throw invalidFile(
-        `Column ${show(column.name)} has ${cells.length} values, but the file has ${rowCount} rows.`,
+        `Column ${show(column.name)} has ${length} values, but the file has ${rowCount} rows.`,
       );
     }
     const nested = Array.isArray(cells) ? cells.findIndex(isNested) : -1;
@@ -58,8 +62,11 @@ export async function readColumns(
   return table.finish(rowCount);
 }
 
-function feed(column: ColumnReader, cells: ArrayLike<unknown>, lines?: readonly number[]): void {
-  for (let i = 0; i < cells.length; i++) column.add(cells[i] as RawCell, lines ? lines[i] : i + 1);
+function feed(column: ColumnReader, cells: Cells, lines?: readonly number[]): void {
+  if ("kind" in cells) column.addTyped(cells);
+  else
+    for (let i = 0; i < cells.length; i++)
+      column.add(cells[i] as RawCell, lines ? lines[i] : i + 1);
 }
 
 /** Goes level by level and takes each object once a level, since a pickle can share them. */

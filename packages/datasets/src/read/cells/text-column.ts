@@ -6,6 +6,7 @@ import { Dictionary } from "./dictionary.js";
 import { valuesAmongMarkers } from "./missing-words.js";
 import { NumberList } from "./number-list.js";
 import { kindOfText, type RawCell, spellCell, type ValueKind } from "./read-cell.js";
+import type { CodedTexts } from "./typed-cells.js";
 
 /** A text column with no more than this share of words earns a warning. */
 const SUSPECT_SHARE = 0.2;
@@ -23,9 +24,20 @@ export class TextColumn {
   }
 
   addText(text: string, start: number, end: number, line: number): void {
-    const code = this.#spellings.codeOf(text, start, end);
-    if (code === this.#firstLines.length) this.#firstLines.push(line);
-    this.#codes.push(code);
+    this.#codes.push(this.#codeOf(text, start, end, line));
+  }
+
+  /** Adds the rows from `first` on, and looks each text up only once. */
+  addCoded({ values, texts }: CodedTexts, first: number): void {
+    const codes = new Int32Array(texts.length + 1).fill(-1);
+    for (let row = first; row < values.length; row++) {
+      const at = Number.isNaN(values[row]) ? texts.length : values[row];
+      if (codes[at] < 0) {
+        const text = texts[at] ?? "";
+        codes[at] = this.#codeOf(text, 0, text.length, row + 1);
+      }
+      this.#codes.push(codes[at]);
+    }
   }
 
   add(cell: RawCell, line: number): void {
@@ -57,6 +69,12 @@ export class TextColumn {
     }
     for (let i = 0; i < values.length; i++) values[i] = recoded[values[i]];
     return { name, kind: "string", values, categories };
+  }
+
+  #codeOf(text: string, start: number, end: number, line: number): number {
+    const code = this.#spellings.codeOf(text, start, end);
+    if (code === this.#firstLines.length) this.#firstLines.push(line);
+    return code;
   }
 
   /** Nearly all numbers, dates or booleans, with a few words, is more likely a mistake than text. */

@@ -1,6 +1,7 @@
 import { checkLimit, looseName, show } from "@sepal/linalg";
 import type { Table } from "../../table/table.js";
 import type { Context } from "../cells/context.js";
+import { declaredKinds } from "../cells/expectations.js";
 import { type RawCell, spellCell } from "../cells/read-cell.js";
 import { isNested, type RawColumn, readColumns } from "../cells/read-columns.js";
 import { readRows } from "../grid/read-grid.js";
@@ -139,9 +140,10 @@ function readSplit(
 /** Whether dictionaries in a dictionary are columns keyed by row, rather than records by name. */
 function areColumns(keys: readonly string[], dicts: readonly Dict[], context: Context): boolean {
   const inner = keysOf(dicts[0]);
-  const { kinds = {}, columns = [] } = context.options;
-  const expected = new Set([...Object.keys(kinds), ...columns].map(looseName));
-  const isExpected = (name: string): boolean => expected.has(looseName(name));
+  const kindOf = declaredKinds(context.options);
+  const listed = new Set(context.options.columns?.map(looseName));
+  const isExpected = (name: string): boolean =>
+    Boolean(kindOf(name)) || listed.has(looseName(name));
   if (keys.some(isExpected) !== inner.some(isExpected)) return keys.some(isExpected);
   if (areRowNumbers(keys) !== areRowNumbers(inner)) return areRowNumbers(inner);
   // A column holds one type of value, and a record usually several.

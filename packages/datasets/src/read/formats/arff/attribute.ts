@@ -1,4 +1,5 @@
 import { type ColumnKind, show, showList } from "@sepal/linalg";
+import { isMissing } from "@sepal/linalg/cells";
 import type { RawCell } from "../../cells/read-cell.js";
 import { invalidFile } from "../../source.js";
 import { dateReader } from "./date-pattern.js";
@@ -11,6 +12,8 @@ export interface Attribute {
   readonly zero: string | null;
   /** A value as a cell, or undefined if the attribute rules it out. */
   read(text: string): RawCell;
+  /** Whether a word such as NA may be one of its values. */
+  readonly allowsMarkers?: boolean;
   /** What the attribute allows, as a message puts it. */
   readonly rule?: string;
 }
@@ -35,7 +38,8 @@ export function attributeOf(text: string, line: number): Attribute {
 function namedType(type: string, pattern: string): Type | undefined {
   if (/^(?:numeric|real|integer)\b/.test(type))
     return { kind: "number", zero: "0", read: javaNumber };
-  if (type === "string") return { kind: "string", zero: null, read: asWritten };
+  if (type === "string")
+    return { kind: "string", zero: null, read: asWritten, allowsMarkers: true };
   if (type !== "date") return undefined;
   if (pattern === "") return { kind: "date", zero: null, read: asWritten };
   const timeOf = dateReader(pattern);
@@ -65,6 +69,7 @@ function nominalType(list: readonly string[]): Type {
     kind: values.every((value) => /^(?:true|false)$/i.test(value)) ? "boolean" : "string",
     zero: values[0] ?? null,
     read: (text) => (allowed.has(text) ? text : undefined),
+    allowsMarkers: values.some((value) => isMissing(value)),
     rule: `lists only ${showList(values)}`,
   };
 }

@@ -38,7 +38,8 @@ export async function readArff(source: Source, given: ReadOptions): Promise<Tabl
   const kindOf = declaredKinds(given);
   const options: ReadOptions = {
     ...given,
-    usualMissing: false,
+    // Only ? is missing here, but a model would remember that for files of other formats.
+    ...(attributes.some(({ allowsMarkers }) => allowsMarkers) && { usualMissing: false }),
     decimal: ".",
     kinds: Object.fromEntries(attributes.map(({ name, kind }) => [name, kindOf(name) ?? kind])),
   };

@@ -2,6 +2,7 @@ import { checkLimit } from "@sepal/linalg";
 import {
   type Batch,
   type Codec,
+  type Column,
   CompressionType,
   dateMillisecond,
   type Field,
@@ -12,14 +13,15 @@ import {
 } from "@uwdata/flechette";
 import { decompressZstd } from "hyparquet-compressors";
 import type { Table } from "../../../table/table.js";
-import { type RawTable, readColumns } from "../../cells/read-columns.js";
+import { type Cells, type RawTable, readColumns } from "../../cells/read-columns.js";
 import type { ReadOptions } from "../../read-options.js";
 import { bytesOf, decoding, type Source } from "../../source.js";
 import { withDictionariesFirst } from "./arrow-footer.js";
+import { codedTexts, fitsInStrings } from "./arrow-texts.js";
 import { unpackLz4Frame } from "./lz4.js";
 import { type Meaning, meaningOf } from "./meaning.js";
 import { withPandasIndex } from "./pandas-index.js";
-import { type Chunk, typedCells } from "./typed-cells.js";
+import { type Chunk, cellsFrom } from "./stored-values.js";
 
 type Unpack = (bytes: Uint8Array, size: number) => Uint8Array;
 
@@ -41,6 +43,8 @@ const STORED_AS_NUMBERS: readonly number[] = [
   Type.Duration,
 ];
 
+const TEXTS: readonly number[] = [Type.Utf8, Type.LargeUtf8, Type.Utf8View];
+
 export async function readArrow(source: Source, options: ReadOptions): Promise<Table> {
   const bytes = await bytesOf(source);
   const table = await decoding("Arrow", () => describe(bytes));
@@ -51,13 +55,18 @@ function describe(bytes: Uint8Array): RawTable {
   const table = withCodecs(() => tableFromIPC(withDictionariesFirst(bytes), AS_STORED));
   const columns = table.schema.fields.map((field, j) => ({
     name: field.name,
-    cells: () =>
-      decoding("Arrow", () => typedCells(table.getChildAt(j).data.map(chunkOf), meaningIn(field))),
+    cells: () => decoding("Arrow", () => cellsOf(field, table.getChildAt(j))),
   }));
   return withPandasIndex(
     { columns, rowCount: table.numRows },
     table.schema.metadata?.get("pandas"),
   );
+}
+
+function cellsOf(field: Field, { data, length }: Column<unknown>): Cells {
+  const isText = TEXTS.includes(field.type.typeId);
+  if (isText && data.every(fitsInStrings)) return codedTexts(data, length);
+  return cellsFrom(data.map(chunkOf), meaningIn(field));
 }
 
 /** Values that are stored once and repeated come through Flechette, which turns days to milliseconds. */

@@ -4,12 +4,14 @@ const HAS = { dictionary: 0x01, contentSize: 0x08, blockChecksums: 0x10 };
 const STORED_BLOCK = 0x80000000;
 const LENGTH_GOES_ON = 15;
 const SHORTEST_MATCH = 4;
-/** Up to this many bytes, a loop copies faster than a call. */
-const SHORT_COPY = 32;
+/** Short runs are copied this many bytes at a time. What spills over is overwritten by the next. */
+const STEP = 8;
+/** Beyond this many bytes, a call copies faster than a loop. */
+const SHORT_COPY = 128;
 
 /** Unpacks an LZ4 frame, which must hold exactly `size` bytes. Checksums are passed over. */
 export function unpackLz4Frame(frame: Uint8Array, size: number): Uint8Array {
-  const view = new DataView(frame.buffer, frame.byteOffset, frame.length);
+  const view = viewOf(frame);
   const flags = view.getUint8(4);
   if (view.getUint32(0, true) !== MAGIC || flags & HAS.dictionary) throw damaged();
   const output = new Uint8Array(size);
@@ -30,6 +32,7 @@ export function unpackLz4Frame(frame: Uint8Array, size: number): Uint8Array {
 
 /** A block alternates literal bytes with copies of earlier output, even of an earlier block's. */
 function unpackBlock(block: Uint8Array, output: Uint8Array, start: number): number {
+  const [source, target] = [viewOf(block), viewOf(output)];
   let to = start;
   for (let at = 0; ; ) {
     const token = block[at++];
@@ -39,8 +42,9 @@ function unpackBlock(block: Uint8Array, output: Uint8Array, start: number): numb
       while (block[at++] === 255);
     }
     if (!(at + literals <= block.length && to + literals <= output.length)) throw damaged();
-    if (literals > SHORT_COPY) output.set(block.subarray(at, at + literals), to);
-    else for (let i = 0; i < literals; i++) output[to + i] = block[at + i];
+    const hasRoom = at + literals + STEP <= block.length && to + literals + STEP <= output.length;
+    if (hasRoom && literals <= SHORT_COPY) copy(source, at, target, to, literals);
+    else output.set(block.subarray(at, at + literals), to);
     at += literals;
     to += literals;
     if (at === block.length) return to;
@@ -54,9 +58,25 @@ function unpackBlock(block: Uint8Array, output: Uint8Array, start: number): numb
     }
     const end = to + length + SHORTEST_MATCH;
     if (!(distance > 0 && distance <= to && end <= output.length)) throw damaged();
-    // Byte by byte, since a copy may overlap what it writes.
-    for (; to < end; to++) output[to] = output[to - distance];
+    // A copy from close behind reads what it has just written, so it goes byte by byte.
+    if (distance >= STEP / 2 && end + STEP <= output.length)
+      copy(target, to - distance, target, to, end - to);
+    else for (let i = to; i < end; i++) output[i] = output[i - distance];
+    to = end;
   }
+}
+
+function copy(source: DataView, from: number, target: DataView, to: number, count: number): void {
+  let i = 0;
+  do {
+    target.setInt32(to + i, source.getInt32(from + i, true), true);
+    target.setInt32(to + i + 4, source.getInt32(from + i + 4, true), true);
+    i += STEP;
+  } while (i < count);
+}
+
+function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 function damaged(): Error {

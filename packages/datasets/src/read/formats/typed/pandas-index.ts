@@ -1,4 +1,4 @@
-import type { RawColumn, RawTable } from "../../cells/read-columns.js";
+import type { Cells, RawColumn, RawTable } from "../../cells/read-columns.js";
 
 /** How pandas describes an index that counts in steps, of which it stores no values. */
 interface RangeIndex {
@@ -18,7 +18,11 @@ export function withPandasIndex(table: RawTable, metadata: string | undefined): 
     if (typeof level === "string") return columns.filter(({ name }) => name === level);
     const { name, start, step } = level;
     if (typeof name !== "string" || columns.some((column) => column.name === name)) return [];
-    return [{ name, cells: () => new Float64Array(rowCount).map((_, i) => start + i * step) }];
+    const cells = (): Cells => ({
+      kind: "number",
+      values: new Float64Array(rowCount).map((_, i) => start + i * step),
+    });
+    return [{ name, cells }];
   });
   return { rowCount, columns: [...new Set([...index, ...columns])] };
 }

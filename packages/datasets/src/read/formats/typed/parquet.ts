@@ -10,12 +10,12 @@ import {
 import { compressors } from "hyparquet-compressors";
 import type { Table } from "../../../table/table.js";
 import type { Context } from "../../cells/context.js";
-import { type RawTable, readColumns } from "../../cells/read-columns.js";
+import { type Cells, type RawTable, readColumns } from "../../cells/read-columns.js";
 import type { ReadOptions } from "../../read-options.js";
 import { bytesOf, decoding, type Source } from "../../source.js";
 import { DAYS, type Meaning, meaningOf } from "./meaning.js";
 import { withPandasIndex } from "./pandas-index.js";
-import { type Chunk, typedCells } from "./typed-cells.js";
+import { type Chunk, cellsFrom } from "./stored-values.js";
 
 const TICKS_PER_SECOND: Record<string, number> = { MILLIS: 1e3, MICROS: 1e6, NANOS: 1e9 };
 
@@ -33,7 +33,7 @@ function describe(file: ArrayBuffer, context: Context): RawTable {
     metadata.key_value_metadata?.find(({ key }) => key === wanted)?.value;
   const fields = arrowFields(noted("ARROW:schema"), context);
 
-  const cellsOf = async (element: SchemaElement): Promise<ArrayLike<unknown>> => {
+  const cellsOf = async (element: SchemaElement): Promise<Cells> => {
     const field = fields?.find(({ name }) => name === element.name);
     const meaning = element.repetition_type === "REPEATED" ? undefined : meaningIn(element, field);
     const isBytes = !meaning && !element.converted_type && !element.logical_type;
@@ -53,7 +53,7 @@ function describe(file: ArrayBuffer, context: Context): RawTable {
     const chunks = read
       .sort((a, b) => a.rowStart - b.rowStart)
       .map(({ columnData }) => ({ values: columnData }));
-    return typedCells(isBytes && !fields ? chunks.map(asTextIfValid) : chunks, meaning);
+    return cellsFrom(isBytes && !fields ? chunks.map(asTextIfValid) : chunks, meaning);
   };
   const columns = parquetSchema(metadata).children.map(({ element }) => ({
     name: element.name,

@@ -1,4 +1,5 @@
 import type { RawCell } from "../../cells/read-cell.js";
+import type { Cells } from "../../cells/read-columns.js";
 import type { Meaning } from "./meaning.js";
 
 /** A run of a column's stored values. One is missing if it is null, or its bit in `validity` is 0. */
@@ -12,42 +13,36 @@ const WORD = 2 ** 32;
 const LATEST_TIME = 8.64e15;
 
 /** The cells that stored values stand for. Durations are in milliseconds, as dates are. */
-export function typedCells(
-  chunks: readonly Chunk[],
-  meaning: Meaning | undefined,
-): ArrayLike<unknown> {
+export function cellsFrom(chunks: readonly Chunk[], meaning: Meaning | undefined): Cells {
   if (meaning === undefined) return joined(chunks);
   if (meaning.is === "decimal") return decimals(joined(chunks), meaning.scale);
-  if (meaning.is === "number" || meaning.is === "boolean") {
-    const values = numbersOf(chunks);
-    const isRounded =
-      chunks.some(holdsBigInts) &&
-      values.some((value) => Math.abs(value) > Number.MAX_SAFE_INTEGER);
-    return isRounded ? joined(chunks) : boxed(meaning.is, values);
-  }
+  if (meaning.is === "instant" || meaning.is === "period")
+    return { kind: "date", values: timesOf(chunks, meaning) };
+  const values = numbersOf(chunks);
   if (meaning.is === "duration") {
-    const perMillisecond = meaning.ticksPerSecond / 1000;
-    return boxed(
-      "number",
-      numbersOf(chunks).map((ticks) =>
-        perMillisecond < 1 ? ticks * 1000 : ticks / perMillisecond,
-      ),
-    );
+    const [factor, divisor] = toMilliseconds(meaning.ticksPerSecond);
+    return { kind: "number", values: values.map((ticks) => (ticks * factor) / divisor) };
   }
-  return boxed("date", timesOf(chunks, meaning));
+  return chunks.some(holdsBigInts) && mayBeRounded(values)
+    ? joined(chunks)
+    : { kind: meaning.is, values };
 }
 
-function boxed(kind: string, values: Float64Array): ArrayLike<unknown> {
-  if (kind === "number") return values;
-  return Array.from(values, (value) =>
-    Number.isNaN(value) ? null : kind === "date" ? new Date(value) : value === 1,
-  );
+/** Both are whole, so that neither step rounds more than it must. */
+function toMilliseconds(ticksPerSecond: number): [factor: number, divisor: number] {
+  return [Math.max(1, 1000 / ticksPerSecond), Math.max(1, ticksPerSecond / 1000)];
+}
+
+function mayBeRounded(values: Float64Array): boolean {
+  for (let i = 0; i < values.length; i++)
+    if (Math.abs(values[i]) > Number.MAX_SAFE_INTEGER) return true;
+  return false;
 }
 
 function timesOf(chunks: readonly Chunk[], meaning: Meaning): Float64Array {
-  const ticks = "ticksPerSecond" in meaning ? meaning.ticksPerSecond : 1000;
-  const times = numbersOf(chunks, Math.max(1, ticks / 1000));
-  const factor = Math.max(1, 1000 / ticks);
+  const [factor, divisor] =
+    meaning.is === "instant" ? toMilliseconds(meaning.ticksPerSecond) : [1, 1];
+  const times = numbersOf(chunks, divisor);
   const startOf = meaning.is === "period" ? meaning.startOf : undefined;
   for (let i = 0; i < times.length; i++) {
     const time = startOf ? startOf(times[i]) : times[i] * factor;
@@ -89,8 +84,9 @@ function numbersOf(chunks: readonly Chunk[], divisor = 1): Float64Array {
     const part = numbers.subarray(at, at + values.length);
     at += values.length;
     if (values instanceof BigInt64Array) setLongs(part, values, divisor);
-    else if (Array.isArray(values) || values instanceof BigUint64Array)
-      setEach(part, values, divisor);
+    else if (holdsBigInts({ values }))
+      setBigInts(part, values as ArrayLike<bigint | null>, divisor);
+    else if (Array.isArray(values)) setEach(part, values);
     else part.set(values as ArrayLike<number>);
     if (!validity) continue;
     for (let i = 0; i < part.length; i++) if (!isPresent(validity, i)) part[i] = Number.NaN;
@@ -113,15 +109,22 @@ function setLongs(numbers: Float64Array, longs: BigInt64Array, divisor: number):
   }
 }
 
-function setEach(numbers: Float64Array, values: ArrayLike<unknown>, divisor: number): void {
+function setBigInts(
+  numbers: Float64Array,
+  values: ArrayLike<bigint | null>,
+  divisor: number,
+): void {
   const by = BigInt(divisor);
   for (let i = 0; i < numbers.length; i++) {
-    const value = values[i] ?? Number.NaN;
-    numbers[i] =
-      divisor > 1 && typeof value === "bigint"
-        ? Number(value / by) - Number(value % by < 0n)
-        : Number(value);
+    const value = values[i];
+    if (value === null) numbers[i] = Number.NaN;
+    else numbers[i] = divisor === 1 ? Number(value) : Number(value / by) - Number(value % by < 0n);
   }
+}
+
+function setEach(numbers: Float64Array, values: readonly unknown[]): void {
+  for (let i = 0; i < numbers.length; i++)
+    numbers[i] = values[i] === null ? Number.NaN : Number(values[i]);
 }
 
 /** Whole numbers keep all their digits, since they may be ids. Any other is rounded once. */
