@@ -62,9 +62,6 @@ importers:
       '@sepal/models':
         specifier: workspace:^
         version: link:../../packages/models
-      linkedom:
-        specifier: ^0.18.15
-        version: 0.18.15
 
   apps/iris-cli:
     devDependencies:
@@ -101,6 +98,9 @@ importers:
 
   packages/cli:
     dependencies:
+      '@observablehq/plot':
+        specifier: ^0.6.19
+        version: 0.6.19
       '@sepal/datasets':
         specifier: workspace:^
         version: link:../datasets
@@ -119,6 +119,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      linkedom:
+        specifier: ^0.18.15
+        version: 0.18.15
     devDependencies:
       '@types/cli-progress':
         specifier: ^3.11.6

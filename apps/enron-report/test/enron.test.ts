@@ -1,19 +1,32 @@
+import {
+  type Analysis,
+  type Context,
+  contextOf,
+  type Report,
+  renderPage,
+  renderRanking,
+  renderText,
+} from "@sepal/cli/report";
 import { Table } from "@sepal/datasets";
 import { loadEnron } from "@sepal/datasets/node";
 import { describe, expect, test } from "vitest";
+import { analyseQuickly, OPTIONS } from "../../../packages/cli/test/report/running.js";
 import { dataTest, edgeCase, expectClose, type Json, reference } from "../../../testing/index.js";
-import { replayRuns } from "../dist/analysis/runs.js";
-import { renderPage } from "../dist/page/page.js";
-import type { Run } from "../dist/report.js";
-import { renderScores } from "../dist/scores.js";
-import { enronStudy, firmStudy } from "../dist/study/enron.js";
-import { ENRON_REPLAY } from "../dist/study/enron-replay.js";
-import { metricsFor } from "../dist/study/metrics.js";
+import { replayStudy } from "../dist/replay/replay.js";
+import type { ReplayedStudy, Run } from "../dist/replay/results.js";
+import { replayRuns } from "../dist/replay/runs.js";
+import { enronInput, firmInput } from "../dist/study/enron.js";
+import { ENRON_STUDY } from "../dist/study/enron-replay.js";
 import { inNameOrder, withAnyValue } from "../dist/study/rows.js";
-import { renderText } from "../dist/terminal.js";
-import { analyseQuickly } from "./running.js";
 
 const expected = reference("enron");
+
+function jsonOf({
+  report,
+  supplement,
+}: Analysis): Report & { replay: Run[]; study?: ReplayedStudy } {
+  return { ...report, replay: [], ...supplement?.json };
+}
 
 function expectReferenceRuns(runs: readonly Run[]): void {
   expect(runs.map(({ id }) => id)).toEqual(expected.runs.map(({ id }: Json) => id));
@@ -55,7 +68,8 @@ dataTest(
   "the Enron table gives the reference's runs, rankings and honest estimate",
   async (pathOf) => {
     const data = await loadEnron({ path: pathOf("final_project_dataset.pkl") });
-    const { report, everyRow } = await analyseQuickly(enronStudy(data));
+    const analysis = await analyseQuickly(enronInput(data));
+    const [report, { everyRow }] = [jsonOf(analysis), analysis];
     expectReferenceRuns(report.replay);
     [expected.fScores.first, expected.fScores.withRatio].forEach(({ rows, scores }, at) => {
       const ranking = report.features[at];
@@ -71,31 +85,29 @@ dataTest(
     expectClose(report.study?.shortcuts[0].avoided.f1, 0.327, 5e-4);
     expect(report.study?.grids.map(({ candidates }) => candidates)).toEqual([40, 72, 4680, 30]);
     expect(everyRow).toHaveLength(143);
-    expect(renderPage(report) + JSON.stringify(report)).not.toMatch(/@enron|\[address\]/);
+    expect(renderPage(analysis) + JSON.stringify(report)).not.toMatch(/@enron|\[address\]/);
     const wrongSums = report.data.audit.filter(({ kind }) => kind === "wrong-sums");
     expect(wrongSums[0].message).toMatch(/for BELFER ROBERT, BHATNAGAR SANJAY\.$/);
   },
 );
 
-dataTest("the CSV whose gaps are zeros gives the same runs", async (pathOf) => {
-  const study = enronStudy(await loadEnron({ path: pathOf("enron-zero-filled.csv") }));
-  const protocol = study.protocol({ rows: 143, columns: 16, rare: 18 }, { seed: 42 });
-  const context = { study, protocol, seed: 42, metric: "f2", metrics: metricsFor(true) } as const;
-  expectReferenceRuns((await replayRuns(context, ENRON_REPLAY, () => {})).map(({ run }) => run));
+dataTest("the CSV whose missing values are zeros gives the same runs", async (pathOf) => {
+  const data = await loadEnron({ path: pathOf("enron-zero-filled.csv") });
+  const context = contextOf(enronInput(data), OPTIONS);
+  expectReferenceRuns((await replayRuns(context, ENRON_STUDY, () => {})).map(({ run }) => run));
 });
 
 describe("the fictional firm", async () => {
-  const grids = ENRON_REPLAY.grids.filter(({ model }) => model !== "forest");
-  const firm = firmStudy();
-  const { report, everyRow } = await analyseQuickly(
-    { ...firm, replay: firm.replay && { ...firm.replay, grids } },
-    { folds: 10 },
-  );
+  const grids = ENRON_STUDY.grids.filter(({ model }) => model !== "forest");
+  const supplement = (context: Context): ReturnType<typeof replayStudy> =>
+    replayStudy(context, { ...ENRON_STUDY, grids, isPublished: false });
+  const analysis = await analyseQuickly({ ...firmInput(), supplement }, { folds: 10 });
+  const [report, { everyRow }] = [jsonOf(analysis), analysis];
   const outputs = [
-    renderPage(report),
-    renderText(report),
+    renderPage(analysis),
+    renderText(analysis),
     JSON.stringify(report),
-    renderScores(report, everyRow),
+    renderRanking(analysis),
   ];
 
   test("is called fictional in every output, with no published figure and no address", () => {

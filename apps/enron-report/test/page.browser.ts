@@ -1,26 +1,26 @@
 // The page in a real Chromium. `.ci/run` runs this, and `npm test` does not.
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium, type Page } from "playwright-core";
 import { afterAll, expect, test } from "vitest";
-import { claims, enronReport, temporaryFolder } from "./running.js";
+import { claims } from "../../../packages/cli/test/report/running.js";
+import { enronWorkspace } from "./workspace.js";
 
 const SCRIPT = "<script>alert(1)</script>";
 const IMAGE = '"><img src=x onerror=alert(1)>';
 const FORMULA = "=1+1";
 
-const folder = temporaryFolder();
 const executablePath =
   process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
 const browser = await chromium.launch({ executablePath });
 afterAll(() => browser.close());
+const workspace = enronWorkspace();
 
 /** Writes a report and opens it. It must log nothing, fetch nothing and fit every width. */
 async function open(...words: string[]): Promise<Page> {
-  expect(enronReport(folder, ...words).status).toBe(0);
-  const url = pathToFileURL(join(folder, "enron-report.html")).href;
+  await workspace.output(words);
+  const url = pathToFileURL(join(workspace.folder, "enron-report.html")).href;
   const page = await browser.newPage();
   const events: string[] = [];
   page.on("console", (message) => events.push(message.text()));
@@ -52,7 +52,7 @@ test("names, labels and headers stay text in the page, the charts and the CSV", 
     [SCRIPT]: age,
     [IMAGE]: outcome === "fraud" ? SCRIPT : FORMULA,
   }));
-  writeFileSync(join(folder, "odd.json"), JSON.stringify(records));
+  workspace.write("odd.json", JSON.stringify(records));
   const page = await open(
     "--data",
     "odd.json",
@@ -73,7 +73,7 @@ test("names, labels and headers stay text in the page, the charts and the CSV", 
   expect(await page.locator("svg text").allTextContents()).toEqual(
     expect.arrayContaining([SCRIPT, FORMULA]),
   );
-  const csv = readFileSync(join(folder, "s.csv"), "utf8");
+  const csv = workspace.read("s.csv");
   expect(csv).toContain(`,'${FORMULA},`);
   expect(csv).not.toMatch(/(^|,)"?[=+@-]/m);
 });

@@ -1,72 +1,16 @@
 import { expect, test } from "vitest";
-import type { Difference, Honest, ReplayedStudy, Report } from "../dist/report.js";
-import { answerText, cautions, headline } from "../dist/wording/answer.js";
-import { auditText } from "../dist/wording/data.js";
-import { percent, signed } from "../dist/wording/format.js";
-import { controlText } from "../dist/wording/honest.js";
-import { gridsText, shortcutsText } from "../dist/wording/replay.js";
-import { analyseQuickly, claims, studyOf } from "./running.js";
-
-const { report } = await analyseQuickly(studyOf(claims()), { folds: 2 });
-
-function withHonest(changes: Partial<Honest>): Report {
-  return { ...report, honest: { ...report.honest, ...changes } };
-}
-
-function difference(value: number, margin: number): Difference {
-  return { first: 0.4 + value, second: 0.4, value, interval: [value - margin, value + margin] };
-}
-
-test("the headline turns rates into rows of the table", () => {
-  expect(headline(withHonest({ recall: 0.75, specificity: 0.9 }))).toBe(
-    "The model finds about 9 of the 12 rows with outcome = fraud, and wrongly flags about 4 of the 36 others.",
-  );
-});
-
-test.each([
-  [0.2, 0.1, "Its F1 of 0.60 is clearly better than flagging every row (0.40)."],
-  [0.05, 0.1, "but by no more than chance could explain."],
-  [0, 0.1, "is no better than flagging every row"],
-  [-0.2, 0.1, "is clearly worse than flagging every row"],
-])(
-  "a gain over the baseline of %d, give or take %d, is called what it is",
-  (value, margin, words) => {
-    expect(answerText(withHonest({ gain: difference(value, margin) }))[0]).toContain(words);
-  },
-);
-
-test("a result that shuffled labels can match is doubted beside the answer", () => {
-  const [weak, strong] = [0.3, 0.05].map((pValue) =>
-    withHonest({ control: { ...report.honest.control, pValue } }),
-  );
-  expect(cautions(weak)).toEqual([expect.stringContaining("rule out chance (p = 0.30)")]);
-  expect(controlText(weak)).toContain("cannot be told from chance");
-  expect(cautions(strong)).toEqual([]);
-});
-
-test("a control that fails on a small sample casts no doubt on a clear result from the whole table", () => {
-  const { control, intervals } = report.honest;
-  const sampled = withHonest({
-    control: { ...control, rows: 20, pValue: 0.3 },
-    intervals: { ...intervals, precision: [0.5, 0.6] },
-  });
-  expect(cautions(sampled)).toEqual([]);
-  expect(controlText(sampled)).toContain("so on this sample the result cannot be told from chance");
-});
-
-test("an audit with nothing to say says so", () => {
-  expect(auditText({ ...report, data: { ...report.data, audit: [] } })[0]).toMatch(
-    /^The audit found no/,
-  );
-});
+import type { ReplayedStudy } from "../dist/replay/results.js";
+import { gridsText, shortcutsText } from "../dist/replay/wording.js";
 
 test.each([
   [-0.01, 0.1, "None of the 1 shortcuts raised F1"],
   [0.05, 0.1, "0.050, came from peeking. No gain is beyond what chance could explain."],
   [0.05, 0.01, "The gain is beyond chance for peeking."],
 ])("a shortcut that adds %d, give or take %d, is called what it is", (value, margin, words) => {
-  const shortcuts = [{ title: "Peeking", inflation: difference(value, margin) }];
-  expect(shortcutsText({ shortcuts } as ReplayedStudy)).toContain(words);
+  const shortcuts = [
+    { title: "Peeking", inflation: { value, interval: [value - margin, value + margin] } },
+  ];
+  expect(shortcutsText({ shortcuts } as unknown as ReplayedStudy)).toContain(words);
 });
 
 test.each([
@@ -75,13 +19,4 @@ test.each([
 ])("a recall of %d by F1, against 0.3 by accuracy, settles the question", (recall, words) => {
   const grids = [{ model: "tree", byAccuracy: { recall: 0.3 }, byF1: { recall } }];
   expect(gridsText({ grids } as ReplayedStudy)).toContain(words);
-});
-
-test("rounding turns nothing into none or all, and gives zero no sign", () => {
-  expect([0, 0.002, 0.9998, 1].map(percent)).toEqual(["0%", "0.2%", "99.98%", "100%"]);
-  expect([-0.0001, 0.0001, 0.25].map((value) => signed(value))).toEqual([
-    "0.000",
-    "0.000",
-    "+0.250",
-  ]);
 });

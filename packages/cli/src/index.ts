@@ -9,6 +9,8 @@ export { type Labels, labelsIn } from "./input/labels.js";
 export { checkFinite, type Problem, type ProblemOptions, toProblem } from "./input/to-problem.js";
 export type { Preset, Recipe } from "./preset.js";
 export { createProgram, runProgram } from "./program.js";
+export { defineReport } from "./report/command.js";
+export type { ReportFlags, ReportPreset } from "./report/flags.js";
 export { count, note, print, printJson, write } from "./terminal/output.js";
 export { withProgress } from "./terminal/progress.js";
 export { threadsOption, withPool } from "./threads.js";

@@ -1,8 +1,9 @@
 import { addTableCommands } from "./commands/index.js";
 import { createProgram, runProgram } from "./program.js";
+import { addReportCommand } from "./report/command.js";
 
 // The bundle that runs is two folders below the manifest.
 const program = createProgram("sepal", new URL("../../package.json", import.meta.url));
-addTableCommands(program);
+addReportCommand(addTableCommands(program));
 
 await runProgram(program);

@@ -1,6 +1,6 @@
 // The published study of the Enron table: its runs, its grids and the figures that it reported.
 import { enronColumns } from "@sepal/datasets";
-import type { GridPlan, RankingPlan, Replay, RunGroup, ShortcutPlan } from "./study.js";
+import type { ReplayedGrid, ReplayedRanking, ReplayedShortcut, RunGroup, Study } from "./study.js";
 
 /** These count mail to and from persons of interest, so they are computed from the labels. */
 export const FROM_LABEL: readonly string[] = [
@@ -25,7 +25,7 @@ const FIVE_MODELS = "Five models on three features";
 const RATIO = { name: "bonus_salary", of: "bonus", to: "salary", against: FIVE_MODELS };
 const SEEDS = [0, 10, 23, 36, 42];
 
-const RANKINGS: RankingPlan[] = [
+const RANKINGS: ReplayedRanking[] = [
   {
     title: "The columns as given",
     features: ALL_FEATURES,
@@ -132,7 +132,7 @@ function range(first: number, last: number): number[] {
   return Array.from({ length: last - first + 1 }, (_, step) => first + step);
 }
 
-const GRIDS: GridPlan[] = [
+const GRIDS: ReplayedGrid[] = [
   {
     model: "tree",
     grid: { maxDepth: range(5, 14), minSamplesLeaf: range(1, 4) },
@@ -179,7 +179,7 @@ const GRIDS: GridPlan[] = [
 
 const FAIRLY_PICKED = { model: "naiveBayes", best: 3, of: FAIR_FEATURES } as const;
 
-const SHORTCUTS: ShortcutPlan[] = [
+const SHORTCUTS: ReplayedShortcut[] = [
   {
     title: "Picking three features on the whole table",
     remedy: "naive Bayes, with the three picked inside each split",
@@ -206,7 +206,7 @@ const SHORTCUTS: ShortcutPlan[] = [
   },
 ];
 
-export const ENRON_REPLAY: Replay = {
+export const ENRON_STUDY: Study = {
   isPublished: true,
   features: TOP_THREE,
   ratio: RATIO,

@@ -10,7 +10,7 @@ export function inNameOrder(names: readonly string[], except: readonly string[] 
     .sort((a, b) => compareText(names[a], names[b]));
 }
 
-/** Those of `rows` that have something other than a gap or a zero in one of the columns. */
+/** Those of `rows` that have something other than a missing value or a zero in one of the columns. */
 export function withAnyValue(
   table: Table,
   rows: readonly number[],

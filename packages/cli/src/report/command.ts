@@ -1,0 +1,92 @@
+// The command and its flags. The rest loads only when it runs.
+import { type Command, Option } from "commander";
+import { repeated, wholeNumber } from "../flags/parsers.js";
+import { addReadFlags } from "../flags/read-flags.js";
+import { addSplitFlags, forceOption } from "../flags/shared.js";
+import { threadsOption } from "../threads.js";
+import type { ReportFlags, ReportPreset } from "./flags.js";
+import { METRIC_TITLES } from "./metric-names.js";
+
+const DEFAULT_SEED = 42;
+const MAX_FOLDS = 10_000;
+
+/** These change where a result goes and how soon, but not the result. */
+const INCIDENTAL = ["out", "scores", "save-model", "force", "json", "threads", "version"];
+
+const EXAMPLES = [
+  "--data titanic.csv --target Survived",
+  "--data claims.xlsx --target outcome --positive fraud --id claim \\\n      --drop-row TOTAL --metric f2 --scores ranking.csv --save-model model.json",
+];
+
+function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** Collects, as they are parsed, the words of a command that gives the same result. */
+function recordCommand(command: Command, name: string): string[] {
+  const words = [name];
+  for (const option of command.options) {
+    if (INCIDENTAL.includes(option.name())) continue;
+    command.on(`option:${option.name()}`, (value?: string) => {
+      words.push(`--${option.name()}`, ...(value === undefined ? [] : [quoted(value)]));
+    });
+  }
+  return words;
+}
+
+/** Makes a command write reports. With a preset, it needs no table. */
+export function defineReport(command: Command, preset?: ReportPreset): Command {
+  const name = [command.parent?.name(), command.name()].filter(Boolean).join(" ");
+  const needed = (flags: string, description: string): Option =>
+    new Option(flags, description).makeOptionMandatory(!preset);
+  command
+    .optionsGroup("Your table:")
+    .addOption(needed("--data <file>", "the table"))
+    .addOption(needed("--target <column>", "the label, which has two values"))
+    .option("--positive <value>", "the value to look for (default: true, 1 or yes, else the rarer)")
+    .option("--id <column>", "what names the rows (default: a column of ids, else row numbers)")
+    .option("--drop <column>", "a column to leave out (repeatable)", repeated(String))
+    .option("--drop-row <id>", "a row to leave out (repeatable)", repeated(String));
+  addSplitFlags(command)
+    .optionsGroup("Estimating:")
+    .addOption(
+      new Option("--metric <name>", "what to choose by (default for your table: f1)").choices(
+        Object.keys(METRIC_TITLES),
+      ),
+    )
+    .option(
+      "--folds <count>",
+      "splits to score on (default for your table: by size)",
+      wholeNumber(2, MAX_FOLDS),
+    )
+    .option(
+      "--seed <number>",
+      "seeds every split and model",
+      wholeNumber(0, 2 ** 32 - 1),
+      DEFAULT_SEED,
+    )
+    .addOption(threadsOption())
+    .optionsGroup("Output:")
+    .option("--out <file>", "where to write the page", `${name.replace(" ", "-")}.html`)
+    .option("--scores <file>", "write the whole ranking as CSV")
+    .option("--save-model <file>", "save the final model, for sepal predict and loadModel")
+    .addOption(forceOption())
+    .option("--json", "print the result as JSON in place of text")
+    .addHelpText(
+      "after",
+      ["\nExamples:", ...EXAMPLES.map((line) => `${name} ${line}`)].join("\n  "),
+    );
+  const words = recordCommand(addReadFlags(command), name);
+  return command.action(async (flags: ReportFlags) => {
+    const { runReport } = await import("./run.js");
+    const version = (command.parent ?? command).version() as string;
+    await runReport(flags, { command: words.join(" "), version }, preset);
+  });
+}
+
+/** Gives a program `report`. */
+export function addReportCommand(program: Command): Command {
+  const summary = "find the rare cases in a table, and write it up as a page";
+  defineReport(program.command("report").description(summary));
+  return program;
+}

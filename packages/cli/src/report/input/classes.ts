@@ -1,0 +1,52 @@
+// The two values of a user's label, and which of them to look for.
+
+import { looseName, SepalError, show, showList } from "@sepal/linalg";
+import type { Label } from "@sepal/models";
+import { count } from "../../terminal/output.js";
+
+/** One row to test on, one to choose by and one to learn from, with one to spare. */
+const MIN_CLASS_ROWS = 4;
+
+/** Labels that mean "this is one of them", and their opposites. */
+const YES = ["true", "1", "yes", "y", "positive"];
+const NO = ["false", "0", "no", "n", "negative", "-1"];
+
+/** The two classes, the rarer first. */
+export function twoClasses(y: readonly Label[], target: string): [Label, Label] {
+  const sizes = new Map<Label, number>();
+  for (const label of y) sizes.set(label, (sizes.get(label) ?? 0) + 1);
+  const classes = [...sizes].sort(([a, aRows], [b, bRows]) => aRows - bRows || (a < b ? 1 : -1));
+  if (classes.length !== 2) {
+    const list = showList(classes, ([label, rows]) => `${show(label)} (${count(rows, "row")})`);
+    throw new SepalError(
+      "invalid-input",
+      `The report needs a label with two values, but ${show(target)} has ${classes.length}: ${list}. Remove stray rows with --drop-row, or use sepal train for more classes.`,
+    );
+  }
+  const [[rare, rows], [common]] = classes;
+  if (rows < MIN_CLASS_ROWS) {
+    throw new SepalError(
+      "invalid-input",
+      `${show(target)} is ${show(rare)} in only ${count(rows, "row")}. It takes at least ${MIN_CLASS_ROWS} of each class to learn from some and test on others.`,
+    );
+  }
+  return [rare, common];
+}
+
+export function findPositive(classes: readonly Label[], target: string, named?: string): Label {
+  const among = (words: readonly string[]): Label | undefined =>
+    classes.find((label) => words.includes(looseName(String(label))));
+  if (named === undefined) return among(YES) ?? classes[0];
+  const word = looseName(named);
+  // A reader turns "True" and "1.0" into values that are spelt otherwise.
+  const synonyms = [YES, NO].find((words) => words.includes(word)) ?? [];
+  const found =
+    among([word]) ??
+    classes.find((label) => label === Number(word || Number.NaN)) ??
+    among(synonyms);
+  if (found !== undefined) return found;
+  throw new SepalError(
+    "invalid-option",
+    `--positive is ${show(named)}, but the values of ${show(target)} are ${showList(classes)}.`,
+  );
+}

@@ -1,0 +1,48 @@
+import { createHash } from "node:crypto";
+import { Table } from "@sepal/datasets";
+import { loadModel } from "@sepal/models";
+import { expect, test } from "vitest";
+import { Workspace } from "../workspace.js";
+import { claims } from "./running.js";
+
+const csv = Table.fromRecords(claims()).toCsv();
+const TABLE = ["report", "--data", "my claims.csv", "--target", "outcome", "--folds", "2"];
+const workspace = new Workspace({ "my claims.csv": csv, "notes.txt": "mine" });
+
+test("one run writes the page, the ranking and the model, and JSON that threads do not change", async () => {
+  const words = [...TABLE, "--json", "--scores", "s.csv", "--save-model", "m.json"];
+  const one = await workspace.output([...words, "--threads", "1"]);
+  // It replaces its own three files.
+  expect(await workspace.output([...words, "--threads", "2"])).toBe(one);
+  expect(JSON.parse(one)).toMatchObject({
+    honest: { rows: 48, splits: 2, precision: expect.any(Number), f2: expect.any(Number) },
+    method: {
+      sha256: createHash("sha256").update(csv).digest("hex"),
+      command: "sepal report --data 'my claims.csv' --target outcome --folds 2",
+    },
+  });
+  expect(workspace.read("sepal-report.html")).toMatch(/^<!doctype html>/);
+  const lines = workspace.read("s.csv").trimEnd().split("\n");
+  expect([lines[0], lines.length]).toEqual(["rank,row,id,label,score,drivers", 49]);
+  const fresh = [2500, 300].map((amount) => ({
+    ...claims()[0],
+    amount,
+    age: null,
+    region: "west",
+  }));
+  expect(loadModel(workspace.read("m.json")).predict(fresh)).toEqual(["fraud", "honest"]);
+});
+
+test.each([
+  [["--scores", TABLE[2]], /it is the input/],
+  [["--out", "notes.txt"], /is not a report.*--force/],
+  [["--scores", "notes.txt"], /is not a ranking/],
+  [["--save-model", "notes.txt"], /is not a saved model/],
+  [["--out", "nowhere/page.html"], /'nowhere' does not exist/],
+  [["--out", "a", "--scores", "./a"], /--out and --scores both name/],
+  [["--drop-row", "ann@mail.example"], /--drop-row '\[address\]' matches no row/],
+  [["--drop", "outcome"], /so --drop cannot name it/],
+])("%j is refused in one line, before any work", async (words, message) => {
+  expect(await workspace.refusal([...TABLE, ...words])).toMatch(message);
+  expect([TABLE[2], "notes.txt"].map((name) => workspace.read(name))).toEqual([csv, "mine"]);
+});
