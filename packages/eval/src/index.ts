@@ -68,12 +68,10 @@ export {
   type LaterRowsCheck,
   type LaterRowsOptions,
 } from "./problem/later-rows.js";
+export { findModelName, MODEL_NAMES, type ModelName } from "./problem/model-names.js";
 export { type Problem, type ProblemOptions, subsetOf, toProblem } from "./problem/problem.js";
 export {
-  findModelName,
   fromRecipe,
-  MODEL_NAMES,
-  type ModelName,
   modelNamesFor,
   type Recipe,
   recipeFor,

@@ -87,6 +87,7 @@ describe("columns", () => {
     ["one with a blank for no", "labelCopies", { c: (row) => (coin(row) === "no" ? null : "x") }],
     ["a logarithm", "labelCopies", { c: (row) => -Math.log(price(row)), y: price }],
     ["a rounded target", "labelCopies", { c: (row) => Math.round(price(row) / 10), y: price }],
+    ["named addresses", "addresses", { c: (row) => `Ann Lee <ann.lee${row % 6}@example.com>` }],
     ["addresses", "addresses", { c: (row) => `user${row % 6}@example.com` }],
   ])("%s is left out, unless it is asked for", (_, reason, cells) => {
     const problem = problemWith(cells);
@@ -111,6 +112,12 @@ describe("columns", () => {
   ])("%s stays", (_, cells) => {
     const problem = problemWith(cells);
     expect([featuresOf(problem).length, problem.groups]).toEqual([2, undefined]);
+  });
+
+  test("keep how their cells were written", async () => {
+    const table = await readTable(new Blob(["mass;y\n1,5 kg;a\n2,5 kg;b\n3,5 kg;\n"]));
+    expect(table.columns[0].notation).toBeDefined();
+    expect(toProblem(table).X.columns[0].notation).toEqual(table.columns[0].notation);
   });
 
   test("warnings count rows from 1, as the file does", () => {

@@ -2,7 +2,7 @@
 import type { Column } from "@sepal/linalg";
 import { idHintOf, namesQuantity } from "./names.js";
 import { isWhole, type Profile } from "./profile.js";
-import { isFreeText } from "./text-columns.js";
+import { holdsFreeText } from "./text-columns.js";
 
 /** The share of cells that must be distinct. Real ids repeat a little, as rows get entered twice. */
 const MIN_DISTINCT_SHARE = 0.9;
@@ -34,7 +34,7 @@ export function isIdColumn(column: Profile): boolean {
   const hint = idHintOf(name);
   if (kind === "string") {
     return (
-      hint === "id" || ((hint === "maybe" || present >= MIN_ROWS_UNNAMED) && !isFreeText(column))
+      hint === "id" || ((hint === "maybe" || present >= MIN_ROWS_UNNAMED) && !holdsFreeText(column))
     );
   }
   if (hint === "none" || !isWhole(column)) return false;

@@ -8,11 +8,10 @@ export interface Profile extends Column, Levels {
 }
 
 export function profileOf(column: Column): Profile {
-  const { name, kind, categories, values } = column;
-  const { ranks, count } = levelsOf(values);
+  const { ranks, count } = levelsOf(column.values);
   let present = 0;
   for (let row = 0; row < ranks.length; row++) present += Number(ranks[row] > 0);
-  return { name, kind, categories, values, ranks, count, present };
+  return { ...column, ranks, count, present };
 }
 
 /** Whether every row has the same value, or none has any. */

@@ -2,7 +2,7 @@
 import { isIdColumn } from "./id-columns.js";
 import { idHintOf, namesCategory, namesPerson } from "./names.js";
 import { isWhole, type Profile } from "./profile.js";
-import { isAddressColumn, isFreeText } from "./text-columns.js";
+import { holdsFreeText, isAddressColumn } from "./text-columns.js";
 
 /** With fewer values, "customer" is new or returning, and an id of something else is a category. */
 const MIN_SUBJECTS = { personId: 4, person: 10, other: 20 };
@@ -38,7 +38,7 @@ function isRecognisable(column: Profile, columns: readonly Profile[]): boolean {
 function isSubjectColumn(column: Profile, columns: readonly Profile[]): boolean {
   const { name, kind, count, present } = column;
   if (count === present || namesCategory(name)) return false;
-  if (kind === "string" ? isFreeText(column) : !isWhole(column)) return false;
+  if (kind === "string" ? holdsFreeText(column) : !isWhole(column)) return false;
   const isId = idHintOf(name) === "id";
   if (namesPerson(name)) return count >= (isId ? MIN_SUBJECTS.personId : MIN_SUBJECTS.person);
   if (count < MIN_SUBJECTS.other) return false;

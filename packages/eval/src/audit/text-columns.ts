@@ -1,36 +1,37 @@
 // What a column of text holds: prose, or e-mail addresses.
 import type { Column } from "@sepal/linalg";
+import { isFreeText } from "@sepal/models/internal";
 
 const PART = String.raw`[^\s@<>()[\],;:"'=/\\]`;
 /** It starts only at the start of a word, so a long word is scanned once. Messages cut with "…". */
 const ADDRESS = new RegExp(String.raw`(?<!${PART})${PART}+@(?=${PART}*[.…])${PART}*(?<!\.)`, "gu");
 
 const SAMPLED_TEXTS = 200;
-/** Names and street addresses have few words, and fewer still in lower case. */
-const PROSE = { words: 8, lowerCaseWords: 2 };
 
 /** The text, with "[address]" in the place of every e-mail address. */
 export function withholdAddresses(text: string): string {
   return text.includes("@") ? text.replace(ADDRESS, "[address]") : text;
 }
 
-/** The mean of a measure over the first distinct texts of a column. */
-function meanOverTexts({ values, categories }: Column, measure: (text: string) => number): number {
-  if (!categories) return 0;
+/** The first distinct texts of a column. Its categories may have some that no row uses. */
+function sampleTexts({ values, categories }: Column): string[] {
+  if (!categories) return [];
   const codes = new Set<number>();
   for (let row = 0; row < values.length && codes.size < SAMPLED_TEXTS; row++) {
     if (!Number.isNaN(values[row])) codes.add(values[row]);
   }
-  return [...codes].reduce((total, code) => total + measure(categories[code]), 0) / codes.size;
+  return [...codes].map((code) => categories[code]);
 }
 
-export function isFreeText(column: Column): boolean {
-  const meanCount = (pattern: RegExp): number =>
-    meanOverTexts(column, (text) => text.match(pattern)?.length ?? 0);
-  return meanCount(/\S+/g) >= PROSE.words || meanCount(/(?:^|\s)\p{Ll}/gu) >= PROSE.lowerCaseWords;
+/** Whether a model would read the column word by word. */
+export function holdsFreeText(column: Column): boolean {
+  return isFreeText(sampleTexts(column));
 }
 
+/** Whether most values are an address, with or without its owner's name. */
 export function isAddressColumn(column: Column): boolean {
-  const share = meanOverTexts(column, (text) => Number(withholdAddresses(text) !== text));
-  return share >= 0.5 && !isFreeText(column);
+  const texts = sampleTexts(column);
+  const addresses = texts.filter((text) => withholdAddresses(text) !== text);
+  if (addresses.length === 0 || 2 * addresses.length < texts.length) return false;
+  return !isFreeText(addresses.map((text) => text.replace(ADDRESS, "")));
 }

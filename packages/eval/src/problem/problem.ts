@@ -223,13 +223,7 @@ export function toProblem(table: Frame, options?: ProblemOptions): Problem {
   const findings = auditFeatures(features, { column: target, task }, (found) => {
     return `${found.length === 1 ? "Row" : "Rows"} ${showList(found, (at) => `${rows[at] + 1}`)}`;
   });
-  const columns = features.map(({ name, kind, categories, notation, values }) => ({
-    name,
-    kind,
-    categories,
-    notation,
-    values,
-  }));
+  const columns = features.map(({ ranks, count, present, ...column }) => column);
   return {
     task,
     target: name,

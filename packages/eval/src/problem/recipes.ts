@@ -19,6 +19,7 @@ import {
   linearRegression,
   logisticRegression,
   mlp,
+  mlpRegressor,
   type PipelineDetails,
   type Predictor,
   pipeline,
@@ -28,6 +29,7 @@ import {
   type TaskName,
   type Transformer,
 } from "@sepal/models";
+import { MODEL_NAMES, type ModelName } from "./model-names.js";
 
 /** How to make a model that takes a table as it is. */
 export interface Recipe {
@@ -41,43 +43,24 @@ export interface Recipe {
 interface Family extends Partial<Record<TaskName, Recipe["factory"]>> {
   /** Whether it is sensitive to the scale of a column. */
   readonly standardize?: boolean;
-  readonly alias?: string;
 }
-
-/** One name serves both tasks: for a number, `randomForest` is `randomForestRegressor`. */
-export type ModelName =
-  | "randomForest"
-  | "extraTrees"
-  | "gradientBoosting"
-  | "adaBoost"
-  | "decisionTree"
-  | "logisticRegression"
-  | "linearRegression"
-  | "ridge"
-  | "elasticNet"
-  | "mlp"
-  | "kNeighbors"
-  | "gaussianNB"
-  | "baseline";
 
 // biome-ignore format: a table
 const FAMILIES: Record<ModelName, Family> = {
-  randomForest: { classification: randomForest, regression: randomForestRegressor, alias: "forest" },
+  randomForest: { classification: randomForest, regression: randomForestRegressor },
   extraTrees: { classification: extraTrees, regression: extraTreesRegressor },
-  gradientBoosting: { classification: gradientBoosting, regression: gradientBoostingRegressor, alias: "boosting" },
+  gradientBoosting: { classification: gradientBoosting, regression: gradientBoostingRegressor },
   adaBoost: { classification: adaBoost },
-  decisionTree: { classification: decisionTree, regression: decisionTreeRegressor, alias: "tree" },
-  logisticRegression: { classification: logisticRegression, standardize: true, alias: "logistic" },
-  linearRegression: { regression: linearRegression, standardize: true, alias: "linear" },
+  decisionTree: { classification: decisionTree, regression: decisionTreeRegressor },
+  logisticRegression: { classification: logisticRegression, standardize: true },
+  linearRegression: { regression: linearRegression, standardize: true },
   ridge: { regression: ridge, standardize: true },
   elasticNet: { regression: elasticNet, standardize: true },
-  mlp: { classification: mlp, standardize: true },
-  kNeighbors: { classification: kNeighbors, regression: kNeighborsRegressor, standardize: true, alias: "knn" },
-  gaussianNB: { classification: gaussianNB, standardize: true, alias: "bayes" },
+  mlp: { classification: mlp, regression: mlpRegressor, standardize: true },
+  kNeighbors: { classification: kNeighbors, regression: kNeighborsRegressor, standardize: true },
+  gaussianNB: { classification: gaussianNB, standardize: true },
   baseline: { classification: baseline, regression: baselineRegressor },
 };
-
-export const MODEL_NAMES = Object.keys(FAMILIES) as readonly ModelName[];
 
 function familyOf(name: ModelName): Family {
   return FAMILIES[name] ?? {};
@@ -87,22 +70,13 @@ export function modelNamesFor(task: TaskName): ModelName[] {
   return MODEL_NAMES.filter((name) => familyOf(name)[task]);
 }
 
-/** The model that a text names, in any case and punctuation: `random-forest`, `forest`, `RandomForestRegressor`. */
-export function findModelName(text: string): ModelName | undefined {
-  const bare = text
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "")
-    .replace(/(?:regressor|classifier)$/, "");
-  return MODEL_NAMES.find((name) => name.toLowerCase() === bare || familyOf(name).alias === bare);
-}
-
 export function recipeFor(name: ModelName, task: TaskName): Recipe {
   const { [task]: factory, standardize = false } = familyOf(name);
   if (factory) return { steps: [autoPrepare({ standardize })], factory };
   const names = showList(modelNamesFor(task), String, MODEL_NAMES.length);
   throw new SepalError(
     "invalid-option",
-    message`${name} cannot predict a ${task === "regression" ? "number" : "class"}. For this target, ${{ option: "model" }} takes ${names}.`,
+    message`${name} cannot predict a ${task === "regression" ? "number" : "class"}. For ${task}, ${{ option: "model" }} takes ${names}. If the target was misjudged, set ${{ option: "task" }}.`,
     { option: "model", value: name },
   );
 }

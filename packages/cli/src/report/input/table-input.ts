@@ -93,7 +93,8 @@ function findUseless(X: Frame): string[] {
 function withoutStrayAddresses(column: Column): Column {
   if (!column.categories?.some(hasAddress)) return column;
   const texts = column.categories.map(withholdAddresses);
-  return columnFromCells(column.name, column.values.length, (row) => texts[column.values[row]]);
+  const { name, values } = column;
+  return { ...column, ...columnFromCells(name, values.length, (row) => texts[values[row]]) };
 }
 
 /** The problem in the rows that are kept, with its `rows` as indices in the whole table. */
