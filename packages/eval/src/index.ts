@@ -3,7 +3,7 @@ export { type AuditOptions, audit, findIdColumns } from "./audit/audit.js";
 export type { Finding, FindingKind } from "./audit/finding.js";
 export { withholdAddresses } from "./audit/text-columns.js";
 export { type AutoDetails, autoClassifier, autoRegressor } from "./auto/auto.js";
-export type { Estimate } from "./auto/estimate.js";
+export type { Estimate, HeldOut } from "./auto/estimate.js";
 export type { LeaderboardEntry } from "./auto/leaderboard.js";
 export type { AutoOptions, Effort } from "./auto/options.js";
 export {

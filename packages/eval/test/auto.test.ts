@@ -44,6 +44,12 @@ describe("autoClassifier", () => {
     expect([low < loss, loss < high, high < baseline]).toEqual([true, true, true]);
   });
 
+  test("hands over the predictions behind its estimate", () => {
+    const { rows, truth, probabilities } = model.heldOut;
+    expect(truth).toEqual(Array.from(rows, (row) => training.y[row]));
+    expectClose(logLoss()(truth, probabilities ?? []), model.estimate.score);
+  });
+
   test("lists what it tried, the best first, with weights that add up to 1", () => {
     const scores = model.leaderboard.map(({ score }) => score);
     expect(scores).toEqual(scores.toSorted((a, b) => a - b));

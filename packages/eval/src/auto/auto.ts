@@ -15,7 +15,7 @@ import { evaluationOf, scorerFor } from "../tasks/tasks.js";
 import { metaEstimator, withFindings } from "../validate/meta-estimator.js";
 import { countSplits } from "../validate/splits.js";
 import { assemble, refit } from "./assemble.js";
-import { combine, type Estimate, estimateOf, type Goal } from "./estimate.js";
+import { combine, type Estimate, estimateOf, type Goal, type HeldOut } from "./estimate.js";
 import { type LeaderboardEntry, leaderboardOf } from "./leaderboard.js";
 import { AUTO_RULES, type AutoOptions } from "./options.js";
 import { portfolioFor } from "./portfolio.js";
@@ -27,6 +27,8 @@ export interface AutoDetails {
   readonly leaderboard: LeaderboardEntry[];
   /** The score to expect on new rows. No choice has seen the rows that it is measured on. */
   readonly estimate: Estimate;
+  /** The predictions behind `estimate`, for any other metric or chart. Saving leaves them out. */
+  readonly heldOut: HeldOut;
 }
 
 /** About how many fits it takes, for the progress of whatever holds it. */
@@ -63,7 +65,7 @@ function* fitAuto(
 
   const bags = result.finalists.map(({ bag }) => bag);
   const folds = [...bags[0].outcomes.keys()];
-  const estimate = yield* estimateOf(data, bags, schedule, goal);
+  const { estimate, heldOut } = yield* estimateOf(data, bags, schedule, goal);
   const { weights, finish } = yield* combine(bags, folds, goal);
   const chosen = result.finalists
     .map((finalist, index) => ({ ...finalist, weight: weights[index] }))
@@ -97,7 +99,7 @@ function* fitAuto(
     );
   }
   const leaderboard = leaderboardOf(result, weights, schedule.screening.length, goal.metric);
-  return withFindings(model, [...warnings], { leaderboard, estimate });
+  return withFindings(model, [...warnings], { leaderboard, estimate, heldOut });
 }
 
 /** `simplest` gives it its task, and shows that it takes any table. */

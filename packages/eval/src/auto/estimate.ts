@@ -1,11 +1,14 @@
 // The score to expect on new rows. Whatever was chosen by a row's prediction is chosen again without it.
+import type { Matrix } from "@sepal/linalg";
 import type { Routine, TrainingSet } from "@sepal/models/contract";
 import { gather, range } from "@sepal/models/internal";
 import { ignore, type Scorer } from "../metrics/metric.js";
 import { join, type Outcome, poolOutcomes, takeOutcomeRows } from "../metrics/outcome.js";
 import type { Bag } from "../stack/bag.js";
 import { chooseWeights, mixOutcomes } from "../stack/blend-weights.js";
+import { evaluationOf } from "../tasks/tasks.js";
 import { bootstrapDifferences, bootstrapIntervals } from "../uncertainty/bootstrap-intervals.js";
+import type { OutOfFold } from "../validate/cross-validate.js";
 import { type Finish, learnFinish } from "./finish.js";
 import type { Schedule } from "./schedule.js";
 
@@ -22,6 +25,11 @@ export interface Estimate {
   readonly beatsBaseline: boolean;
   /** How many predictions it rests on. */
   readonly rows: number;
+}
+
+/** Predictions of rows that neither a fit nor a choice had seen. A classifier's have probabilities. */
+export interface HeldOut extends OutOfFold {
+  readonly probabilities?: Matrix;
 }
 
 export interface Goal {
@@ -61,7 +69,7 @@ export function* estimateOf(
   bags: readonly Bag[],
   { screening, confirming }: Schedule,
   goal: Goal,
-): Routine<Estimate> {
+): Routine<{ estimate: Estimate; heldOut: HeldOut }> {
   const folds = [...bags[0].outcomes.keys()];
   const unseen = folds.slice(screening.length);
   const [ours, theirs]: Outcome[][] = [[], []];
@@ -97,7 +105,7 @@ export function* estimateOf(
     settings,
   )).metric;
   const lead = (yield* bootstrapDifferences(outcomes, { loss }, origin, settings)).loss;
-  return {
+  const summary = {
     metric: metric.name,
     score: estimate,
     low,
@@ -105,5 +113,9 @@ export function* estimateOf(
     baseline: metric.score(outcomes[1], ignore),
     beatsBaseline: loss.higherIsBetter ? lead.low > 0 : lead.high < 0,
     rows: rows.length,
+  };
+  return {
+    estimate: summary,
+    heldOut: { rows, ...evaluationOf(data.task).publish(outcomes[0]) } as HeldOut,
   };
 }
