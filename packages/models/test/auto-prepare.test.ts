@@ -8,6 +8,7 @@ import {
   pipeline,
   randomForest,
   saveModel,
+  selectKBest,
   standardScaler,
 } from "@sepal/models";
 import { describe, expect, test } from "vitest";
@@ -17,7 +18,7 @@ import { accuracyOf, namesOf, times } from "./sample.js";
 const staff = Array.from({ length: 60 }, (_, row) => ({
   id: `staff ${row}`,
   age: row === 0 ? null : 20 + row,
-  team: ["sales", "Sales ", "legal"][row % 3],
+  team: row === 1 ? "Sales " : ["sales", "sales", "legal"][row % 3],
   remote: row % 4 === 0,
 }));
 
@@ -33,6 +34,24 @@ describe("alone", () => {
       [50, 0, 1, 0],
       [3, 0, 0, 1],
     ]);
+  });
+
+  test("does not ask new rows for a column that it, or a later step, has no use for", () => {
+    expect(fitted.usedColumns).toEqual(["age", "team", "remote"]);
+    const y = staff.map(({ remote }) => remote);
+    const narrow = pipeline(
+      autoPrepare(),
+      standardScaler(),
+      selectKBest({ k: 1 }),
+      logisticRegression(),
+    );
+    expect(narrow.fit(staff, y).predict([{ remote: true }, { remote: false }])).toEqual([
+      true,
+      false,
+    ]);
+    expect(pipeline(autoPrepare(), gradientBoosting()).fit(staff, y).usedColumns).not.toContain(
+      "id",
+    );
   });
 
   test("keeps no text of a name or an id", () => {

@@ -57,7 +57,7 @@ test("keeps no word that is in fewer than 5 rows, however often those repeat it"
     note: `Don’t CALL! ${row < 4 ? "zebedee zebedee zebedee" : ""}`,
   }));
   const fitted = textFeatures().fit(X);
-  expect(fitted.terms).toEqual([["!", "call", "call !", "don't", "don't call"]]);
+  expect(fitted.terms).toEqual([["!", "call", "don't", "call !", "don't call"]]);
   expect(saveModel(fitted)).not.toContain("zebedee");
   expect(
     fitted.transform([{ note: null }, { note: "zebedee" }]).data.every((value) => value === 0),
@@ -95,7 +95,7 @@ test("gives a score for each of three classes, and bounds the terms", () => {
   expect(model.predict(X)).toEqual(y);
   expect(textFeatures({ output: "terms", maxTerms: 2 }).fit(X, y).terms).toEqual([
     null,
-    ["about", "about cats"],
+    ["about", "cats"],
   ]);
 });
 

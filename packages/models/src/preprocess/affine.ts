@@ -1,6 +1,7 @@
 import { rules } from "@sepal/linalg/options";
 import { withValues } from "../data/features.js";
 import { defineTransformer } from "../transform/transformer.js";
+import { usesEach } from "./uses.js";
 
 export interface AffineOptions {
   /**
@@ -27,5 +28,6 @@ export const affine = defineTransformer<AffineOptions, null>({
     for (let cell = 0; cell < data.length; cell++) values[cell] = data[cell] * scale + offset;
     return withValues(features, values);
   },
+  uses: usesEach,
   saved: () => rules.oneOf(null),
 });

@@ -14,6 +14,7 @@ import {
   encodingsRule,
   type OriginDetails,
   originsOf,
+  usedByEncodings,
 } from "./encode/encodings.js";
 
 export interface AutoPrepareDetails extends OriginDetails {
@@ -98,6 +99,7 @@ export const autoPrepare = defineTransformer<AutoPrepareOptions, Encodings, Auto
     return checked(yield* crossFitAll(data, state, {}, OUTPUT), options);
   },
 
+  uses: usedByEncodings,
   saved: ({ columns }) => encodingsRule(columns.length),
   version1: { state: fromVersion1 },
   details: { dropped: droppedOf, categories: categoriesOf, origins: originsOf },

@@ -1,9 +1,9 @@
-import { compareText, looseName, sortedValues } from "@sepal/linalg";
+import { compareText, sortedValues } from "@sepal/linalg";
 import { type Rule, rules } from "@sepal/linalg/options";
 import type { Features } from "../data/features.js";
 import { gatherPresent } from "../statistics/median.js";
 
-/** A text, the stored number of any other kind of cell, or null for a gap. */
+/** A text, the stored number of any other kind of cell, or null for a missing value. */
 export type Category = string | number | null;
 
 export interface CategoryCount {
@@ -11,7 +11,7 @@ export interface CategoryCount {
   readonly count: number;
 }
 
-/** Numbers in order, then text by code point, then the gap. */
+/** Numbers in order, then text by code point, then the missing value. */
 export function compareCategories(a: Category, b: Category): number {
   if (typeof a === "number" && typeof b === "number") return a - b;
   if (a === null || b === null) return Number(a === null) - Number(b === null);
@@ -29,11 +29,6 @@ export function findCategory(sorted: readonly Category[], category: Category): n
     else high = middle;
   }
   return -1;
-}
-
-/** Letter case and outer spaces make no difference, and blank text is missing. */
-export function looseCategory(category: Category): Category {
-  return typeof category === "string" ? looseName(category) || null : category;
 }
 
 /** A remembered answer is stored this much higher, so that 0 can mean "not asked yet". */
@@ -64,10 +59,7 @@ export function categoryCodes(
   sorted: readonly Category[],
 ): Int32Array {
   const codeAt = slotFinder(features, col, (category) => {
-    const position = Math.max(
-      findCategory(sorted, category),
-      findCategory(sorted, looseCategory(category)),
-    );
+    const position = findCategory(sorted, category);
     return position < 0 ? sorted.length : position;
   });
   return new Int32Array(features.rows).map((_, row) => codeAt(row * features.cols + col));
@@ -100,8 +92,8 @@ export function countCategories(features: Features, col: number): CategoryCount[
       start = end;
     }
   }
-  const gaps = counts.reduce((rest, { count }) => rest - count, features.rows);
-  if (gaps > 0) counts.push({ category: null, count: gaps });
+  const missing = counts.reduce((rest, { count }) => rest - count, features.rows);
+  if (missing > 0) counts.push({ category: null, count: missing });
   return counts;
 }
 

@@ -10,10 +10,11 @@ import { gatherPresent, medianOf } from "../statistics/median.js";
 import { momentsOf } from "../statistics/moments.js";
 import { defineTransformer } from "../transform/transformer.js";
 import { type Category, categoryRule, countCategories } from "./categories.js";
+import { usesKept } from "./uses.js";
 
 export interface ImputerOptions {
   /**
-   * What fills a column's gaps. "mostFrequent" and "constant" also serve for text.
+   * What fills a column's missing values. "mostFrequent" and "constant" also serve for text.
    * @default "mean"
    */
   readonly strategy?: "mean" | "median" | "mostFrequent" | "constant";
@@ -30,12 +31,16 @@ export interface ImputerOptions {
 }
 
 export interface ImputerDetails {
-  /** What fills each column's gaps, or NaN for a column that is dropped. */
+  /** What fills each column's missing values, or NaN for a column that is dropped. */
   readonly statistics: (number | string)[];
 }
 
 /** Each column's fill. It is null for a column that is dropped. */
 type Fills = readonly Category[];
+
+function keptOf(fills: Fills): number[] {
+  return [...fills.keys()].filter((col) => fills[col] !== null);
+}
 
 function constantFor({ kind }: FeatureColumn, fillValue: Category): Category {
   return fillValue ?? (kind === "string" ? "missing_value" : 0);
@@ -92,7 +97,7 @@ function filledColumn(column: FeatureColumn, fill: Category): [FeatureColumn, nu
   return [isFraction ? { ...column, kind: "number" } : column, Number(fill) || 0];
 }
 
-/** Fills each column's gaps with a value learnt from the training rows. */
+/** Fills each column's missing values with a value learnt from the training rows. */
 export const imputer = defineTransformer<ImputerOptions, Fills, ImputerDetails>({
   kind: "imputer",
   options: {
@@ -129,7 +134,7 @@ export const imputer = defineTransformer<ImputerOptions, Fills, ImputerDetails>(
   },
 
   transform({ state }, features) {
-    const kept = [...state.keys()].filter((col) => state[col] !== null);
+    const kept = keptOf(state);
     const source = kept.length < state.length ? takeColumns(features, kept) : features;
     const filled = kept.map((col) => filledColumn(features.columns[col], state[col]));
     const columns = filled.map(([column]) => column);
@@ -145,6 +150,7 @@ export const imputer = defineTransformer<ImputerOptions, Fills, ImputerDetails>(
     return { ...source, data, columns, mayHaveMissing: false };
   },
 
+  uses: (model, isNeeded) => usesKept(model, keptOf(model.state), isNeeded),
   saved: ({ columns }) => rules.listOfLength(categoryRule(), columns.length),
 
   details: { statistics: ({ state }) => state.map((fill) => fill ?? Number.NaN) },

@@ -3,6 +3,7 @@ import { rules } from "@sepal/linalg/options";
 import { describeColumn, withValues } from "../data/features.js";
 import { defineTransformer } from "../transform/transformer.js";
 import { rescale, scaleOf } from "./rescale.js";
+import { usesEach } from "./uses.js";
 
 export interface MinMaxScalerOptions {
   /**
@@ -29,7 +30,7 @@ interface State {
   readonly max: Float64Array;
 }
 
-/** Maps each column's training range onto [0, 1], or another range. Gaps stay gaps. */
+/** Maps each column's training range onto [0, 1], or another range. Missing values stay missing. */
 export const minMaxScaler = defineTransformer<MinMaxScalerOptions, State, MinMaxScalerDetails>({
   kind: "minMaxScaler",
   options: {
@@ -79,6 +80,7 @@ export const minMaxScaler = defineTransformer<MinMaxScalerOptions, State, MinMax
     return withValues(features, values);
   },
 
+  uses: usesEach,
   saved: ({ columns }) =>
     rules.fields({ min: rules.floats(columns.length), max: rules.floats(columns.length) }),
 

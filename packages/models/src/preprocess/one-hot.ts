@@ -38,7 +38,7 @@ export interface OneHotOptions {
 }
 
 export interface OneHotDetails {
-  /** For each column, the categories that training had, sorted. A gap is null, and comes last. */
+  /** For each column, the categories that training had, sorted. A missing value is null, and comes last. */
   readonly categories: Cell[][];
   /** For each column, the categories that share its last indicator. */
   readonly infrequentCategories: Cell[][];
@@ -90,7 +90,9 @@ function encode(features: Features, col: number, encoding: Encoding, options: Op
     if (findCategory(infrequent, category) >= 0) return sharedSlot;
     if (options.handleUnknown === "ignore") return NO_SLOT;
     const found =
-      category === null ? "a gap" : `the category ${show(cellOfCategory(kind, category))}`;
+      category === null
+        ? "a missing value"
+        : `the category ${show(cellOfCategory(kind, category))}`;
     throw new SepalError(
       "invalid-input",
       `oneHot did not see ${found} in training, and found it at ${describeCell(features, cell)}. With handleUnknown: "ignore" it gives zeros.`,

@@ -9,6 +9,7 @@ import type { ClassificationSet } from "../tasks/classifier.js";
 import type { RegressionSet } from "../tasks/regressor.js";
 import { defineTransformer } from "../transform/transformer.js";
 import { requireTarget } from "./require-target.js";
+import { usesKept } from "./uses.js";
 
 export interface SelectKBestOptions {
   /**
@@ -87,6 +88,7 @@ export const selectKBest = defineTransformer<SelectKBestOptions, State, SelectKB
   },
   transform: ({ state: { selected } }, features) =>
     selected.length === features.cols ? features : takeColumns(features, selected),
+  uses: (model, isNeeded) => usesKept(model, model.state.selected, isNeeded),
   saved: ({ columns, options: { k } }) =>
     rules.fields({
       scores: rules.floats(columns.length, (score) => !(score < 0)),

@@ -2,6 +2,7 @@ import { rules } from "@sepal/linalg/options";
 import { withValues } from "../data/features.js";
 import { defineTransformer } from "../transform/transformer.js";
 import { kernel } from "./signed-log.wasm.js";
+import { usesEach } from "./uses.js";
 
 /** Even, and few enough to stay in the cache. */
 const BLOCK_CELLS = 4096;
@@ -26,5 +27,6 @@ export const signedLog = defineTransformer<Record<never, never>, null>({
     });
     return withValues(features, values);
   },
+  uses: usesEach,
   saved: () => rules.oneOf(null),
 });

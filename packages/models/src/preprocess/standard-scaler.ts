@@ -3,6 +3,7 @@ import { withValues } from "../data/features.js";
 import { momentsOf } from "../statistics/moments.js";
 import { defineTransformer } from "../transform/transformer.js";
 import { deviationOf, rescale } from "./rescale.js";
+import { usesEach } from "./uses.js";
 
 export interface StandardScalerOptions {
   /**
@@ -29,7 +30,7 @@ interface State {
   readonly scales: Float64Array;
 }
 
-/** Gives each column a mean of 0 and a standard deviation of 1. Gaps stay gaps. */
+/** Gives each column a mean of 0 and a standard deviation of 1. Missing values stay missing. */
 export const standardScaler = defineTransformer<
   StandardScalerOptions,
   State,
@@ -45,6 +46,7 @@ export const standardScaler = defineTransformer<
   },
   transform: ({ state }, features) =>
     withValues(features, rescale(features, state.means, state.scales)),
+  uses: usesEach,
   saved: ({ columns }) =>
     rules.fields({
       means: rules.floats(columns.length),

@@ -1,7 +1,7 @@
 import type { MatrixData } from "@sepal/linalg";
 import { partitionAt } from "./partition.js";
 
-/** Copies a column's values, without its gaps, to the start of `target`, and counts them. */
+/** Copies a column's values, without the missing ones, to the start of `target`, and counts them. */
 export function gatherPresent(
   { cols, data }: MatrixData,
   col: number,

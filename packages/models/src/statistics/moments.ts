@@ -20,7 +20,7 @@ const FAR_PIVOT = 1000;
 const FIELDS = 4;
 const SUM = 1;
 const SQUARES = 2;
-const GAP_WEIGHT = 3;
+const MISSING_WEIGHT = 3;
 
 /** Sums are taken about pivots. One that is NaN becomes the first value that is met. */
 function momentsAbout(
@@ -43,7 +43,7 @@ function momentsAbout(
         const weighted = weight * deviation;
         tallies[at | SUM] += weighted;
         tallies[at | SQUARES] += weighted * deviation;
-      } else if (Number.isNaN(value)) tallies[at | GAP_WEIGHT] += weight;
+      } else if (Number.isNaN(value)) tallies[at | MISSING_WEIGHT] += weight;
       else tallies[at] = value;
     }
   }
@@ -54,7 +54,7 @@ function momentsAbout(
     const pivot = tallies[at];
     pivots[index] = pivot;
     if (Number.isNaN(pivot)) continue;
-    totals[index] = classWeights[Math.floor(index / cols)] - tallies[at | GAP_WEIGHT];
+    totals[index] = classWeights[Math.floor(index / cols)] - tallies[at | MISSING_WEIGHT];
     const shift = tallies[at | SUM] / totals[index];
     means[index] = pivot + shift;
     remainders[index] = shift - (means[index] - pivot);
@@ -64,7 +64,7 @@ function momentsAbout(
 }
 
 /**
- * Weighted means and variances, skipping gaps. Deviations from one of a column's own values keep
+ * Weighted means and variances, skipping missing values. Deviations from one of a column's own values keep
  * the digits that a large offset would cancel, and give a constant column a variance of exactly 0.
  * One pass does, unless that value proves to be an outlier.
  */

@@ -3,13 +3,7 @@ import type { Features } from "../../data/features.js";
 import type { TrainingSet } from "../../data/training-set.js";
 import type { Routine } from "../../runtime/job.js";
 import type { TransformerSet } from "../../transform/transformer.js";
-import {
-  type Category,
-  type CategoryCount,
-  compareCategories,
-  countCodes,
-  looseCategory,
-} from "../categories.js";
+import { type Category, type CategoryCount, compareCategories, countCodes } from "../categories.js";
 import type { Encoding } from "../encode/encodings.js";
 import { fitTargetMeans } from "../encode/target-means.js";
 import { fitTextScore, SCORED_TERMS } from "../encode/text.js";
@@ -22,50 +16,48 @@ type Options = Required<AutoPrepareOptions>;
 /** In a many-valued column a text needs more, or it may be a name or an id that happens to recur. */
 const MIN_ROWS_AMONG_MANY = 5;
 /** Where the texts that recur fill less of a many-valued column than this, it holds names or ids. */
-const MIN_RECURRING_SHARE = 0.01;
+const MIN_RECURRING_SHARE = 0.05;
+/** Unless one text alone fills this much. */
+const COMMON_SHARE = 0.01;
 /** This few texts are never taken for names or ids, however short the table. */
 const FEW_TEXTS = 5;
 /** Where distinct texts are more than this share of the values, the column is many-valued. */
 const MANY_VALUED_SHARE = 0.5;
-/** Above this share it has no categories, and they are not counted. */
-const ID_SHARE = 0.9;
 /** Phrases are categories too, where those that recur fill this share of the rows. */
 const MIN_RECURRING_PHRASES = 0.5;
 /** In a category's target encoding, the overall mean counts as this many rows. */
 const SMOOTH = 5;
 
-function sumOfCounts(counts: readonly CategoryCount[]): number {
-  return counts.reduce((sum, { count }) => sum + count, 0);
+/** How the rows of a text column are spread over its texts. */
+interface Spread {
+  /** The texts that its rows hold. */
+  readonly texts: readonly string[];
+  /** The categories that can be learnt from, the most frequent first. */
+  readonly frequent: readonly CategoryCount[];
+  /** The share of its values that are among those. */
+  readonly covered: number;
 }
 
-/** The categories of a text column that can be learnt from, the most frequent first. */
-function recurring(features: Features, col: number, maxCategories: number): CategoryCount[] {
-  const texts = features.columns[col].categories ?? [];
-  const codeCounts = countCodes(features, col);
-  let present = 0;
-  let used = 0;
-  for (const count of codeCounts) {
-    present += count;
-    used += Math.sign(count);
-  }
-  if (used > maxCategories && used > ID_SHARE * present) return [];
-
-  const counts = new Map<Category, number>([[null, features.rows - present]]);
-  codeCounts.forEach((count, code) => {
-    if (count === 0) return;
-    const category = looseCategory(texts[code]);
-    counts.set(category, (counts.get(category) ?? 0) + count);
-  });
-  const distinct = counts.size - 1;
-  const values = features.rows - (counts.get(null) ?? 0);
+function spreadOf(features: Features, col: number, maxCategories: number): Spread {
+  const counts = countCodes(features, col);
+  const all = features.columns[col].categories ?? [];
+  const texts = all.filter((_, code) => counts[code] > 0);
+  const values = counts.reduce((sum, count) => sum + count, 0);
   const isManyValued =
-    distinct > Math.max(FEW_TEXTS, Math.min(maxCategories, MANY_VALUED_SHARE * values));
-  const frequent = [...counts]
-    .map(([category, count]) => ({ category, count }))
-    .filter(({ count }) => count >= (isManyValued ? MIN_ROWS_AMONG_MANY : MIN_ROWS));
-  const covered = sumOfCounts(frequent.filter(({ category }) => category !== null));
-  if (covered <= MIN_RECURRING_SHARE * values) return [];
-  return frequent.sort((a, b) => b.count - a.count || compareCategories(a.category, b.category));
+    texts.length > Math.max(FEW_TEXTS, Math.min(maxCategories, MANY_VALUED_SHARE * values));
+  const minRows = isManyValued ? MIN_ROWS_AMONG_MANY : MIN_ROWS;
+  const frequent: CategoryCount[] = [];
+  counts.forEach((count, code) => {
+    if (count >= minRows) frequent.push({ category: all[code], count });
+  });
+  const covered = frequent.reduce((sum, { count }) => sum + count, 0) / values;
+  const hasCategories =
+    covered >= MIN_RECURRING_SHARE || frequent.some(({ count }) => count >= COMMON_SHARE * values);
+  if (!hasCategories) return { texts, frequent: [], covered: 0 };
+  const missing = features.rows - values;
+  if (missing >= minRows) frequent.push({ category: null, count: missing });
+  frequent.sort((a, b) => b.count - a.count || compareCategories(a.category, b.category));
+  return { texts, frequent, covered };
 }
 
 function sorted(counts: readonly CategoryCount[]): Category[] {
@@ -112,13 +104,8 @@ export function* encodingsForText(
   col: number,
   options: Options,
 ): Routine<Encoding[]> {
-  const { features } = data;
-  const codeCounts = countCodes(features, col);
-  const texts = features.columns[col].categories?.filter((_, code) => codeCounts[code] > 0) ?? [];
-  const frequent = recurring(features, col, options.maxCategories);
-  const covered = sumOfCounts(frequent.filter(({ category }) => category !== null));
-  const present = codeCounts.reduce((sum, count) => sum + count, 0);
-  const isMostlyCategories = covered >= MIN_RECURRING_PHRASES * present;
+  const { texts, frequent, covered } = spreadOf(data.features, col, options.maxCategories);
+  const isMostlyCategories = covered >= MIN_RECURRING_PHRASES;
   const isFewCategories = isMostlyCategories && texts.length <= options.maxCategories;
   const words = isFewCategories || !isFreeText(texts) ? [] : yield* asWords(data, col, options);
   if (words.length > 0 && !isMostlyCategories) return words;

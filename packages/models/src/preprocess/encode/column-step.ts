@@ -13,6 +13,7 @@ import {
   type Encodings,
   encodeAll,
   encodingsRule,
+  usedByEncodings,
 } from "./encodings.js";
 
 /** Columns by name or index. Null leaves the choice to the step. */
@@ -71,6 +72,7 @@ export function columnStep<Options extends object>(
     accepts: { gaps: true, text: true, weights: true },
     transform: ({ state }, features) => encodeAll(features, state, subject),
     transformTraining: ({ state, options }, data) => crossFitAll(data, state, options, subject),
+    uses: usedByEncodings,
     saved: ({ columns }) => encodingsRule(columns.length),
   };
 }

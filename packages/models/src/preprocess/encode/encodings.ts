@@ -102,12 +102,25 @@ export function* crossFitAll(
   return assemble(data.features, parts, subject);
 }
 
-export function originsOf({ state, columns, named }: Learned<unknown, Encodings>): string[] {
+type Encoded = Learned<unknown, Encodings>;
+
+/** For each output column, its encoding. */
+function sourcesOf({ state, columns, named }: Encoded): Encodings {
   const data = new Float64Array(0);
   const empty = { rows: 0, cols: columns.length, data, columns, named, mayHaveMissing: false };
-  return state.flatMap((encoding) =>
-    encodeOne(empty, encoding).columns.map(() => columns[encoding.col].name),
-  );
+  return state.flatMap((encoding) => encodeOne(empty, encoding).columns.map(() => encoding));
+}
+
+export function originsOf(model: Encoded): string[] {
+  return sourcesOf(model).map(({ col }) => model.columns[col].name);
+}
+
+export function usedByEncodings(model: Encoded, isNeeded: (output: number) => boolean): boolean[] {
+  const isUsed = model.columns.map(() => false);
+  for (const [output, { encoder, col }] of sourcesOf(model).entries()) {
+    isUsed[col] ||= encoder !== "placeholder" && isNeeded(output);
+  }
+  return isUsed;
 }
 
 export function encodingsRule(columnCount: number): Rule<Encodings> {

@@ -8,14 +8,8 @@ import type { Routine } from "../../runtime/job.js";
 import { scaleOf } from "../rescale.js";
 import { type TargetColumns, targetColumnsOf, targetMoments, targetNames } from "./cross-fit.js";
 import { derivedColumn, derivedPart, type Encoder } from "./encoder.js";
-import {
-  TEXTS_PER_PAUSE,
-  type TermWeights,
-  textAt,
-  type Vocabulary,
-  vocabularyRule,
-  weigherOf,
-} from "./vocabulary.js";
+import { type TermWeights, weigherOf } from "./term-weights.js";
+import { TEXTS_PER_PAUSE, textAt, type Vocabulary, vocabularyRule } from "./vocabulary.js";
 
 export interface TextScore {
   readonly vocabulary: Vocabulary;
@@ -31,12 +25,18 @@ const PENALTY = 2;
 /** Each pass takes the error to about half, or less. */
 const PASSES = 8;
 
+/** Cross-fitting follows fitting on the same rows, whose terms last only as long as those rows. */
+const weighed = new WeakMap<Features, Map<Vocabulary, TermWeights[]>>();
+
 /** Each row's terms. Rows with the same text share them. */
 function* weighRows(
   features: Features,
   col: number,
   vocabulary: Vocabulary,
 ): Routine<TermWeights[]> {
+  const byVocabulary = weighed.get(features) ?? new Map<Vocabulary, TermWeights[]>();
+  const known = byVocabulary.get(vocabulary);
+  if (known) return known;
   const weigh = weigherOf(vocabulary);
   const byCode: TermWeights[] = new Array(features.columns[col].categories?.length ?? 0);
   const missing = weigh("");
@@ -47,6 +47,7 @@ function* weighRows(
     rows.push(byCode[code] ?? missing);
     if (row % TEXTS_PER_PAUSE === 0) yield;
   }
+  weighed.set(features, byVocabulary.set(vocabulary, rows));
   return rows;
 }
 

@@ -2,7 +2,7 @@
 import { rules } from "@sepal/linalg/options";
 import { asNumbers } from "../../data/features.js";
 import { copyOf } from "../assemble.js";
-import { type Category, findCategory, looseCategory, sortedCategoriesRule } from "../categories.js";
+import { type Category, findCategory, sortedCategoriesRule } from "../categories.js";
 import { indicators, NO_SLOT, spellCategory } from "../indicators.js";
 import type { Encoder } from "./encoder.js";
 
@@ -75,9 +75,7 @@ export const categoryIndicators: Encoder<Categories> = {
   encode(features, col, { categories }) {
     const { kind } = features.columns[col];
     const spellings = categories.map((category) => spellCategory(kind, category));
-    return indicators(features, col, spellings, (category) =>
-      findCategory(categories, looseCategory(category)),
-    );
+    return indicators(features, col, spellings, (category) => findCategory(categories, category));
   },
   saved: categoriesRule,
 };

@@ -1,16 +1,13 @@
 // Text as words. Only Unicode's character classes decide, since dictionaries differ between engines.
 
 /**
- * A text's words, and each pair of neighbouring words. In a script that has no spaces, and in
- * Korean, each character counts as a word. So do emoji, "!" and "?".
+ * A text's words, in lower case. In a script that has no spaces, and in Korean, each character
+ * counts as a word. So do emoji, "!" and "?".
  */
-export function termsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   const word =
     /[^\p{Z}\p{P}\p{S}\p{C}\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]+(?:'[a-z]+)?|[\p{L}\p{N}]\p{M}*|[!?\p{Extended_Pictographic}]/gu;
-  const terms: string[] =
-    text.normalize("NFKC").toLowerCase().replaceAll("’", "'").match(word) ?? [];
-  for (let i = 1, count = terms.length; i < count; i++) terms.push(`${terms[i - 1]} ${terms[i]}`);
-  return terms;
+  return text.normalize("NFKC").toLowerCase().replaceAll("’", "'").match(word) ?? [];
 }
 
 /** About one word: two characters of a syllabic script, five of an unspaced alphabet, or a run. */
