@@ -1,4 +1,4 @@
-import { autoPrepare, gaussianNB, pipeline } from "@sepal/models";
+import { autoPrepare, gaussianNB, loadModel, pipeline, saveModel } from "@sepal/models";
 import { expect, test } from "vitest";
 import { edgeCase, expectClose, fixture, type Json } from "../../../testing/index.js";
 import { accuracyOf, times } from "./sample.js";
@@ -76,6 +76,9 @@ test("is not drowned by a date, nor, once standardised, by a huge scale", () => 
   const labels = rows.map(({ x }) => x >= 0.5);
   const dated = rows.map(({ x, when }) => ({ x, when }));
   expect(accuracyOf(gaussianNB().fit(dated, labels).predict(dated), labels)).toBeGreaterThan(0.95);
+  expect(gaussianNB().fit(rows, labels).warnings).toEqual([
+    expect.stringContaining("hardly use column 'x'"),
+  ]);
   const prepared = pipeline(autoPrepare({ standardize: true }), gaussianNB()).fit(rows, labels);
   expect(accuracyOf(prepared.predict(rows), labels)).toBeGreaterThan(0.95);
 });
@@ -88,5 +91,8 @@ test("gives a boolean a probability in each class, so that one it never had is n
     [1 / 6, 5 / 6],
     [11 / 18, 7 / 18],
   ]);
+  expect(loadModel<typeof model>(saveModel(model)).predictProba(flags)).toEqual(
+    model.predictProba(flags),
+  );
   expectClose(model.explain([[true]]).contributions[1], [[Math.log(5)]]);
 });

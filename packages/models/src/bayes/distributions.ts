@@ -1,14 +1,23 @@
 // The distribution of each column within each class.
+import { showList } from "@sepal/linalg";
+import type { Warn } from "../contract/definition.js";
+import { describeColumn } from "../data/features.js";
 import { type Moments, momentsOf, sumsOfSquares } from "../statistics/moments.js";
+import { weightedMean } from "../statistics/weighted.js";
 import type { ClassificationSet } from "../tasks/classifier.js";
+
+/** A column that has no normal distribution, but a probability of true in each class. */
+export interface BooleanColumn {
+  readonly col: number;
+  readonly probabilities: Float64Array;
+}
 
 /** Means and variances have a row for each class. */
 export interface State {
   readonly priors: Float64Array;
   readonly means: Float64Array;
   readonly variances: Float64Array;
-  /** The columns whose mean is the probability of true, and which have no normal distribution. */
-  readonly booleans?: readonly number[];
+  readonly booleans?: readonly BooleanColumn[];
 }
 
 /** Keeps a density finite where smoothing is off and a class is constant. */
@@ -16,34 +25,57 @@ export const MIN_VARIANCE = 1e-200;
 /** A class's share of true is shrunk towards the overall share, which counts as this many rows. */
 const BOOLEAN_PRIOR_ROWS = 2;
 
-/** Keeps a class that is constant in a column from being certain of it. */
-export function smooth(data: ClassificationSet, byClass: Moments, varSmoothing: number): void {
+/** `plain` has the moments without weights, which tell how many rows a share rests on. */
+function booleanColumn(
+  { means }: Moments,
+  plain: Moments,
+  cols: number,
+  col: number,
+): BooleanColumn {
+  const inColumn = (values: Float64Array): Float64Array =>
+    new Float64Array(values.length / cols).map((_, code) => values[code * cols + col]);
+  const [counts, shares] = [plain.totals, plain.means].map(inColumn);
+  const overall = weightedMean(shares, counts);
+  const probabilities = inColumn(means).map(
+    (share, code) =>
+      share + ((overall - share) * BOOLEAN_PRIOR_ROWS) / (counts[code] + BOOLEAN_PRIOR_ROWS),
+  );
+  return { col, probabilities };
+}
+
+/** Smooths the moments, so that a class that is constant in a column is not certain of it. */
+export function distributionsOf(
+  data: ClassificationSet,
+  moments: Moments,
+  varSmoothing: number,
+  warn: Warn,
+): Omit<State, "priors"> {
   const { features, weights, classes, labels } = data;
   const { rows, cols, columns } = features;
-  const { means, variances } = byClass;
   // As in scikit-learn, smoothing takes no account of weights.
-  const plain = weights ? momentsOf({ features, classes, labels }) : byClass;
+  const plain = weights ? momentsOf({ features, classes, labels }) : moments;
   const overall = columns.map((_, col) => {
     const { between, within } = sumsOfSquares(plain, cols, col);
     return (between + within) / rows;
   });
-  const largest = overall.reduce(
-    (most, variance, col) => (columns[col].kind === "number" ? Math.max(most, variance) : most),
-    0,
+  const ofKind = (kind: string): number[] =>
+    [...columns.keys()].filter((col) => columns[col].kind === kind);
+  const numbers = ofKind("number");
+  const largest = numbers.reduce((most, col) => Math.max(most, overall[col]), 0);
+  const drowned = numbers.filter(
+    (col) => overall[col] > 0 && overall[col] < varSmoothing * largest,
   );
-  for (const [col, { kind }] of columns.entries()) {
-    let trueRows = 0;
-    for (let at = col; at < means.length; at += cols)
-      trueRows += plain.totals[at] * plain.means[at];
-    for (let at = col; at < means.length; at += cols) {
-      if (kind === "boolean") {
-        const trust = plain.totals[at] / (plain.totals[at] + BOOLEAN_PRIOR_ROWS);
-        means[at] += (1 - trust) * (trueRows / rows - means[at]);
-        variances[at] = means[at] * (1 - means[at]);
-      } else variances[at] += varSmoothing * (kind === "date" ? overall[col] : largest);
-      variances[at] = Math.max(variances[at], MIN_VARIANCE);
-    }
+  if (drowned.length > 0) {
+    warn(
+      `gaussianNB can hardly use ${showList(drowned, (col) => describeColumn(features, col))}, as another column is far wider. Put standardScaler() before it in a pipeline.`,
+    );
   }
+  const variances = moments.variances.map((variance, at) => {
+    const width = columns[at % cols].kind === "number" ? largest : overall[at % cols];
+    return Math.max(variance + varSmoothing * width, MIN_VARIANCE);
+  });
+  const booleans = ofKind("boolean").map((col) => booleanColumn(moments, plain, cols, col));
+  return { means: moments.means, variances, ...(booleans.length > 0 && { booleans }) };
 }
 
 /** Each array has a row for each class. */
@@ -58,26 +90,30 @@ interface Densities {
  * boolean's two probabilities too. A column that is alike in all classes gets 0: it says nothing,
  * and its terms could swamp the others.
  */
-export function densities({ means, variances, booleans }: State, cols: number): Densities {
+export function densities({ means, variances, booleans = [] }: State, cols: number): Densities {
   const peaks = new Float64Array(means.length);
   const steepness = peaks.slice();
   const modes = means.slice();
-  const isBoolean = new Set(booleans);
   for (let col = 0; col < cols; col++) {
     let differs = false;
     for (let at = col; at < means.length; at += cols) {
       differs ||= means[at] !== means[col] || variances[at] !== variances[col];
     }
     for (let at = col; differs && at < means.length; at += cols) {
-      if (isBoolean.has(col)) {
-        const rarer = Math.max(Math.min(means[at], 1 - means[at]), Number.EPSILON);
-        modes[at] = Number(means[at] > 0.5);
-        peaks[at] = Math.log1p(-rarer);
-        steepness[at] = Math.sqrt(Math.log((1 - rarer) / rarer));
-      } else {
-        peaks[at] = -Math.log(variances[at]) / 2;
-        steepness[at] = Math.sqrt(0.5 / variances[at]);
-      }
+      peaks[at] = -Math.log(variances[at]) / 2;
+      steepness[at] = Math.sqrt(0.5 / variances[at]);
+    }
+  }
+  for (const { col, probabilities } of booleans) {
+    if (steepness[col] === 0) continue;
+    for (let code = 0, at = col; at < means.length; code++, at += cols) {
+      const rarer = Math.max(
+        Math.min(probabilities[code], 1 - probabilities[code]),
+        Number.EPSILON,
+      );
+      modes[at] = Number(probabilities[code] > 0.5);
+      peaks[at] = Math.log1p(-rarer);
+      steepness[at] = Math.sqrt(Math.log((1 - rarer) / rarer));
     }
   }
   return { peaks, modes, steepness };

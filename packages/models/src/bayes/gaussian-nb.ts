@@ -6,7 +6,13 @@ import { classWeightRule } from "../tasks/class-weight.js";
 import type { ClassificationSet } from "../tasks/classifier.js";
 import { defineClassifier } from "../tasks/classifier.js";
 import { softmaxRows } from "../tasks/softmax.js";
-import { densities, MIN_VARIANCE, type State, smooth } from "./distributions.js";
+import {
+  type BooleanColumn,
+  densities,
+  distributionsOf,
+  MIN_VARIANCE,
+  type State,
+} from "./distributions.js";
 
 export interface GaussianNBOptions extends ClassWeightOption {
   /**
@@ -71,14 +77,12 @@ export const gaussianNB = defineClassifier<GaussianNBOptions, State, GaussianNBD
   },
   accepts: { weights: true },
 
-  fit(data, { priors, varSmoothing }) {
+  fit(data, { priors, varSmoothing }, warn) {
     const moments = momentsOf(data);
-    const { means, variances } = moments;
-    smooth(data, moments, varSmoothing);
-    const { columns } = data.features;
-    const booleans = [...columns.keys()].filter((col) => columns[col].kind === "boolean");
-    const state = { priors: priorsOf(data, moments, priors), means, variances };
-    return booleans.length > 0 ? { ...state, booleans } : state;
+    return {
+      priors: priorsOf(data, moments, priors),
+      ...distributionsOf(data, moments, varSmoothing, warn),
+    };
   },
 
   predictProba({ state }, { rows, cols, data }) {
@@ -126,7 +130,14 @@ export const gaussianNB = defineClassifier<GaussianNBOptions, State, GaussianNBD
         classes.length * columns.length,
         (variance) => variance >= MIN_VARIANCE && Number.isFinite(variance),
       ),
-      booleans: rules.optional(rules.listOf(rules.integer(0, columns.length - 1))),
+      booleans: rules.optional(
+        rules.listOf(
+          rules.fields<BooleanColumn>({
+            col: rules.integer(0, columns.length - 1),
+            probabilities: rules.floats(classes.length, (p) => p >= 0 && p <= 1),
+          }),
+        ),
+      ),
     }),
 
   details: {
