@@ -77,7 +77,7 @@ describe("the fictional firm", () => {
     expect(makeFictionalFirm().toCsv()).not.toBe(makeFictionalFirm({ seed: 1 }).toCsv());
   });
 
-  dataTest("it has Enron's columns, and about as many gaps in each", async (pathOf) => {
+  dataTest("it has Enron's columns, and about as many missing values in each", async (pathOf) => {
     const enron = (await loadEnron({ path: pathOf(PICKLE) })).table.describe();
     for (const [j, { name, kind, missing }] of makeFictionalFirm().describe().entries()) {
       expect([name, kind]).toEqual([enron[j].name, enron[j].kind]);
@@ -102,15 +102,18 @@ describe("loadEnron", () => {
     );
   });
 
-  dataTest("the pickle keeps its gaps, and equals the CSV once they are 0", async (pathOf) => {
-    const pickle = await loadEnron();
-    const csv = await loadEnron({ path: pathOf("enron-zero-filled.csv") });
-    expect(pickle).toMatchObject({ path: pathOf(PICKLE), isOriginal: true });
-    expect(pickle.table.column("salary").filter((cell) => cell === null)).toHaveLength(51);
-    expect(pickle.table.fill(0).drop("email_address").sort("name").toCsv()).toBe(
-      csv.table.drop("email_address").sort("name").toCsv(),
-    );
-  });
+  dataTest(
+    "the pickle keeps its missing values, and equals the CSV once they are 0",
+    async (pathOf) => {
+      const pickle = await loadEnron();
+      const csv = await loadEnron({ path: pathOf("enron-zero-filled.csv") });
+      expect(pickle).toMatchObject({ path: pathOf(PICKLE), isOriginal: true });
+      expect(pickle.table.column("salary").filter((cell) => cell === null)).toHaveLength(51);
+      expect(pickle.table.fill(0).drop("email_address").sort("name").toCsv()).toBe(
+        csv.table.drop("email_address").sort("name").toCsv(),
+      );
+    },
+  );
 });
 
 // Elsewhere the cache folder cannot be moved by a variable.

@@ -62,6 +62,14 @@ describe("Arrow and Parquet", () => {
     },
   );
 
+  test("a column that claims a vast length is refused before it is read", async () => {
+    const bytes = bytesOf("uncompressed.feather");
+    // A column's length, then its count of missing values.
+    const node = Buffer.from(BigInt64Array.of(4n, 1n).buffer);
+    bytes.writeUInt32LE(2e9, bytes.lastIndexOf(node));
+    await expect(read(bytes)).rejects.toThrow("its columns differ in length");
+  });
+
   test("LZ4 data that unpacks to another size is refused", async () => {
     const bytes = bytesOf("long.feather");
     const sizeAt = bytes.indexOf(Uint8Array.of(0x04, 0x22, 0x4d, 0x18)) - 8;

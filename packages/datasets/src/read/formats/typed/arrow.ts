@@ -53,6 +53,10 @@ export async function readArrow(source: Source, options: ReadOptions): Promise<T
 
 function describe(bytes: Uint8Array): RawTable {
   const table = withCodecs(() => tableFromIPC(withDictionariesFirst(bytes), AS_STORED));
+  // Flechette takes each column's length on trust, and it decides how much is allocated.
+  if (table.children.some(({ length }) => length !== table.numRows)) {
+    throw new Error("its columns differ in length");
+  }
   const columns = table.schema.fields.map((field, j) => ({
     name: field.name,
     cells: () => decoding("Arrow", () => cellsOf(field, table.getChildAt(j))),
