@@ -158,3 +158,11 @@ edgeCase("no-predicted-positives", ({ input: { yTrue, yPred }, expect: { value, 
   expect(precision().evaluate(yTrue, yPred).warnings[0]).toContain(warning);
   expect(classificationReport(yTrue, yPred).warnings[0]).toContain(warning);
 });
+
+test("a probability on the edge of two quantile bins goes where scikit-learn puts it", () => {
+  const curve = calibrationCurve([0, 1, 0, 1], [0.1, 0.2, 0.3, 0.4], {
+    nBins: 3,
+    strategy: "quantile",
+  });
+  expect([...curve.positiveShare]).toEqual([0, 1, 0.5]);
+});

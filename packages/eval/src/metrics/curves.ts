@@ -214,7 +214,8 @@ export function calibrationCurve(
   const predicted = outcome.outputs.column(code);
   const shares = Array.from({ length: own.nBins - 1 }, (_, edge) => (edge + 1) * (1 / own.nBins));
   const sorted = own.strategy === "quantile" && sortedCopy(predicted);
-  const edges = sorted ? shares.map((share) => quantile(sorted, share)) : shares;
+  // Through a percentage, as scikit-learn goes: its rounding decides the bin of a value on an edge.
+  const edges = sorted ? shares.map((share) => quantile(sorted, (share * 100) / 100)) : shares;
 
   const [counts, totals, positives] = [0, 1, 2].map(() => new Float64Array(own.nBins));
   for (let row = 0; row < truth.length; row++) {
