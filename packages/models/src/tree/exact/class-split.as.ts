@@ -172,8 +172,8 @@ function scanLanes(features: usize, firstPlace: i32, lanes: i32, missingRight: b
   }
 }
 
-/** Offers the cuts of up to `LANES` features, and returns whether any of them varies in the node. */
-export function offerClassCuts(features: usize, count: i32, firstPlace: i32): bool {
+/** Offers the cuts of up to `LANES` features, and returns a bit for each that varies. */
+export function offerClassCuts(features: usize, count: i32, firstPlace: i32): i32 {
   // One half of `gathered` keeps the best feature's ranks, and the other is free.
   const secondHalf = settings.gathered + settings.rows * SAMPLE_BYTES;
   nodeRanks = bestRanks < secondHalf ? secondHalf : settings.gathered;
@@ -190,7 +190,7 @@ export function offerClassCuts(features: usize, count: i32, firstPlace: i32): bo
     bestRanks = nodeRanks + lane * 4;
     bestMissingRank = withMissing !== 0 ? laneOf(highs, lane) : MISSING_RANK;
   }
-  return varying !== 0;
+  return varying;
 }
 
 /**

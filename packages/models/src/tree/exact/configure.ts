@@ -89,7 +89,7 @@ export function configureGrower(
   const table = placeTable(workspace, input, copiesRows);
   const copiedRows = copiesRows ? Math.ceil(rows / (SHRINKAGE - 1)) : 0;
   const sortedRows = randomCuts ? 0 : rows;
-  const sortedLists = presorts ? cols + 1 : sortsColumns ? 2 : 1;
+  const sortedLists = sortsColumns ? Math.max(2, presorts ? cols : 0) : 1;
   const histogramClasses = randomCuts ? 0 : classCount;
   workspace.configure({
     ...input,

@@ -1,15 +1,24 @@
 // Grows a tree depth first, from a stack of nodes that wait to be split.
 import { writeLeaf, writeSplit } from "../format/node.as";
-import { randomBelow, seedRandom } from "../random.as";
+import { seedRandom } from "../random.as";
 import { bestCost, bestCut, bestFeature, bestMissingRight, forgetBest, LANES } from "./choice.as";
 import { drawByClass, findRuns, runCount, runLabel, runWeight } from "./class-runs.as";
 import { markClassCut, offerClassCuts } from "./class-split.as";
+import {
+  canDraw,
+  drawFeatures,
+  drawTotal,
+  dropConstant,
+  lastDrawn,
+  liveCount,
+  startDrawing,
+} from "./feature-draw.as";
 import { moveAllRight, sideCosts, totalCost } from "./impurity.as";
 import { markNumberCut, offerNumberCuts } from "./number-split.as";
 import { markRandomCut, offerRandomCuts } from "./random-split.as";
 import { drawSamples, openNode, partitionNode } from "./samples.as";
 import { settings } from "./settings.as";
-import { divideColumns, openColumns } from "./sorted-columns.as";
+import { divideColumns, presortColumns } from "./sorted-columns.as";
 import { findResiduals, inRootUnit, nodeError, nodeMean, TIE_RATIO } from "./squared-error.as";
 import { chooseTable, useWholeTable } from "./table.as";
 
@@ -22,8 +31,8 @@ export { SETTINGS } from "./settings.as";
 export { RESIDUAL_BYTES } from "./squared-error.as";
 export { interleave, SHRINKAGE } from "./table.as";
 
-/** A waiting node is its index, its first sample, its count of samples and its depth. */
-export const WAITING_BYTES = 16;
+/** A waiting node is its index, its first sample, its count of samples, its depth and its `liveCount`. */
+export const WAITING_BYTES = 20;
 
 let waiting: i32 = 0;
 let nodeTotal: i32 = 0;
@@ -38,7 +47,9 @@ function sortsColumns(): bool {
 }
 
 function wait(node: i32, start: i32, count: i32, depth: i32): void {
-  v128.store(settings.stack + waiting++ * WAITING_BYTES, i32x4(node, start, count, depth));
+  const at = settings.stack + waiting++ * WAITING_BYTES;
+  v128.store(at, i32x4(node, start, count, depth));
+  store<i32>(at, liveCount, 16);
 }
 
 /** Starts a tree. */
@@ -52,19 +63,12 @@ export function begin(seed: u32): void {
   entryTotal = 0;
   waiting = 0;
   useWholeTable();
+  startDrawing(settings.cols);
   wait(0, 0, hasClasses() ? drawByClass() : drawSamples(settings.samples), 0);
 }
 
-/** One step of a Fisher-Yates shuffle. */
-function drawFeature(place: i32): void {
-  const here = settings.featureOrder + place * 4;
-  const other = here + randomBelow(settings.cols - place) * 4;
-  const feature = load<i32>(other);
-  store<i32>(other, load<i32>(here));
-  store<i32>(here, feature);
-}
-
-function offerCuts(features: usize, count: i32, firstPlace: i32): bool {
+/** Returns a bit for each of the features that varies in the node. */
+function offerCuts(features: usize, count: i32, firstPlace: i32): i32 {
   if (settings.randomCuts) return offerRandomCuts(features, count, firstPlace);
   if (hasClasses()) return offerClassCuts(features, count, firstPlace);
   return offerNumberCuts(features, count, firstPlace);
@@ -76,20 +80,22 @@ function markCut(threshold: usize): bool {
   return hasClasses() ? markClassCut(threshold) : markNumberCut(threshold);
 }
 
-/** Tries `maxFeatures` features, and more until one of them varies. Returns how many. */
-function searchFeatures(samples: i32): i32 {
+/** Tries `maxFeatures` features, and more until one of them varies. */
+function searchFeatures(samples: i32): void {
   const maxFeatures = settings.maxFeatures;
   // Of two numbers, the first cut leaves no error.
   const batch = !hasClasses() && samples === 2 ? 1 : LANES;
-  let tried = 0;
-  for (let varies = false; tried < settings.cols && (tried < maxFeatures || !varies); ) {
-    const count = max(1, min(batch, maxFeatures - tried));
-    for (let i = 0; i < count; i++) drawFeature(tried + i);
-    varies = offerCuts(settings.featureOrder + tried * 4, count, tried) || varies;
-    tried += count;
-    if (!hasClasses() && -bestCost * TIE_RATIO >= nodeError) break;
+  for (let varies = false; canDraw() && (drawTotal < maxFeatures || !varies); ) {
+    const firstPlace = drawTotal;
+    const count = drawFeatures(max(1, min(batch, maxFeatures - drawTotal)));
+    if (count === 0) continue;
+    const varying = offerCuts(lastDrawn(count), count, firstPlace);
+    varies = varies || varying !== 0;
+    // Dropping features changes later draws, and with them the classifier that a seed gives.
+    if (hasClasses()) continue;
+    dropConstant(count, varying);
+    if (-bestCost * TIE_RATIO >= nodeError) return;
   }
-  return tried;
 }
 
 function addEntry(output: i32, value: f64): void {
@@ -139,10 +145,12 @@ export function grow(cellBudget: f64): bool {
     const weight = hasClasses() ? findRuns() : findResiduals(node === 0);
     store<f64>(settings.covers + node * 8, weight);
     forgetBest();
+    startDrawing(load<i32>(next, 16));
     if ((hasClasses() ? runCount > 1 : nodeError > 0) && maySplit(count, depth)) {
-      if (sortsColumns()) openColumns(depth);
-      else chooseTable(waiting);
-      cells += f64(count) * f64(searchFeatures(count));
+      if (!sortsColumns()) chooseTable(waiting);
+      else if (node === 0) presortColumns();
+      searchFeatures(count);
+      cells += f64(count) * f64(drawTotal);
     }
     if (bestFeature < 0) {
       makeLeaf(node, weight);

@@ -32,15 +32,15 @@ function scanEntries(first: usize, last: usize): void {
   if (best) offerCut(-bestGain, f64(best));
 }
 
-/** Offers the cuts of some features, and returns whether any of them varies in the node. */
-export function offerNumberCuts(features: usize, count: i32, firstPlace: i32): bool {
-  let varies = false;
+/** Offers the cuts of some features, and returns a bit for each that varies. */
+export function offerNumberCuts(features: usize, count: i32, firstPlace: i32): i32 {
+  let varying = 0;
   for (let i = 0; i < count; i++) {
     const feature = load<i32>(features + i * 4);
     const list = sortedColumn(feature, bestList);
     const end = list + nodeCount * ENTRY_BYTES;
     if (keyAt(list) === keyAt(end - ENTRY_BYTES)) continue;
-    varies = true;
+    varying |= 1 << i;
     const last = end - settings.minSamplesLeaf * ENTRY_BYTES;
     let present = list;
     while (keyAt(present) === MISSING_RANK) present += ENTRY_BYTES;
@@ -53,7 +53,7 @@ export function offerNumberCuts(features: usize, count: i32, firstPlace: i32): b
     scanEntries(list, last);
     if (bestFeature === feature) bestList = list;
   }
-  return varies;
+  return varying;
 }
 
 function placeOf(entry: usize): u32 {

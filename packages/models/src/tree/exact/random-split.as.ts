@@ -151,8 +151,8 @@ function costOf(lane: i32): f64 {
   return totalCost(sideCosts(sides));
 }
 
-/** Offers one cut for each of up to four features, and returns whether any of them varies in the node. */
-export function offerRandomCuts(features: usize, count: i32, firstPlace: i32): bool {
+/** Offers one cut for each of up to four features, and returns a bit for each that varies. */
+export function offerRandomCuts(features: usize, count: i32, firstPlace: i32): i32 {
   gatherValues(features, count);
   let varying = 0;
   for (let lane = 0; lane < count; lane++) {
@@ -170,7 +170,7 @@ export function offerRandomCuts(features: usize, count: i32, firstPlace: i32): b
     offerCut(costOf(lane), load<f64>(cuts + lane * 8));
     if (bestFeature === feature) bestValues = settings.gathered + lane * 8;
   }
-  return varying !== 0;
+  return varying;
 }
 
 /** Fills `goesRight` for the best cut, and returns whether the node has missing values there. */

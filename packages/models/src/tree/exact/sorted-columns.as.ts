@@ -2,8 +2,8 @@
 // and its payload is the address of the sample's residual.
 //
 // Where most columns are tried, they are sorted once, at the root, and each split divides the lists
-// between its children. There is one slot more than there are columns, and every level moves each
-// list down one slot, into the one that was just vacated. A node owns the same stretch of every slot.
+// between its children. Otherwise a node sorts the columns that it draws, in two slots that take turns.
+// A node owns the same stretch of every slot.
 import {
   bitLength,
   ENTRY_BYTES,
@@ -12,6 +12,7 @@ import {
   payloadAt,
   sortEntries,
 } from "@sepal/linalg/src/rank/sort.as";
+import { featureAt, liveCount } from "./feature-draw.as";
 import { nodeCount, nodeSamples, rowOf, SAMPLE_BYTES } from "./samples.as";
 import { settings } from "./settings.as";
 import { RESIDUAL_BYTES } from "./squared-error.as";
@@ -20,19 +21,9 @@ import { columnAt } from "./table.as";
 /** Of two samples the first column that varies is as good as any, so they need no other. */
 const MAX_UNSORTED = 2;
 
-/** The slot of column 0 in the open node. */
-let firstSlot: i32 = 0;
-
 function listIn(slot: i32): usize {
   const start = (nodeSamples - settings.samples) / SAMPLE_BYTES;
   return settings.entries + (slot * settings.rows + start) * ENTRY_BYTES;
-}
-
-/** Column -1 is the vacant slot. */
-function presortedList(col: i32): usize {
-  const slot = firstSlot + col;
-  const slots = settings.cols + 1;
-  return listIn(slot - i32(slot >= slots) * slots + i32(slot < 0) * slots);
 }
 
 function sortColumn(col: i32, list: usize): void {
@@ -52,22 +43,20 @@ function isPresorted(count: i32): bool {
   return settings.presorts && count > MAX_UNSORTED;
 }
 
-/** Finds the open node's lists. */
-export function openColumns(depth: i32): void {
-  firstSlot = settings.cols - (depth % (settings.cols + 1));
-  if (depth > 0 || !isPresorted(nodeCount)) return;
-  for (let col = 0; col < settings.cols; col++) sortColumn(col, presortedList(col));
+export function presortColumns(): void {
+  if (!isPresorted(nodeCount)) return;
+  for (let col = 0; col < settings.cols; col++) sortColumn(col, listIn(col));
 }
 
 /** A column's list. The list `kept` stays as it is. */
 export function sortedColumn(col: i32, kept: usize): usize {
-  if (isPresorted(nodeCount)) return presortedList(col);
+  if (isPresorted(nodeCount)) return listIn(col);
   const list = listIn(i32(kept === listIn(0)));
   sortColumn(col, list);
   return list;
 }
 
-/** Writes over each residual, which has served, its address in the child and a mask that is set on the right. */
+/** Writes over each residual, which has served, its address in the child and its step on the right. */
 function noteDestinations(): void {
   const residuals = settings.residuals;
   const sides = settings.goesRight;
@@ -75,30 +64,32 @@ function noteDestinations(): void {
     const right = i32(load<u8>(sides + i));
     const place = select(rights, i - rights, right);
     store<usize>(residuals + i * RESIDUAL_BYTES, residuals + place * RESIDUAL_BYTES);
-    store<i32>(residuals + i * RESIDUAL_BYTES, -right, 4);
+    store<i32>(residuals + i * RESIDUAL_BYTES, right * ENTRY_BYTES, 4);
     rights += right;
   }
 }
 
-function divideList(from: usize, left: usize, right: usize): void {
-  for (const end = from + nodeCount * ENTRY_BYTES; from < end; from += ENTRY_BYTES) {
+/** Each entry is written to both sides and only one side advances, so there is no branch. */
+function divideList(list: usize): void {
+  const spare = settings.spareEntries;
+  let left = list;
+  let right = spare;
+  for (let from = list, end = list + nodeCount * ENTRY_BYTES; from < end; from += ENTRY_BYTES) {
     const destination = payloadAt(from);
-    const isRight = load<u32>(destination, 4);
-    const to = select(right, left, isRight);
-    store<u32>(to, load<u32>(destination));
-    store<u32>(to, keyAt(from), 4);
-    right += isRight & ENTRY_BYTES;
-    left += ~isRight & ENTRY_BYTES;
+    const entry = entryOf(keyAt(from), load<u32>(destination));
+    const step = load<u32>(destination, 4);
+    store<u64>(left, entry);
+    store<u64>(right, entry);
+    right += step;
+    left += ENTRY_BYTES - step;
   }
+  for (let from = spare; from < right; from += ENTRY_BYTES, left += ENTRY_BYTES)
+    store<u64>(left, load<u64>(from));
 }
 
-/** Gives the children their lists, by `goesRight`. */
+/** Gives the children their lists, by `goesRight`. They have no use for those of constant columns. */
 export function divideColumns(leftCount: i32): void {
   if (!isPresorted(max(leftCount, nodeCount - leftCount))) return;
   noteDestinations();
-  for (let col = 0, to = presortedList(-1); col < settings.cols; col++) {
-    const from = presortedList(col);
-    divideList(from, to, to + leftCount * ENTRY_BYTES);
-    to = from;
-  }
+  for (let place = 0; place < liveCount; place++) divideList(listIn(featureAt(place)));
 }

@@ -19,8 +19,15 @@ export interface TreeTextOptions {
   readonly maxDepth?: number;
 }
 
-/** Hides the rounding of a midpoint or a mean, and keeps a timestamp whole. */
-const SHOWN_DIGITS = 14;
+/** Hides the rounding of a midpoint, and keeps a timestamp whole. */
+const THRESHOLD_DIGITS = 14;
+const LEAF_DIGITS = 7;
+
+function rounded(value: number): number {
+  return Math.abs(value) >= 10 ** LEAF_DIGITS
+    ? Math.round(value)
+    : Number(value.toPrecision(LEAF_DIGITS));
+}
 
 function describeLeaf(tree: Tree, leaf: number, classes: readonly Label[] | undefined): string {
   const first = firstEntry(tree, leaf);
@@ -28,9 +35,8 @@ function describeLeaf(tree: Tree, leaf: number, classes: readonly Label[] | unde
   for (let entry = first; entry < first + entryCount(tree, leaf); entry++) {
     if (tree.values[entry] > tree.values[best]) best = entry;
   }
-  const weight = Number(tree.covers[leaf].toPrecision(7));
-  if (!classes)
-    return `${Number(tree.values[first].toPrecision(SHOWN_DIGITS))} (mean of ${weight})`;
+  const weight = rounded(tree.covers[leaf]);
+  if (!classes) return `${rounded(tree.values[first])} (mean of ${weight})`;
   return `${classes[tree.outputs[best]]} (${Math.round(100 * tree.values[best])}% of ${weight})`;
 }
 
@@ -42,7 +48,9 @@ function describeSides(tree: Tree, split: number, { name, kind }: InputColumn): 
   }
   if (kind === "boolean") return [`${name} is false`, `${name} is true`];
   const shown =
-    kind === "date" ? new Date(threshold).toJSON() : Number(threshold.toPrecision(SHOWN_DIGITS));
+    kind === "date"
+      ? new Date(threshold).toJSON()
+      : Number(threshold.toPrecision(THRESHOLD_DIGITS));
   return [`${name} <= ${shown}`, `${name} > ${shown}`];
 }
 
