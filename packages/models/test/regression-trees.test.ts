@@ -142,6 +142,55 @@ test("whole weights act as repeated rows, at any scale", () => {
   }
 });
 
+test("of equally good cuts in a column the lowest is made, as in scikit-learn", () => {
+  const model = decisionTreeRegressor({ maxDepth: 1 }).fit([[1], [2], [3]], [0.1, 0.7, 0.1]);
+  expect(model.toText()).toContain("<= 1.5");
+});
+
+test("columns that are constant in a node use up draws, but one that varies is always found", () => {
+  const X = Array.from({ length: 40 }, (_, row) =>
+    Array.from({ length: 40 }, (_, col) => Number(row === col)),
+  );
+  const y = X.map((_, row) => row);
+  for (const maxFeatures of [1, 10, null]) {
+    for (const factory of [randomForestRegressor, extraTreesRegressor]) {
+      const model = factory({ nEstimators: 2, bootstrap: false, maxFeatures }).fit(X, y);
+      expect(model.predict(X)).toEqual(y);
+    }
+  }
+});
+
+test("every split of a deep tree is the best for its rows, on sparse columns with missing values", () => {
+  const random = new Random(0);
+  const cell = (col: number): number => {
+    if (col % 2 && random.uniform() < 0.1) return Number.NaN;
+    return random.uniform() < 0.7 ? 0 : random.integer(1 + col * col) + 1;
+  };
+  const X = Array.from({ length: 300 }, () => Array.from({ length: 6 }, (_, col) => cell(col)));
+  const y = X.map(() => random.normal());
+  // Stumps sort afresh, where the tree hands its sorted columns down.
+  const expected = new Array<number>(y.length);
+  const split = (rows: number[]): void => {
+    const table = rows.map((row) => X[row]);
+    const means = decisionTreeRegressor({ maxDepth: 1 })
+      .fit(
+        table,
+        rows.map((row) => y[row]),
+      )
+      .predict(table);
+    const leaves = [...new Set(means)];
+    if (leaves.length === 1) for (const row of rows) expected[row] = leaves[0];
+    else
+      for (const leaf of leaves) {
+        const side = rows.filter((_, place) => means[place] === leaf);
+        if (side.length >= 6) split(side);
+        else for (const row of side) expected[row] = leaf;
+      }
+  };
+  split([...y.keys()]);
+  expectClose(decisionTreeRegressor({ minSamplesSplit: 6 }).fit(X, y).predict(X), expected);
+});
+
 test("a cut that gains nothing is made, since those below it may gain", () => {
   const X = [
     [0, 0],

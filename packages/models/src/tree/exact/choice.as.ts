@@ -8,7 +8,7 @@ export const LANES = 4;
 export let bestCost: f64 = 0;
 export let bestFeature: i32 = 0;
 export let bestMissingRight: bool = false;
-/** The last that goes left: a rank, a value or an entry, as the splitter has it. */
+/** The highest rank or value that goes left, or the last entry that goes right. */
 export let bestCut: f64 = 0;
 let bestTurn: i32 = 0;
 

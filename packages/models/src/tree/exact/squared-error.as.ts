@@ -5,9 +5,9 @@ import { settings } from "./settings.as";
 
 /** For each sample of the open node, its share of the weight, and that times its residual (both f64). */
 export const RESIDUAL_BYTES = 16;
-/** Gains within this ratio differ by rounding only, so the first of them stands. */
+/** Gains within this ratio differ by rounding only, and count as a tie. */
 export const TIE_RATIO: f64 = 1 + 1e-11;
-/** Rounding can leave nothing of a tiny share on the right, and this stands in for it. */
+/** Rounding can leave nothing of a tiny share on the other side, and this stands in for it. */
 export const WHOLE: f64 = 1 + 1e-14;
 
 const EXPONENT_BITS: u64 = u64(0x7ff) << 52;
@@ -68,7 +68,7 @@ export function findResiduals(isRoot: bool): f64 {
   return weight;
 }
 
-/** The fall in `nodeError` from a cut, given the sums on its left. Those on its right follow from them. */
+/** The fall in `nodeError` from a cut, given the sums on one side. Those on the other follow from them. */
 export function gainOf(share: f64, residual: f64): f64 {
   return (residual * residual) / (share * max(WHOLE - share, WHOLE - 1) + f64.MIN_NORMAL_VALUE);
 }
