@@ -4,7 +4,11 @@ import { addTableCommands, createProgram, type Preset, runProgram } from "@sepal
 
 const IRIS: Preset = {
   table: { name: "Iris", load: async () => (await import("./study.js")).irisTable() },
-  model: { name: "study", load: async () => (await import("./study.js")).STUDY },
+  model: {
+    name: "study",
+    task: "classification",
+    load: async () => (await import("./study.js")).STUDY,
+  },
   saved: {
     name: "the Iris study's",
     // The build writes it beside the bundle.

@@ -1,5 +1,5 @@
 // The Iris study: its table, its scaling and its network.
-import type { Recipe } from "@sepal/cli";
+import type { PresetRecipe } from "@sepal/cli";
 import { loadIris, Table } from "@sepal/datasets";
 import { affine, autoPrepare, type MLPOptions, mlp } from "@sepal/models";
 
@@ -19,7 +19,7 @@ const NETWORK: MLPOptions = {
   nIterNoChange: null,
 };
 
-export const STUDY: Recipe = {
+export const STUDY: PresetRecipe = {
   // autoPrepare changes nothing in Iris. It lets the model take a row with a missing value.
   steps: [autoPrepare(), affine({ scale: 0.99 / 8, offset: 0.01 })],
   factory: mlp,

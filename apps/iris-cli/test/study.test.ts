@@ -1,9 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { loadIris } from "@sepal/datasets";
-import { accuracy, trainTestSplit } from "@sepal/eval";
+import { accuracy, fromRecipe, holdOutFor, trainTestSplit } from "@sepal/eval";
 import { expect, test } from "vitest";
-import { chooseModel } from "../../../packages/cli/src/recipes.js";
-import { holdOut } from "../../../packages/cli/src/splits.js";
 import { Workspace } from "../../../packages/cli/test/workspace.js";
 import { expectClose, reference } from "../../../testing/index.js";
 import { STUDY } from "../src/study.js";
@@ -38,12 +36,9 @@ test("exceeds 90% by default, on the rows that a stratified trainTestSplit holds
 
 test("averages at least 95% over seeds 0 to 49", () => {
   const scores = Array.from({ length: 50 }, (_, seed) => {
-    const { train, test } = holdOut(y, seed, []);
+    const { train, test } = holdOutFor({ task: "classification", y }, { seed });
     const labelsOf = (rows: Int32Array): string[] => Array.from(rows, (row) => y[row]);
-    const model = chooseModel("study", STUDY, { seed }).estimator.fit(
-      X.take(train),
-      labelsOf(train),
-    );
+    const model = fromRecipe(STUDY, { seed }).fit(X.take(train), labelsOf(train));
     return accuracy()(labelsOf(test), model.predict(X.take(test)));
   });
   expect(scores.reduce((sum, score) => sum + score) / scores.length).toBeGreaterThanOrEqual(0.95);
@@ -53,7 +48,7 @@ test("is the published network: from the reference's start it has the reference'
   const { rowOrder, startWeights, summedLossBeforeEpoch } = reference("iris");
   const start = [{ weights: startWeights.hidden }, { weights: startWeights.output }];
   const rows: number[] = rowOrder.slice(0, 112);
-  const { estimator } = chooseModel("study", STUDY, { seed: 0, set: [["initialWeights", start]] });
+  const estimator = fromRecipe(STUDY, { options: { initialWeights: start } });
   const { lossCurve } = estimator.fit(
     X.take(rows),
     rows.map((row) => y[row]),

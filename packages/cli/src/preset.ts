@@ -1,13 +1,9 @@
 import type { Table } from "@sepal/datasets";
-import type { Classifier, Transformer } from "@sepal/models";
+import type { Recipe } from "@sepal/eval";
+import type { TaskName } from "@sepal/models";
 
-export interface Recipe {
-  readonly steps: readonly Transformer[];
-  /** It checks its own options, so they are not typed here. */
-  readonly factory: (options?: never) => Classifier;
-  /** Where they differ from the library's. */
-  readonly defaults?: object;
-  /** Whether `train` shows each held-out row. */
+export interface PresetRecipe extends Recipe {
+  /** Whether `train` shows the class and probability of each held-out row. */
   readonly listsPredictions?: boolean;
 }
 
@@ -16,7 +12,11 @@ export interface Preset {
   /** What `train` and `compare` take without `--data`. */
   readonly table?: { readonly name: string; load(): Promise<Table> };
   /** A further `--model`, which is made for that table and is its default. */
-  readonly model?: { readonly name: string; load(): Promise<Recipe> };
+  readonly model?: {
+    readonly name: string;
+    readonly task: TaskName;
+    load(): Promise<PresetRecipe>;
+  };
   /** What `test` and `predict` take without `--load`. */
   readonly saved?: {
     readonly name: string;

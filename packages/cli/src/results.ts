@@ -1,33 +1,48 @@
 // What each command finds. `--json` prints these as they are, and the text is made from them.
-import type { Label } from "@sepal/models";
-import type { DataSummary } from "./input/problem.js";
-import type { Range, Scores } from "./scores.js";
+// Each also has what its task says of the target and of the scores.
+import type { Problem } from "@sepal/eval";
+import type { Label, TaskName } from "@sepal/models";
+import type { NamedTarget } from "./tasks/task-commands.js";
 
-export interface FoldAccuracy {
-  readonly folds: number;
-  /** Over the predictions of all folds. */
-  readonly accuracy: number;
+export interface Subject extends NamedTarget {
+  readonly data: string;
+  readonly task: TaskName;
+  /** The columns in use. */
+  readonly features: readonly string[];
+  /** What was inferred, chosen or left out. */
+  readonly notes: string[];
+  /** Reasons to doubt the scores. */
+  readonly warnings: string[];
+}
+
+/** What `train` and `compare` both say of their input. */
+export interface DataSummary extends Subject {
+  readonly rows: number;
+  readonly leftOut: Problem["leftOut"];
+  readonly seed: number;
+  /** Whether some rows stay together on one side of every split. */
+  readonly grouped: boolean;
+  /** The column by which later rows are scored. */
+  readonly time?: string;
+  /** Where the table has dates, a score on shuffled rows and one on the latest. */
+  readonly laterRows?: {
+    readonly column: string;
+    readonly metric: string;
+    readonly shuffled: number;
+    readonly later: number;
+  };
+}
+
+/** Where the true score lies, with 95% confidence. */
+export interface Range {
+  readonly low: number;
+  readonly high: number;
+}
+
+/** Each measure by its key, over the predictions of all folds, and the first one's interval. */
+export interface Validated {
   readonly interval: Range;
-  /** Each fold's accuracy. */
-  readonly scores: number[];
-}
-
-export interface HeldOutScores extends Scores {
-  readonly trainRows: number;
-  /** The accuracy on the held-out rows of always answering the commonest class. */
-  readonly baselineAccuracy: number;
-  /** For a network, the loss as it fell. */
-  readonly loss?: { readonly epoch: number; readonly loss: number }[];
-  /** For the study, the held-out rows. `row` counts the rows of data from 1. */
-  readonly predictions?: HeldOutRow[];
-}
-
-export interface TrainResult extends DataSummary, HeldOutScores {
-  readonly model: string;
-  readonly steps: string[];
-  readonly options: Record<string, unknown>;
-  readonly cv?: FoldAccuracy;
-  readonly saved?: { readonly path: string; readonly rows: number };
+  readonly [measure: string]: unknown;
 }
 
 export interface HeldOutRow {
@@ -37,25 +52,27 @@ export interface HeldOutRow {
   readonly probability: number;
 }
 
-export interface TestResult extends Scores {
-  readonly data: string;
-  readonly target: string;
-  readonly features: readonly string[];
-  /** The model's classes. */
-  readonly classes: readonly Label[];
-  /** The file's labels that are none of them. */
-  readonly unseen: Label[];
-  readonly notes: string[];
-  readonly warnings: string[];
+export interface TrainResult extends DataSummary {
+  readonly model: string;
+  readonly steps: string[];
+  readonly options: Record<string, unknown>;
+  readonly trainRows: number;
+  readonly testRows: number;
+  /** For a network, the loss as it fell. */
+  readonly loss?: { readonly epoch: number; readonly loss: number }[];
+  /** The held-out rows, if the recipe lists them. `row` counts the rows of data from 1. */
+  readonly predictions?: HeldOutRow[];
+  /** `scores` has each fold's. */
+  readonly cv?: Validated & { readonly folds: number; readonly scores: number[] };
+  readonly saved?: { readonly path: string; readonly rows: number };
 }
 
-export interface ComparedModel {
+export interface TestResult extends Subject {
+  readonly testRows: number;
+}
+
+export interface ComparedModel extends Validated {
   readonly model: string;
-  readonly accuracy: number;
-  readonly interval: Range;
-  readonly balancedAccuracy: number;
-  readonly macroF1: number;
-  readonly logLoss: number;
 }
 
 export interface FailedModel {
@@ -67,7 +84,7 @@ export interface CompareResult extends DataSummary {
   readonly folds: number;
   /** Fewer than `rows` where the table was sampled. */
   readonly comparedRows: number;
-  /** The most accurate first. */
+  /** The best first. */
   readonly models: ComparedModel[];
   /** The models that could not be fitted on this table. */
   readonly failed: FailedModel[];

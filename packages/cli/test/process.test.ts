@@ -28,6 +28,11 @@ describe.concurrent("the process", () => {
     expect(await cli.refusal(args)).toMatch(message);
   });
 
+  test("flags may come before the command", async () => {
+    const [{ label }] = await cli.json("--load fruit.json --threads 1 predict 950 yellow 3");
+    expect(label).toBe("melon");
+  });
+
   test("ends quietly when its reader has had enough", async () => {
     const child = cli.start("predict --load fruit.json --data many.csv");
     child.stdout.once("data", () => child.stdout.destroy());
@@ -52,12 +57,13 @@ describe.concurrent("the process", () => {
   });
 
   test("Ctrl-C ends it, and leaves an earlier model as it was", async () => {
-    cli.write("model.json", "earlier");
+    const earlier = cli.read("fruit.json");
+    cli.write("model.json", earlier);
     const child = cli.start(
       "train --data many.csv --model mlp --epochs 5000000 --set nIterNoChange=null --out model.json",
     );
     setTimeout(() => child.kill("SIGINT"), 500);
     const [stdout, [, signal]] = await Promise.all([text(child.stdout), once(child, "close")]);
-    expect([stdout, signal, cli.read("model.json")]).toEqual(["", "SIGINT", "earlier"]);
+    expect([stdout, signal, cli.read("model.json")]).toEqual(["", "SIGINT", earlier]);
   });
 });

@@ -53,8 +53,18 @@ describe.concurrent("public data", () => {
     expect(labels).toEqual([1, 0]);
   });
 
-  dataTest("body mass, in whole grams, is named as continuous", async (pathOf) => {
-    const args = ["train", "--data", pathOf("penguins.csv"), "--target", "body_mass_g"];
-    expect(await cli.refusal(args)).toContain("'body_mass_g' looks continuous");
+  dataTest("Ames house prices need no flag, and the ranges hold on new rows", async (pathOf) => {
+    await cli.output(["train", "--data", pathOf("tables/ames.train.csv.gz"), "--out", "ames.json"]);
+    const data = pathOf("tables/ames.test.csv.gz");
+    const { target, r2, coverage } = await cli.json([
+      "test",
+      "--load",
+      "ames.json",
+      "--data",
+      data,
+    ]);
+    expect(target).toBe("Sale_Price");
+    expect(r2).toBeGreaterThan(0.8);
+    expect(Math.abs(coverage - 0.9)).toBeLessThan(0.04);
   });
 });

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import type { Json } from "../../../testing/index.js";
-import { fruit, Workspace } from "./workspace.js";
+import { csvOf, fruit, Workspace } from "./workspace.js";
 
 const cli = new Workspace({ "fruit.csv": fruit() });
 const PREDICT = "predict --load fruit.json";
@@ -9,8 +9,8 @@ async function labels(args: string | string[], input?: string): Promise<unknown[
   return (await cli.json(args, input)).map(({ label }: Json) => label);
 }
 
-async function save(name: string, csv: string): Promise<void> {
-  await cli.output(`train --data - --model tree --out ${name}`, csv);
+async function save(name: string, csv: string, flags = ""): Promise<void> {
+  await cli.output(`train --data - --model tree --out ${name} ${flags}`, csv);
 }
 
 beforeAll(() => save("fruit.json", fruit()));
@@ -29,7 +29,8 @@ describe.concurrent("predict", () => {
   test.each([
     ["in order, with a negative number", "950 yellow -3", "melon"],
     ["with the commas of a pasted row", "950, yellow, 3", "melon"],
-    ["with a gap", "120 red NA", "apple"],
+    ["pasted, with a minus in front", "-120,red,3", "apple"],
+    ["with a missing value", "120 red NA", "apple"],
     ["by name, in any order and case", "COLOUR=Yellow weight=120", "lemon"],
   ])("takes values %s", async (_, values, label) => {
     expect(await labels(`${PREDICT} ${values}`)).toEqual([label]);
@@ -37,7 +38,7 @@ describe.concurrent("predict", () => {
 
   test.each([
     ["1 2", "The model takes 3 values, not 2: weight, colour, chill"],
-    ["heavy red 1", "Column 'weight' has 'heavy', where a number is expected"],
+    ["heavy red 1", "Column 'weight' has 'heavy' in record 1, where a number is expected"],
     ["inf red 1", "Column 'weight' has Infinity"],
     ["--data fruit.csv --keep shop", "The file has no column 'shop'"],
     ["wait=1", "There is no column 'wait'"],
@@ -77,7 +78,7 @@ describe.concurrent("predict", () => {
   });
 
   test("reads a column of codes as the text that it was in training", async () => {
-    await save("codes.json", `code,size,kind\n${"01,1,a\n1,1,b\nx,1,c\n".repeat(8)}`);
+    await save("codes.json", `code,size,kind\n${"01,1,a\n1,1,b\nx,1,c\n".repeat(8)}`, "--use code");
     expect(await labels("predict --load codes.json", "code,size\n1,1\n")).toEqual(["b"]);
     expect(await labels("predict --load codes.json", "1,1\n01,1\n")).toEqual(["b", "a"]);
     expect(await labels("predict --load codes.json 01 1")).toEqual(["a"]);
@@ -109,6 +110,23 @@ describe.concurrent("predict", () => {
     expect(lines.every(isRight)).toBe(true);
   });
 
+  test("keeps an id as it was typed", async () => {
+    const ids = ["NA", "007", "null", "1.50"];
+    const csv = csvOf("id,weight,colour,chill", 4, (row) => [ids[row], 120, "red", "NA"]);
+    const rows = await cli.json(`${PREDICT} --keep id`, csv);
+    expect(rows.map(({ kept }: Json) => kept.id)).toEqual(ids);
+  });
+
+  test("takes values for the features in use, or for all that it was given", async () => {
+    await save(
+      "fixed.json",
+      csvOf("shop,size,kind", 20, (i) => [7, i % 2 ? 1 + i : 90 + i, "ab"[i % 2]]),
+    );
+    expect(await labels("predict --load fixed.json 95")).toEqual(["a"]);
+    expect(await labels("predict --load fixed.json 95 3")).toEqual(["b"]);
+    expect(await labels("predict --load fixed.json", "size,shop\n95,closed\n")).toEqual(["a"]);
+  });
+
   test("gives no predictions for no rows", async () => {
     expect(await cli.json(PREDICT, "weight,colour,chill\n")).toEqual([]);
   });
@@ -133,6 +151,26 @@ describe.concurrent("test", () => {
     const csv = "truth,weight,colour,chill,shop\nAPPLE,120,red,1,a\nLemon,950,yellow,1,b\n";
     const result = await cli.json("test --load fruit.json --data -", csv);
     expect(result).toMatchObject({ target: "truth", accuracy: 0.5, testRows: 2, unseen: [] });
+  });
+
+  test("takes labels that end in a full stop", async () => {
+    const result = await cli.json(
+      "test --load fruit.json --data -",
+      fruit(6).replace(/(le|on)$/gm, "$1."),
+    );
+    expect(result).toMatchObject({ target: "kind", accuracy: 1, unseen: [] });
+  });
+
+  test("reads a class called NA, and classes that are equal as numbers", async () => {
+    for (const classes of [
+      ["EU", "NA", "APAC"],
+      ["01", "1", "2"],
+    ]) {
+      const csv = csvOf("x,group", 90, (i) => [(i % 3) + i / 400, classes[i % 3]]);
+      await save(`${classes[0]}.json`, csv);
+      const result = await cli.json(`test --load ${classes[0]}.json --data -`, csv);
+      expect(result).toMatchObject({ classes: classes.toSorted(), correct: 90 });
+    }
   });
 
   test("counts an unseen label as wrong, and says so", async () => {

@@ -1,9 +1,9 @@
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { modelNamesFor } from "@sepal/eval";
 import { loadModel } from "@sepal/models";
 import { describe, expect, test } from "vitest";
 import type { Json } from "../../../testing/index.js";
-import { MODEL_NAMES } from "../src/flags/model-names.js";
 import { parseSetting } from "../src/flags/settings.js";
 import { fruit, Workspace } from "./workspace.js";
 
@@ -59,12 +59,6 @@ describe.concurrent("train", () => {
     expect(result.warnings.join()).toContain("says nothing of 'berry'");
   });
 
-  test("warns of a column that gives the label away", async () => {
-    const csv = fruit().replace(/,(apple|lemon|melon|kind)$/gm, ",$1 code,$1");
-    const { stderr } = await cli.run("train --data -", csv);
-    expect(stderr).toContain("warning: Column 'kind code' alone gives 'kind'");
-  });
-
   test("counts a warning's rows from 1, those without a label included", async () => {
     const rows = Array.from({ length: 30 }, (_, i) => [1.5 + i * i, (i * 37) % 101, (i * 53) % 89]);
     const total = [0, 1, 2].map((col) => rows.reduce((sum, row) => sum + row[col], 0));
@@ -81,7 +75,7 @@ describe.concurrent("train", () => {
     expect((await cli.json("train --data - --drop chill", csv)).rows).toBe(61);
   });
 
-  test("names an infinite value, and takes it as a gap if told to", async () => {
+  test("names an infinite value, and takes it as missing if told to", async () => {
     const csv = `${fruit()}61,inf,red,1,apple\n`;
     expect(await cli.refusal("train --data -", csv)).toContain("'weight' has Infinity in row 61");
     expect((await cli.json("train --data - --missing inf", csv)).rows).toBe(61);
@@ -94,7 +88,8 @@ describe.concurrent("train", () => {
   });
 
   test.each([
-    ["--target weight", "The target 'weight' looks continuous"],
+    ["--task regression", "regression needs numbers"],
+    ["--model ridge", "ridge cannot predict a class"],
     ["--target sort", "There is no column 'sort'"],
     ["--epochs 5", "--epochs does not apply to randomForest. Use it with --model mlp"],
     ["--model svm", "There is no model 'svm'"],
@@ -134,7 +129,7 @@ describe.concurrent("compare", () => {
   test("ranks every model, and the baseline last", async () => {
     const { models, failed, folds } = await cli.json("compare --data fruit.csv");
     const names = models.map(({ model }: Json) => model);
-    expect(names.toSorted()).toEqual(MODEL_NAMES.toSorted());
+    expect(names.toSorted()).toEqual(modelNamesFor("classification").sort());
     expect({ failed, folds }).toEqual({ failed: [], folds: 5 });
     expect(models[0].accuracy).toBe(1);
     expect(models.at(-1)).toMatchObject({ model: "baseline", accuracy: 1 / 3 });

@@ -87,3 +87,7 @@ export function fruit(rows = 60): string {
   });
   return `id,weight,colour,chill,kind\n${lines.join("\n")}\n`;
 }
+
+export function csvOf(header: string, rows: number, cellsAt: (row: number) => unknown[]): string {
+  return `${[header, ...Array.from({ length: rows }, (_, row) => cellsAt(row).join())].join("\n")}\n`;
+}

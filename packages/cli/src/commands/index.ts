@@ -1,9 +1,12 @@
 // The commands and their flags. Each command's code loads only when it runs.
+
+import { findModelName, MODEL_NAMES } from "@sepal/eval";
+import { SepalError, show } from "@sepal/linalg";
 import { type Command, Option } from "commander";
-import { MODEL_NAMES, modelNameParser } from "../flags/model-names.js";
 import { positiveNumber, repeated, wholeNumber } from "../flags/parsers.js";
 import { addReadFlags } from "../flags/read-flags.js";
 import { parseSetting } from "../flags/settings.js";
+import { addSplitFlags, forceOption } from "../flags/shared.js";
 import type { Preset } from "../preset.js";
 import { threadsOption } from "../threads.js";
 
@@ -34,27 +37,49 @@ function loadOption({ saved }: Preset): Option {
 }
 
 function withProblemFlags(command: Command, { table }: Preset): Command {
-  return command
+  command
     .addOption(needed("--data <file>", "a table, or - for standard input", table))
     .option("--target <column>", "the column to predict (default: the last)")
-    .option("--drop <column>", "leave a column out (repeatable)", repeated(String))
-    .option("--seed <number>", "decides the splits and the models", wholeNumber(0, MAX_SEED), 0);
+    .addOption(
+      new Option(
+        "--task <name>",
+        "predict a class or a number (default: by the target's values)",
+      ).choices(["classification", "regression"]),
+    )
+    .option("--drop <column>", "leave a column out (repeatable)", repeated(String));
+  return addSplitFlags(command).option(
+    "--seed <number>",
+    "decides the splits and the models",
+    wholeNumber(0, MAX_SEED),
+    0,
+  );
 }
 
-function modelNames({ model }: Preset): string[] {
-  return [...MODEL_NAMES, ...(model ? [model.name] : [])];
+function modelNames({ model }: Preset): string {
+  return [...MODEL_NAMES, ...(model ? [model.name] : [])].join(", ");
+}
+
+function modelNameParser(preset: Preset): (text: string) => string {
+  return (text) => {
+    const own = preset.model?.name;
+    const name = text.toLowerCase() === own ? own : findModelName(text);
+    if (name) return name;
+    throw new SepalError(
+      "invalid-option",
+      `There is no model ${show(text)}. --model takes ${modelNames(preset)}.`,
+    );
+  };
 }
 
 function defineTrain(program: Command, preset: Preset): Command {
-  const names = modelNames(preset);
   const withoutData = preset.model ? `, or ${preset.model.name} without --data` : "";
   return withProblemFlags(program.command("train"), preset)
     .summary("score a model on held-out rows, and save it")
     .description("Train on three quarters of the rows and score on the rest.")
     .option(
       "--model <kind>",
-      `${names.join(", ")} (default: randomForest${withoutData})`,
-      modelNameParser(names),
+      `${modelNames(preset)} (default: randomForest${withoutData})`,
+      modelNameParser(preset),
     )
     .option("--set <option=value>", "an option of the model (repeatable)", repeated(parseSetting))
     .option("--epochs <count>", "for a network: passes over the rows", wholeNumber(1))
@@ -64,16 +89,17 @@ function defineTrain(program: Command, preset: Preset): Command {
     )
     .option("--cv <folds>", "also cross-validate", wholeNumber(2))
     .option("--out <file>", "then train on all rows, and save that model")
+    .addOption(forceOption())
     .action(async (flags) => (await import("./train.js")).runTrain(flags, preset));
 }
 
 function defineTest(program: Command, preset: Preset): Command {
   return program
     .command("test")
-    .description("score a saved model on a labelled file")
+    .description("score a saved model on a file that has the true answers")
     .addOption(loadOption(preset))
-    .requiredOption("--data <file>", "a table with labels, or - for standard input")
-    .option("--target <column>", "the column of labels (default: the one with the model's classes)")
+    .requiredOption("--data <file>", "a table, or - for standard input")
+    .option("--target <column>", "the column of true answers (default: the model's target)")
     .action(async (flags) => (await import("./test.js")).runTest(flags, preset));
 }
 
@@ -86,16 +112,16 @@ function definePredict(program: Command, preset: Preset): Command {
     .option("--data <file>", "a table of rows (default: standard input)")
     .option("--keep <column>", "copy a column, such as an id, to the output", repeated(String))
     .option("--out <file>", "write to a file (default: standard output)")
+    .addOption(forceOption())
     .action(async (values, flags) =>
       (await import("./predict.js")).runPredict(values, flags, preset),
     );
 }
 
 function defineCompare(program: Command, preset: Preset): Command {
-  const parseName = modelNameParser(modelNames(preset));
   return withProblemFlags(program.command("compare"), preset)
     .description("score every model on the same folds, beside a baseline")
-    .option("--model <kind>", "only this model (repeatable)", repeated(parseName))
+    .option("--model <kind>", "only this model (repeatable)", repeated(modelNameParser(preset)))
     .option("--cv <folds>", "the number of folds (default: 5)", wholeNumber(2))
     .option("--max-rows <count>", "sample a longer table", wholeNumber(10), COMPARED_ROWS)
     .action(async (flags) => (await import("./compare.js")).runCompare(flags, preset));

@@ -1,73 +1,103 @@
-import { type Column, SepalError, show, showList } from "@sepal/linalg";
-import type { Label, Model } from "@sepal/models";
+import type { Table } from "@sepal/datasets";
+import { targetIn } from "@sepal/eval";
+import { type Column, type Message, SepalError, show, showList } from "@sepal/linalg";
+import type { Predictor } from "@sepal/models";
+import { shareOfTrainingRows } from "@sepal/models/internal";
 import type { TestFlags } from "../flags/flags.js";
-import { classFinder, holdsClasses } from "../input/known-labels.js";
-import { labelsIn } from "../input/labels.js";
-import { readModelRows } from "../input/model-rows.js";
-import { loadSaved } from "../input/saved-model.js";
-import { nameOf } from "../input/source.js";
+import { readOptionsOf } from "../flags/read-flags.js";
+import { withFlags } from "../flags/spelling.js";
+import { checkHas, lacking, type ModelRows, readModelRows } from "../input/model-rows.js";
+import { loadSaved, type SavedModel } from "../input/saved-model.js";
+import { nameOf, openSource } from "../input/source.js";
 import { unknownCategories } from "../input/unknown-categories.js";
+import { predicting } from "../pace.js";
 import type { Preset } from "../preset.js";
-import { probabilitiesFor } from "../probabilities.js";
-import { report } from "../render/report.js";
-import { testText } from "../render/scores.js";
+import { printResult } from "../render/result.js";
+import { testText } from "../render/test.js";
 import type { TestResult } from "../results.js";
-import { scoresOf } from "../scores.js";
-import { count } from "../terminal/output.js";
+import { holdsTarget } from "../tasks/answers.js";
+import { TASKS } from "../tasks/index.js";
 import { withPool } from "../threads.js";
 
-/** A saved model does not know its target's name, but it knows its classes. */
-function findTarget(model: Model, others: readonly Column[]): Column {
-  const found = others.filter((column) => holdsClasses(model, column));
-  if (found.length === 1) return found[0];
-  const problem =
-    found.length === 0
-      ? `No column holds the model's classes, ${showList(model.classes)}`
-      : `The labels could be in any of ${showList(found.map(({ name }) => name))}`;
-  throw new SepalError("missing-column", `${problem}. Name the column of labels with --target.`);
+/** A few rows of a new file may equal training rows by chance. */
+const NOTABLE_SHARE = 0.1;
+
+/** The rows, and the column that `--target` names, or the model does, or that alone could be it. */
+async function readLabelled(
+  saved: SavedModel,
+  flags: TestFlags,
+): Promise<{ X: Table; target: Column; notes: Message[] }> {
+  const { model } = saved;
+  const task = TASKS[model.spec.task.name];
+  const source = await openSource(flags.data);
+  const read = (name?: string): Promise<ModelRows> =>
+    readModelRows(
+      source,
+      saved,
+      readOptionsOf(flags),
+      name === undefined ? undefined : [task.targetColumn(model, name)],
+    );
+
+  const known = flags.target ?? model.metadata.target?.name;
+  let rows = await read(known);
+  if (rows.X.rowCount === 0) throw new SepalError("invalid-input", "The file has no rows of data.");
+  const candidates = flags.target === undefined ? rows.others : rows.file.columns;
+  if (known !== undefined && lacking([known], candidates).length === 0) {
+    return { X: rows.X, target: rows.file.select(known).columns[0], notes: [] };
+  }
+  if (flags.target !== undefined) checkHas(rows.file, [flags.target]);
+  if (known !== undefined) rows = await read();
+  const found = rows.others.filter((column) => holdsTarget(model, column, rows.file));
+  if (found.length !== 1) {
+    const absent = known === undefined ? "" : `The file has no column ${show(known)}. `;
+    const doubt =
+      found.length === 0
+        ? "No column holds what the model predicts"
+        : `The target could be in any of ${showList(found.map(({ name }) => name))}`;
+    throw new SepalError(
+      "missing-column",
+      `${absent}${doubt}. Name its column with --target, or use predict if the file has none.`,
+    );
+  }
+  const { name } = found[0];
+  const { X, file } = await read(name);
+  const note = `The target is taken from ${show(name)}. --target names another.`;
+  return { X, target: file.select(name).columns[0], notes: [[note]] };
+}
+
+function trainingRowsWarning(model: Predictor, X: Table): string[] {
+  const share = shareOfTrainingRows(model, X);
+  if (!(share >= NOTABLE_SHARE)) return [];
+  const which = share === 1 ? "These are" : `About ${Math.round(100 * share)}% of these are`;
+  return [
+    `${which} the model's training rows, so this score flatters it. Test on rows that it has not seen, or go by the score that train printed.`,
+  ];
 }
 
 async function test(flags: TestFlags, preset: Preset): Promise<TestResult> {
-  const model = await loadSaved(flags.load ?? preset.saved?.path);
-  const named = flags.target === undefined ? undefined : [flags.target];
-  const { X, file, others } = await readModelRows(model, flags, preset, named);
-  if (X.rowCount === 0) throw new SepalError("invalid-input", "The file has no rows of data.");
-  const target = named ? file.select(...named).columns[0] : findTarget(model, others);
-  const { rows, y, notes } = labelsIn(target);
-  if (!named)
-    notes.unshift(`The labels are taken from ${show(target.name)}. --target names another.`);
-  const classOf = classFinder(model);
-  const classes = new Map([...new Set(y)].map((label) => [label, classOf(label)]));
-  const unseen = [...classes.keys()].filter((label) => classes.get(label) === undefined);
-  if (unseen.length === classes.size) {
-    throw new SepalError(
-      "invalid-input",
-      `Column ${show(target.name)} holds ${showList(unseen)}, but the model's classes are ${showList(model.classes)}. Check --target and --load.`,
-    );
-  }
-
-  const labelled = rows.length < X.rowCount ? X.take(rows) : X;
-  const predicted = model.labelsOf(
-    await withPool(flags.threads, (pool) => probabilitiesFor(model, labelled, pool)),
+  const saved = await loadSaved(flags.load, preset);
+  const { model } = saved;
+  const task = model.spec.task.name;
+  const read = await readLabelled(saved, flags);
+  const { rows, y, notes } = targetIn(read.target, task);
+  const X = rows.length < read.X.rowCount ? read.X.take(rows) : read.X;
+  const named = { target: read.target.name, unit: model.metadata.target?.notation?.unit };
+  const { warnings, ...figures } = await withPool(flags.threads, (pool) =>
+    predicting(model, X, pool, (options) => TASKS[task].score(model, { X, y, ...named }, options)),
   );
-  const truth = y.map((label) => classes.get(label) ?? label);
-  // Labels are compared within one type, and an unseen one may be of another.
-  const isMixed = unseen.some((label) => typeof label !== typeof model.classes[0]);
-  const alike = (labels: Label[]): Label[] => (isMixed ? labels.map(String) : labels);
-  const unseenRows = y.filter((label) => classes.get(label) === undefined).length;
-  const warning = `The model has never seen ${showList(unseen)}, so it gets ${count(unseenRows, "row")} wrong for that alone.`;
+  const said = [...read.X.warningParts, ...read.notes, ...notes, ...unknownCategories(model, X)];
   return {
     data: nameOf(flags.data),
-    target: target.name,
-    features: X.columnNames,
-    classes: model.classes,
-    unseen,
-    ...scoresOf(alike(truth), alike(predicted)),
-    notes: [...X.warnings, ...notes, ...unknownCategories(model, labelled)],
-    warnings: unseen.length > 0 ? [warning] : [],
+    task,
+    ...named,
+    ...TASKS[task].summarise(y, model),
+    features: model.usedColumns,
+    ...figures,
+    notes: said.map(withFlags),
+    warnings: [...warnings, ...trainingRowsWarning(model, X)],
   };
 }
 
 export async function runTest(flags: TestFlags, preset: Preset): Promise<void> {
-  report(await test(flags, preset), testText, flags);
+  printResult(await test(flags, preset), testText, flags);
 }

@@ -1,5 +1,7 @@
+import type { TaskName } from "@sepal/models";
 import type { ReadFlags } from "./read-flags.js";
 import type { Setting } from "./settings.js";
+import type { SplitFlags } from "./shared.js";
 
 /** What every command takes. */
 export interface CommonFlags extends ReadFlags {
@@ -9,8 +11,9 @@ export interface CommonFlags extends ReadFlags {
 }
 
 /** What the commands that learn take. */
-export interface ProblemFlags extends CommonFlags {
+export interface ProblemFlags extends CommonFlags, SplitFlags {
   readonly target?: string;
+  readonly task?: TaskName;
   readonly drop?: readonly string[];
   readonly seed: number;
 }
@@ -23,6 +26,7 @@ export interface TrainFlags extends ProblemFlags {
   readonly hidden?: readonly number[];
   readonly cv?: number;
   readonly out?: string;
+  readonly force?: boolean;
 }
 
 export interface CompareFlags extends ProblemFlags {
@@ -40,4 +44,5 @@ export interface PredictFlags extends CommonFlags {
   readonly load?: string;
   readonly keep?: readonly string[];
   readonly out?: string;
+  readonly force?: boolean;
 }

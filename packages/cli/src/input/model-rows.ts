@@ -1,133 +1,148 @@
-// Reads a file for a saved model: its columns, under its names and of its kinds.
+// Reads a file for a saved model: its columns, under its names, as they were read in training.
 import { type ReadOptions, Table } from "@sepal/datasets";
 import { readTable } from "@sepal/datasets/node";
-import { type Column, findColumns, looseName, SepalError, show, showList } from "@sepal/linalg";
-import type { InputColumn, Model } from "@sepal/models";
-import type { PredictFlags } from "../flags/flags.js";
-import { bareName } from "../flags/model-names.js";
-import { readOptionsOf } from "../flags/read-flags.js";
-import type { Preset } from "../preset.js";
+import { checkFinite } from "@sepal/eval";
+import {
+  type Column,
+  type ColumnSchema,
+  findColumns,
+  looseName,
+  SepalError,
+  show,
+  showList,
+} from "@sepal/linalg";
 import { featureList } from "../render/feature-list.js";
+import { holdsTarget } from "../tasks/answers.js";
 import { count } from "../terminal/output.js";
-import { holdsClasses } from "./known-labels.js";
-import { openSource } from "./source.js";
-import { checkFinite } from "./to-problem.js";
+import { matchByPosition } from "./layouts.js";
+import type { SavedModel } from "./saved-model.js";
+import type { Source } from "./source.js";
 
 /** What the reader calls the columns of a file that has no header. */
 const READERS_NAME = /^column\d+$/;
 /** What the library calls those of a matrix. */
 const isLibrarysName = (name: string, col: number): boolean => name === `x${col}`;
 
-interface ModelRows {
+export interface ModelRows {
   /** The model's columns. Its `warnings` say what was inferred. */
   readonly X: Table;
   /** All that was read, under the file's own names. */
   readonly file: Table;
-  /** Those of its columns that are not the model's. */
-  readonly others: Column[];
+  /** Those of its columns that the model was not fitted on. */
+  readonly others: readonly Column[];
 }
 
-export function kindsOf(columns: readonly InputColumn[]): ReadOptions["kinds"] {
-  return Object.fromEntries(columns.map(({ name, kind }) => [name, kind]));
-}
-
-/** Of one column too many, the one that holds labels, or without which text and numbers line up. */
-function spareColumn(model: Model, columns: readonly Column[]): number | undefined {
-  const linesUpWithout = (col: number): boolean =>
-    columns
-      .toSpliced(col, 1)
-      .every(({ kind }, j) => kind !== "string" || model.columns[j].kind === "string");
-  const possible = [...columns.keys()].filter(linesUpWithout);
-  if (possible.length === 1) return possible[0];
-  const labels = possible.filter((col) => holdsClasses(model, columns[col]));
-  // The last column is where labels are by default.
-  return labels.length === 1 ? labels[0] : labels.find((col) => col === columns.length - 1);
-}
-
-function byPosition(model: Model, { columns, columnNames }: Table): number[] {
-  const names = model.columns.map(({ name }) => name);
-  const all = [...columns.keys()];
-  if (all.length === names.length) return all;
-  // The file may be laid out as the one that the model learnt from.
-  if (names.every((name) => columnNames.includes(name))) return findColumns(columnNames, names);
-  const spare = all.length === names.length + 1 ? spareColumn(model, columns) : undefined;
-  if (spare !== undefined) return all.toSpliced(spare, 1);
-  throw new SepalError(
-    "shape-mismatch",
-    `The file has ${count(all.length, "column")}, which cannot be matched by name, and the model takes ${names.length}: ${featureList(names)}. Give just those, in that order, or name them in a header.`,
-  );
-}
-
-function spelling(name: string, aliases: readonly string[], { columnNames }: Table): string {
-  const spellings = [name, ...aliases].map(bareName);
-  return columnNames.find((found) => spellings.includes(bareName(found))) ?? name;
-}
-
-function lacking(names: readonly string[], { columnNames }: Table): string[] {
-  const present = new Set(columnNames.map(looseName));
+export function lacking(names: readonly string[], columns: readonly Column[]): string[] {
+  const present = new Set(columns.map(({ name }) => looseName(name)));
   return names.filter((name) => !present.has(looseName(name)));
 }
 
-function byName(names: readonly string[], table: Table): number[] {
-  const absent = lacking(names, table);
-  if (absent.length === 0) return findColumns(table.columnNames, names);
-  const remedy =
-    absent.length === names.length
-      ? `Its header starts with ${show(table.columnNames[0])}. Use --no-header if that is data.`
-      : "Add what is missing. Cells may be empty.";
-  throw new SepalError(
-    "missing-column",
-    `The file lacks ${count(absent.length, "column")} that the model needs: ${showList(absent)}. ${remedy}`,
+export function checkHas({ columns }: Table, names: readonly string[]): void {
+  const absent = lacking(names, columns);
+  if (absent.length === 0) return;
+  throw new SepalError("missing-column", `The file has no column ${showList(absent)}.`, {
+    columns: absent,
+  });
+}
+
+/** Letters and digits, so that `Sepal.Length` and `sepal_length` are one name. */
+function bareName(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+/** The file's name for each column of the model that it has. */
+function matchByName({ model, aliases }: SavedModel, file: Table): Map<string, string> {
+  const { columns, columnNames } = file;
+  const spellingOf = (name: string): string => {
+    const spellings = aliases ? [name, ...aliases(name)].map(bareName) : [];
+    return columnNames.find((found) => spellings.includes(bareName(found))) ?? name;
+  };
+  const known = model.schema.columns;
+  const absent = new Set(
+    lacking(
+      known.map(({ name }) => spellingOf(name)),
+      columns,
+    ),
   );
+  const needed = known
+    .filter(
+      ({ name, kind, unused, notation }) =>
+        kind && !unused && !notation?.optional && absent.has(name),
+    )
+    .map(({ name }) => name);
+  if (needed.length > 0) {
+    const remedy =
+      absent.size === known.length
+        ? `Its header starts with ${show(columnNames[0])}. Use --no-header if that is data.`
+        : "Add what is missing. Cells may be empty.";
+    throw new SepalError(
+      "missing-column",
+      `The file lacks ${count(needed.length, "column")} that the model needs: ${showList(needed)}. ${remedy}`,
+      { columns: needed },
+    );
+  }
+  const names = known
+    .filter(({ name, unused }) => !unused && !absent.has(name))
+    .map(({ name }) => name);
+  const positions = findColumns(columnNames, names.map(spellingOf));
+  return new Map(names.map((name, j) => [name, columnNames[positions[j]]]));
 }
 
 /**
- * Reads `--data` or standard input. Of the columns that the model has no use for, those in `extras`
- * are read as text. Without `extras`, all are read.
+ * Of the columns that the model has no use for, only `extras` are read, where the file has them.
+ * Without `extras`, all are.
  */
 export async function readModelRows(
-  model: Model,
-  flags: PredictFlags,
-  preset: Preset,
-  extras?: readonly string[],
+  source: Source,
+  saved: SavedModel,
+  options: ReadOptions,
+  extras?: readonly ColumnSchema[],
 ): Promise<ModelRows> {
-  const source = await openSource(flags.data);
-  const options = readOptionsOf(flags);
-  const names = model.columns.map(({ name }) => name);
+  const { model, aliases } = saved;
+  const { schema, usedColumns } = model;
+  const names = schema.columns.map(({ name }) => name);
   const hadNoHeader = names.every((name) => READERS_NAME.test(name));
   const isUnnamed = hadNoHeader || names.every(isLibrarysName);
-  const aliases = flags.load === undefined ? preset.saved?.aliases : undefined;
-  const texts = (extras ?? []).map((name): InputColumn => ({ name, kind: "string" }));
-  const read = (known: readonly InputColumn[], more?: ReadOptions): Promise<Table> =>
-    readTable(source, {
-      ...options,
-      ...more,
-      kinds: { ...kindsOf([...texts, ...known]), ...options.kinds },
-    });
+  const read = (known: readonly ColumnSchema[], more?: ReadOptions): Promise<Table> => {
+    const used = known.filter(({ unused }) => !unused);
+    const own = new Set(used.map(({ name }) => looseName(name)));
+    const further = (extras ?? []).filter(({ name }) => !own.has(looseName(name)));
+    const like = { schema: { named: true, columns: [...used, ...further] } };
+    return readTable(source, { ...options, ...more, like });
+  };
 
-  const columns = extras && !isUnnamed && !aliases ? [...names, ...extras] : undefined;
-  let table = await read(hadNoHeader ? [] : model.columns, { columns });
-  const hasNames = table.hasHeader && (!isUnnamed || lacking(names, table).length < names.length);
-  const positions = hasNames
-    ? byName(aliases ? names.map((name) => spelling(name, aliases(name), table)) : names, table)
-    : byPosition(model, table);
-  const found = positions.map((col, j) => ({ ...model.columns[j], name: table.columnNames[col] }));
-  if (found.some(({ kind }, j) => kind !== table.columns[positions[j]].kind)) {
+  const isByName = extras && !isUnnamed && !aliases && usedColumns.length > 0;
+  const columns = isByName ? [...usedColumns, ...extras.map(({ name }) => name)] : undefined;
+  let file = await read(hadNoHeader ? [] : schema.columns, { columns });
+  const hasNames =
+    file.hasHeader && (!isUnnamed || lacking(names, file.columns).length < names.length);
+  const found = hasNames
+    ? matchByName(saved, file)
+    : matchByPosition(model, file, (column) => holdsTarget(model, column, file));
+  if (hadNoHeader || [...found].some(([name, own]) => looseName(name) !== looseName(own))) {
     // Only now is it known which column is which, and so that 007 is a code and not a number.
-    table = await read(found, table.hasHeader ? { columns } : { header: false });
+    const renamed = schema.columns.flatMap((column) => {
+      const name = found.get(column.name);
+      return name === undefined ? [] : { ...column, name };
+    });
+    file = await read(renamed, file.hasHeader ? {} : { header: false });
   }
-  const features = positions.map((col, j) => ({ ...table.columns[col], name: names[j] }));
+
+  const { rowCount } = file;
+  const byName = new Map(file.columns.map((column) => [column.name, column]));
+  const empty = { kind: "number" as const, values: new Float64Array(rowCount).fill(Number.NaN) };
+  const features = schema.columns.map(({ name, unused }) => ({
+    ...((!unused && byName.get(found.get(name) as string)) || empty),
+    name,
+  }));
   checkFinite(features);
-  const absent = lacking(extras ?? [], table);
-  if (absent.length > 0) {
-    throw new SepalError("missing-column", `The file has no column ${showList(absent)}.`);
-  }
-  const taken = `Columns are taken in the model's order: ${featureList(names)}.`;
-  const warnings =
-    hasNames || (hadNoHeader && !table.hasHeader) ? table.warnings : [...table.warnings, taken];
+  const taken = `Columns are taken in the model's order: ${featureList([...found.keys()])}.`;
+  const isAsExpected = hasNames || (hadNoHeader && !file.hasHeader);
+  const warnings = isAsExpected ? file.warningParts : [...file.warningParts, taken];
+  const fitted = new Set([...found.values(), ...(hasNames ? names : [])]);
   return {
-    X: new Table({ rowCount: table.rowCount, columns: features }, { warnings }),
-    file: table,
-    others: table.columns.filter((_, col) => !positions.includes(col)),
+    X: new Table({ rowCount, columns: features }, { warnings }),
+    file,
+    others: file.columns.filter(({ name }) => !fitted.has(name)),
   };
 }

@@ -1,11 +1,22 @@
+import { readFile, stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { SepalError } from "@sepal/linalg";
 
 const STANDARD_INPUT = "-";
 
-/** What `--data` names: a path, or the bytes of standard input, which can then be read twice. */
-export async function openSource(data = STANDARD_INPUT): Promise<string | Uint8Array> {
-  if (data !== STANDARD_INPUT) return data;
+/** A path, or bytes. Either can be read twice. */
+export type Source = string | Uint8Array;
+
+/** What `--data` names. */
+export async function openSource(data = STANDARD_INPUT): Promise<Source> {
+  if (data !== STANDARD_INPUT) {
+    // `readTable` says what is wrong with a path.
+    const isPipe = await stat(data).then(
+      (file) => file.isFIFO(),
+      () => false,
+    );
+    return isPipe ? readFile(data) : data;
+  }
   const bytes = process.stdin.isTTY ? undefined : await buffer(process.stdin);
   if (bytes?.length) return bytes;
   throw new SepalError(

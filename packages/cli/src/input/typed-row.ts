@@ -1,12 +1,12 @@
 import { type ReadOptions, readTable, Table } from "@sepal/datasets";
+import { checkFinite } from "@sepal/eval";
 import { findColumns, looseName, SepalError, show, showList } from "@sepal/linalg";
-import type { Model } from "@sepal/models";
-import type { ReadFlags } from "../flags/read-flags.js";
+import type { Predictor } from "@sepal/models";
 import { featureList } from "../render/feature-list.js";
 import { count } from "../terminal/output.js";
-import { kindsOf } from "./model-rows.js";
-import { checkFinite } from "./to-problem.js";
+import { layoutsOf } from "./layouts.js";
 
+const SEPARATORS = ["\t", ";", ","];
 const PAIR = /^([^=]*)=(.*)$/s;
 
 function byName(pairs: readonly string[], names: readonly string[]): Map<string, string> {
@@ -26,44 +26,42 @@ function byName(pairs: readonly string[], names: readonly string[]): Map<string,
   return cells;
 }
 
-function byPosition(typed: readonly string[], names: readonly string[]): Map<string, string> {
-  // A row that was pasted from a file or from code keeps its commas.
-  const values =
-    typed.length === 1 && names.length > 1
-      ? typed[0].split(",")
-      : typed.map((value) => value.replace(/,$/, ""));
-  if (values.length === names.length) return new Map(names.map((name, j) => [name, values[j]]));
+function byPosition(typed: readonly string[], model: Predictor): Map<string, string> {
+  // A row that was pasted from a file or from code keeps its separators.
+  const readings = [
+    typed.map((value) => value.replace(/,$/, "")),
+    ...(typed.length === 1 ? SEPARATORS.map((separator) => typed[0].split(separator)) : []),
+  ];
+  for (const layout of layoutsOf(model)) {
+    const values = readings.find(({ length }) => length === layout.length);
+    if (values) return new Map(layout.map(({ name }, j) => [name, values[j]]));
+  }
+  const { usedColumns } = model;
+  const given = Math.max(...readings.map(({ length }) => length));
   throw new SepalError(
     "shape-mismatch",
-    `The model takes ${count(names.length, "value")}, not ${values.length}: ${featureList(names)}. Write NA for a gap, or use name=value.`,
+    `The model takes ${count(usedColumns.length, "value")}, not ${given}: ${featureList(usedColumns)}. Write NA for a missing value, or use name=value.`,
   );
-}
-
-async function readRecord(record: object, options: ReadOptions): Promise<Table> {
-  try {
-    return await readTable(Buffer.from(JSON.stringify([record])), { ...options, format: "json" });
-  } catch (error) {
-    if (!(error instanceof SepalError)) throw error;
-    // The user wrote no records.
-    throw new SepalError(error.code, error.message.replace(" in record 1", ""), { cause: error });
-  }
 }
 
 /** The row that values on the command line make. Each is read as a cell of a file would be. */
 export async function readTypedRow(
-  model: Model,
+  model: Predictor,
   values: readonly string[],
-  options: ReadFlags,
+  options: ReadOptions,
 ): Promise<Table> {
   const names = model.columns.map(({ name }) => name);
   const startsWithName = (value: string): boolean =>
     names.some((name) => looseName(value).startsWith(`${looseName(name)}=`));
   const areNamed = values.some(startsWithName) || values.every((value) => PAIR.test(value));
-  const cells = (areNamed ? byName : byPosition)(values, names);
+  const cells = areNamed ? byName(values, names) : byPosition(values, model);
   const record = Object.fromEntries(names.map((name) => [name, cells.get(name) ?? null]));
-  const row = await readRecord(record, { ...options, kinds: kindsOf(model.columns) });
-  checkFinite(row.columns);
-  const omitted = names.filter((name) => !cells.has(name));
-  const warnings = omitted.length > 0 ? [`Not given, and so gaps: ${showList(omitted)}.`] : [];
-  return new Table(row, { warnings });
+  const json = Buffer.from(JSON.stringify([record]));
+  const row = await readTable(json, { ...options, format: "json", like: model });
+  const { usedColumns } = model;
+  checkFinite(row.select(...usedColumns).columns);
+  const omitted = usedColumns.filter((name) => !cells.has(name));
+  const warnings = omitted.length > 0 ? [`Not given, and so missing: ${showList(omitted)}.`] : [];
+  // Keys that are whole numbers come first in a record, whatever the model's order.
+  return new Table(row.select(...names), { warnings });
 }

@@ -1,22 +1,30 @@
 import { formatTable } from "@sepal/eval";
 import type { CompareResult } from "../results.js";
-import { heading } from "./heading.js";
-import { percent, percentRange } from "./percent.js";
+import { TASKS } from "../tasks/index.js";
+import { heading, splitRule } from "./heading.js";
 
 export function compareText(result: CompareResult): string[] {
-  const { models, failed, folds, seed } = result;
-  const rows = models.map(({ model, accuracy, interval, balancedAccuracy, macroF1, logLoss }) => [
-    model === "baseline" ? "baseline (majority)" : model,
-    percent(accuracy),
-    percentRange(interval),
-    percent(balancedAccuracy),
-    macroF1.toFixed(3),
-    logLoss.toFixed(3),
-  ]);
+  const { models, failed, folds } = result;
+  const task = TASKS[result.task];
+  const measures = Object.entries(task.measures);
+  const [[, first]] = measures;
+  const rows = models.map((scores) => {
+    const { model, interval } = scores;
+    const range = [interval.low, interval.high]
+      .map((end) => first.format(end, result))
+      .join(" to ");
+    const figures = measures.map(([key, { format }]) => format(Number(scores[key]), result));
+    return [
+      model === "baseline" ? `baseline (${task.baseline})` : model,
+      ...figures.toSpliced(1, 0, range),
+    ];
+  });
+  const titles = measures.map(([, { title }]) => title).toSpliced(1, 0, "95% interval");
   return [
-    heading(result, result.rows, ["Folds", `${folds}, stratified and shuffled, seed ${seed}`]),
+    heading(result, result.rows, ["Folds", `${folds}, ${splitRule(result)}`]),
     formatTable(rows, {
-      header: ["model", "accuracy", "95% interval", "balanced", "macro F1", "log loss"],
+      header: ["model", ...titles],
+      align: ["left", ...titles.map(() => "right" as const)],
     }),
     failed.map(({ model, reason }) => `${model} could not be fitted. ${reason}`).join("\n"),
   ];

@@ -1,34 +1,13 @@
-// Predictions as text, in chunks, so that a million rows are never one string.
+// Predictions as text, a block at a time, so that a million rows are never one string.
 import { Table } from "@sepal/datasets";
-import {
-  type Cell,
-  type Column,
-  cellOf,
-  columnFromCells,
-  type Matrix,
-  printable,
-} from "@sepal/linalg";
-import type { Label } from "@sepal/models";
-import { percent } from "./percent.js";
+import { type Cell, type Column, cellOf, columnFromCells, printable } from "@sepal/linalg";
+import type { Answers } from "../tasks/task-commands.js";
 
-const CHUNK_CELLS = 1 << 15;
-/** CSV has probabilities to six decimals. */
-const CSV_SCALE = 1e6;
-
-export interface Predictions {
-  readonly classes: readonly Label[];
-  readonly labels: readonly Label[];
-  readonly probabilities: Matrix;
-  /** The columns of the input that go into the output. */
-  readonly kept: Table;
-}
-
-/** Ranges of rows. There is one even for no rows, so that a header is still written. */
-function* ranges({ rows, cols }: Matrix): Generator<[start: number, end: number]> {
-  const step = Math.ceil(CHUNK_CELLS / cols);
-  for (let start = 0; start < Math.max(rows, 1); start += step) {
-    yield [start, Math.min(rows, start + step)];
-  }
+/** The answers for a run of rows. There is one even for no rows, so that a header is written. */
+export interface Block {
+  readonly start: number;
+  readonly rowCount: number;
+  readonly answers: Answers;
 }
 
 /** A column of output, whose text cannot steer a terminal. */
@@ -37,24 +16,18 @@ function safeColumn(name: string, rows: number, cellAt: (row: number) => Cell): 
   return { ...column, categories: column.categories?.map(printable) };
 }
 
-/** The kept columns, the label, and a column of probabilities for each class. */
-export function* csvChunks(predictions: Predictions): Generator<string> {
-  const { classes, labels, probabilities, kept } = predictions;
-  const { data, cols } = probabilities;
-  const labelName = kept.columnNames.includes("label") ? "predicted label" : "label";
-  for (const [start, end] of ranges(probabilities)) {
-    const rowCount = end - start;
+/** The kept columns, and then those of the answers. */
+export async function* csvChunks(
+  blocks: AsyncIterable<Block>,
+  kept: Table,
+): AsyncGenerator<string> {
+  for await (const { start, rowCount, answers } of blocks) {
     const columns = [
       ...kept.columns.map((column) =>
         safeColumn(column.name, rowCount, (row) => cellOf(column, column.values[start + row])),
       ),
-      safeColumn(labelName, rowCount, (row) => labels[start + row]),
-      ...classes.map((label, col) =>
-        safeColumn(
-          `p(${label})`,
-          rowCount,
-          (row) => Math.round(data[(start + row) * cols + col] * CSV_SCALE) / CSV_SCALE,
-        ),
+      ...answers.columns.map(({ name, cellAt }) =>
+        safeColumn(kept.columnNames.includes(name) ? `predicted ${name}` : name, rowCount, cellAt),
       ),
     ];
     const csv = new Table({ rowCount, columns }).toCsv();
@@ -62,35 +35,27 @@ export function* csvChunks(predictions: Predictions): Generator<string> {
   }
 }
 
-function jsonOf(value: unknown): string {
-  return printable(JSON.stringify(value));
-}
-
-/** An array of `{ label, probabilities }`, and `kept` if there is any, with a line for each row. */
-export function* jsonChunks(predictions: Predictions): Generator<string> {
-  const { classes, labels, probabilities, kept } = predictions;
-  const { data, cols } = probabilities;
-  const keys = classes.map((label) => jsonOf(String(label)));
-  const spellings = new Map(classes.map((label) => [label, jsonOf(label)]));
-  const lineOf = (row: number): string => {
-    const shares = keys.map((key, col) => `${key}:${data[row * cols + col]}`);
+/** An array with a line for each row: its answer, and `kept` if there is any. */
+export async function* jsonChunks(
+  blocks: AsyncIterable<Block>,
+  kept: Table,
+): AsyncGenerator<string> {
+  const keptAt = (row: number): string => {
     const cells = kept.columns.map((column) => [column.name, cellOf(column, column.values[row])]);
-    const more = cells.length > 0 ? `,"kept":${jsonOf(Object.fromEntries(cells))}` : "";
-    return `{"label":${spellings.get(labels[row])},"probabilities":{${shares.join(",")}}${more}}`;
+    return cells.length > 0 ? `,"kept":${JSON.stringify(Object.fromEntries(cells))}` : "";
   };
-  yield "[";
-  for (const [start, end] of ranges(probabilities)) {
-    let chunk = "";
-    for (let row = start; row < end; row++) chunk += `${row > 0 ? "," : ""}\n${lineOf(row)}`;
+  for await (const { start, rowCount, answers } of blocks) {
+    let chunk = start === 0 ? "[" : "";
+    for (let row = 0; row < rowCount; row++) {
+      const line = printable(`{${answers.json(row)}${keptAt(start + row)}}`);
+      chunk += `${start + row > 0 ? "," : ""}\n${line}`;
+    }
     yield chunk;
   }
   yield "\n]\n";
 }
 
-/** One prediction, for a person to read: the label, then the classes from the likeliest down. */
-export function textOf({ classes, labels, probabilities: { data } }: Predictions): string {
-  const lines = [...classes.keys()]
-    .sort((a, b) => data[b] - data[a])
-    .map((col) => `${percent(data[col]).padStart(8)}  ${classes[col]}`);
-  return [String(labels[0]), ...lines].map(printable).join("\n");
+/** One typed row's answer, for a person to read. */
+export async function* textChunks(blocks: AsyncIterable<Block>): AsyncGenerator<string> {
+  for await (const { answers } of blocks) yield `${answers.lines(0).map(printable).join("\n")}\n`;
 }

@@ -1,10 +1,9 @@
 import { formatTable } from "@sepal/eval";
-import { printable } from "@sepal/linalg";
 import type { HeldOutRow, TrainResult } from "../results.js";
+import { TASKS } from "../tasks/index.js";
 import { count } from "../terminal/output.js";
-import { heading } from "./heading.js";
-import { percent, percentRange } from "./percent.js";
-import { accuracyLine, scoreTables } from "./scores.js";
+import { heading, splitRule } from "./heading.js";
+import { percent } from "./numbers.js";
 
 const MOST_LISTED_ROWS = 50;
 const FEW_TEST_ROWS = 100;
@@ -14,7 +13,9 @@ function modelOf({ model, steps, options }: TrainResult): string {
     ([name, value]) => `${name}=${JSON.stringify(value)}`,
   );
   const pipeline = steps.join(" → ");
-  return [model === steps.at(-1) ? pipeline : `${model}: ${pipeline}`, ...settings].join(", ");
+  return [steps.at(-1)?.startsWith(model) ? pipeline : `${model}: ${pipeline}`, ...settings].join(
+    ", ",
+  );
 }
 
 function lossTable(points: NonNullable<TrainResult["loss"]>): string {
@@ -37,29 +38,33 @@ function predictionTable(predictions: readonly HeldOutRow[]): string {
   return `Held-out predictions\n${table}${rest > 0 ? `\n--json has ${count(rest, "more row")}.` : ""}`;
 }
 
+function validatedLine(cv: NonNullable<TrainResult["cv"]>, result: TrainResult): string {
+  const [[key, { title, format }]] = Object.entries(TASKS[result.task].measures);
+  const [score, low, high] = [Number(cv[key]), cv.interval.low, cv.interval.high].map((value) =>
+    format(value, result),
+  );
+  return `Cross-validated ${title}, ${cv.folds} folds: ${score} (95% interval ${low} to ${high})`;
+}
+
 function verdict(result: TrainResult): string {
-  const { baselineAccuracy, testRows, cv, saved } = result;
+  const { task, testRows, cv } = result;
   return [
-    accuracyLine(result),
-    `Always answering the commonest class: ${percent(baselineAccuracy)}`,
-    cv &&
-      `Cross-validated accuracy, ${cv.folds} folds: ${percent(cv.accuracy)} (95% interval ${percentRange(cv.interval)})`,
+    ...TASKS[task].verdict(result),
+    cv && validatedLine(cv, result),
     !cv && testRows < FEW_TEST_ROWS && "So few rows give a rough score. --cv 5 scores every row.",
-    saved &&
-      `Saved to ${printable(saved.path)}: the same model, trained again on all ${count(saved.rows, "row")}.`,
   ]
     .filter(Boolean)
     .join("\n");
 }
 
 export function trainText(result: TrainResult): (string | undefined)[] {
-  const { trainRows, testRows, seed, loss, predictions } = result;
-  const split = `${count(trainRows, "row")} to train on and ${count(testRows, "row")} held out, seed ${seed}`;
+  const { trainRows, testRows, loss, predictions } = result;
+  const split = `${count(trainRows, "row")} to train on and ${count(testRows, "row")} held out, ${splitRule(result)}`;
   return [
     heading(result, result.rows, ["Model", modelOf(result)], ["Split", split]),
     loss && lossTable(loss),
     predictions && predictionTable(predictions),
-    ...scoreTables(result),
+    ...TASKS[result.task].tables(result),
     verdict(result),
   ];
 }

@@ -20,6 +20,8 @@ export function watchOutput(onFailure: (error: Error) => void): void {
       onFailure(fileError("write", "standard output", error));
     isClosed = true;
   });
+  // So that a file which outgrows its limit is a failed write, and not the end of the process.
+  process.on("SIGXFSZ", () => undefined);
   // Progress that nobody can read is no reason to lose the result.
   process.stderr.on("error", () => undefined);
 }
@@ -27,7 +29,8 @@ export function watchOutput(onFailure: (error: Error) => void): void {
 /** Returns false if the reader is behind. */
 function send(text: string): boolean {
   if (isClosed) return true;
-  if (!fstatSync(STANDARD_OUTPUT).isFile()) return process.stdout.write(text);
+  // Without `bigint`, the stats of a pipe linger in Node, which then misreads links to modules.
+  if (!fstatSync(STANDARD_OUTPUT, { bigint: true }).isFile()) return process.stdout.write(text);
   try {
     // To a file, `process.stdout` writes once and ignores a short write.
     writeFileSync(STANDARD_OUTPUT, text);

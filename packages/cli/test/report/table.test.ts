@@ -196,7 +196,9 @@ describe("the report on a table", () => {
 
   test("ranks every fold on one scale, whatever won it", async () => {
     const [byF1, byRecall] = await Promise.all(
-      (["f1", "recall"] as const).map((metric) => analyseQuickly(inputOf(claims()), { metric, folds: 5 })),
+      (["f1", "recall"] as const).map((metric) =>
+        analyseQuickly(inputOf(claims()), { metric, folds: 5 }),
+      ),
     );
     expect(byF1.report.honest.candidates).not.toEqual(byRecall.report.honest.candidates);
     expect(byF1.everyRow).toEqual(byRecall.everyRow);

@@ -2,7 +2,7 @@ import { checkLimit, type Notation, show } from "@sepal/linalg";
 import { type Rule, rules } from "@sepal/linalg/options";
 import { Estimator } from "../contract/estimator.js";
 import { type FitRecord, Spec } from "../contract/fitted.js";
-import type { Metadata } from "../contract/metadata.js";
+import type { Metadata, TargetColumn } from "../contract/metadata.js";
 import type { ColumnDetails, InputColumn } from "../data/schema.js";
 
 function checkFields(kind: string, record: object, fields: Record<string, Rule<unknown>>): void {
@@ -13,10 +13,10 @@ function checkFields(kind: string, record: object, fields: Record<string, Rule<u
   }
 }
 
-function detailsRule(): Rule<ColumnDetails> {
+function notationRule(): Rule<Notation> {
   const flag = rules.optional(rules.flag());
   const texts = rules.optional(rules.listOf(rules.text()));
-  const notation = rules.fields<Notation>({
+  return rules.fields<Notation>({
     decimal: rules.optional(rules.oneOf(".", ",")),
     presumed: flag,
     dateOrder: rules.optional(rules.oneOf("dmy", "mdy")),
@@ -26,9 +26,13 @@ function detailsRule(): Rule<ColumnDetails> {
     usualMissing: flag,
     optional: flag,
   });
+}
+
+function detailsRule(): Rule<ColumnDetails> {
+  const flag = rules.optional(rules.flag());
   return rules.fields<ColumnDetails>({
-    categories: texts,
-    notation: rules.optional(notation),
+    categories: rules.optional(rules.listOf(rules.text())),
+    notation: rules.optional(notationRule()),
     openEnded: flag,
     binary: flag,
     unused: flag,
@@ -40,19 +44,21 @@ function detailsRule(): Rule<ColumnDetails> {
 export function checkRecord(spec: unknown, record: FitRecord): void {
   if (!(spec instanceof Spec)) throw new Error("A fitted estimator has no spec.");
   const { kind, definition } = spec;
-  const column = rules.fields<InputColumn>({
+  const column = {
     name: rules.text(),
     kind: rules.oneOf("number", "boolean", "date", "string"),
-  });
+  };
   const fields = {
-    columns: rules.listOf(column, 1),
+    columns: rules.listOf(rules.fields<InputColumn>(column), 1),
     named: rules.flag(),
     schema: rules.optional(rules.listOfLength(detailsRule(), Object(record.columns).length)),
     version1Text: rules.optional(rules.oneOf("exact", "lowerCase")),
     warnings: rules.listOf(rules.text()),
     metadata: rules.optional(
       rules.fields<Metadata>({
-        target: rules.optional(column),
+        target: rules.optional(
+          rules.fields<TargetColumn>({ ...column, notation: rules.optional(notationRule()) }),
+        ),
         rowSketch: rules.optional(rules.indices(2 ** 31)),
       }),
     ),

@@ -28,7 +28,9 @@ function foldModelsOf(
 ): Promise<FoldModel[]> {
   const unlabelled = input.rows.filter((row) => input.labels[row] === null);
   const folds = [...protocol.ranking.split(sample.y, { groups: sample.groups })];
-  const fits = folds.flatMap((fold) => Object.values(protocol.candidates).map((estimator) => ({ ...fold, estimator })));
+  const fits = folds.flatMap((fold) =>
+    Object.values(protocol.candidates).map((estimator) => ({ ...fold, estimator })),
+  );
   return inTurn(fits, onProgress, async ({ train, test, estimator }, onProgress) => {
     const [seen, held] = [train, test].map((side) => Array.from(side, (at) => sample.rows[at]));
     const { X, y, groups } = sampleOf(input, seen);

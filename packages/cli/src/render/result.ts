@@ -2,7 +2,7 @@ import type { CommonFlags } from "../flags/flags.js";
 import { note, print, printJson } from "../terminal/output.js";
 
 /** Prints a result as text or JSON. Its warnings also go to standard error, and last, to be seen. */
-export function report<Result extends { notes: string[]; warnings: string[] }>(
+export function printResult<Result extends { notes: string[]; warnings: string[] }>(
   result: Result,
   sectionsOf: (result: Result) => (string | undefined)[],
   { json }: CommonFlags,

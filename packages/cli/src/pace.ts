@@ -1,6 +1,5 @@
 import type { Table } from "@sepal/datasets";
-import type { Matrix } from "@sepal/linalg";
-import type { Executor, Model } from "@sepal/models";
+import type { Executor, Predictor, RunOptions } from "@sepal/models";
 import { withProgress } from "./terminal/progress.js";
 
 const TRIAL_ROWS = 256;
@@ -8,20 +7,24 @@ const TRIAL_ROWS = 256;
 const WORTH_THREADS_MS = 1000;
 
 /** Models differ ten-thousandfold in what a row costs, so a few rows are timed. */
-function expectedTime(model: Model, X: Table): number {
+function expectedTime(model: Predictor, X: Table): number {
   const trial = X.take(Int32Array.from({ length: TRIAL_ROWS }, (_, row) => row));
   // The first call also prepares the model and compiles its code.
-  model.predictProba(trial);
+  model.predict(trial);
   const start = performance.now();
-  model.predictProba(trial);
+  model.predict(trial);
   return ((performance.now() - start) * X.rowCount) / TRIAL_ROWS;
 }
 
-/** A model's probabilities, with threads and progress if they take long. */
-export async function probabilitiesFor(model: Model, X: Table, pool?: Executor): Promise<Matrix> {
+/** Does work that predicts `X`, with threads and progress if that takes long. */
+export function predicting<Result>(
+  model: Predictor,
+  X: Table,
+  pool: Executor | undefined,
+  work: (options: RunOptions) => Promise<Result>,
+): Promise<Result> {
   const isQuick = X.rowCount < 8 * TRIAL_ROWS || expectedTime(model, X) < WORTH_THREADS_MS;
-  if (isQuick) return model.predictProba(X);
-  return withProgress("Predicting", (onProgress) =>
-    model.predictProbaAsync(X, { pool, onProgress }),
-  );
+  return isQuick
+    ? work({})
+    : withProgress("Predicting", (onProgress) => work({ pool, onProgress }));
 }

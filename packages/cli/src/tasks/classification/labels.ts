@@ -1,29 +1,24 @@
-import { type Column, cellOf, looseName } from "@sepal/linalg";
+import { type Column, cellOf } from "@sepal/linalg";
+import { categoryFinder } from "@sepal/linalg/cells";
 import type { Label, Model } from "@sepal/models";
 
-const TRUTH_VALUES = new Map([
-  ["true", 1],
-  ["yes", 1],
-  ["false", 0],
-  ["no", 0],
-]);
+const SAMPLED_ROWS = 1000;
 
-/** What the spellings of one label share: 1, "1.0", true and "Yes" all give 1. */
-function meaningOf(label: Label): string | number {
-  if (typeof label !== "string") return Number(label);
-  const text = looseName(label);
-  return TRUTH_VALUES.get(text) ?? (/^-?\d+(?:\.\d+)?$/.test(text) ? Number(text) : text);
+/** Some files end each row with a full stop, which the last column then holds. */
+function withoutFullStop(label: Label): string {
+  return String(label).trim().replace(/\.$/, "");
 }
 
 /** Finds the class of the model that a label stands for. The closest spelling wins. */
 export function classFinder({ classes }: Model): (label: Label) => Label | undefined {
-  const keys = [String, (label: Label) => looseName(String(label)), meaningOf];
-  const indexes = keys.map((key) => new Map(classes.map((known) => [key(known), known])));
-  return (label) =>
-    keys.map((key, at) => indexes[at].get(key(label))).find((known) => known !== undefined);
+  const finders = [String, withoutFullStop].map((spell) => {
+    const texts = classes.map((known) => spell(known));
+    const find = categoryFinder(texts);
+    return (label: Label): Label | undefined =>
+      classes[texts.indexOf(find(spell(label)) as string)];
+  });
+  return (label) => finders[0](label) ?? finders[1](label);
 }
-
-const SAMPLED_ROWS = 1000;
 
 /** Whether most of a column's values are classes of the model. */
 export function holdsClasses(model: Model, column: Column): boolean {

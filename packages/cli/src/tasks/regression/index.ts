@@ -1,0 +1,114 @@
+import { foldsFor, formatTable, mae, r2, rmse, withIntervals } from "@sepal/eval";
+import type { Label, RegressionModel, Regressor, RunOptions } from "@sepal/models";
+import { amount, percent, threeDecimals } from "../../render/numbers.js";
+import { count } from "../../terminal/output.js";
+import type { NamedTarget, ScoredRows, TaskCommands } from "../task-commands.js";
+import { RANGE_LEVEL, RANGE_NAME } from "./answers.js";
+
+interface Spread {
+  readonly min: number;
+  readonly mean: number;
+  readonly max: number;
+}
+
+interface Errors {
+  readonly rmse: number;
+  readonly mae: number;
+  readonly r2: number;
+}
+
+interface NumberFigures extends Errors {
+  readonly testRows: number;
+  /** Those of always answering the mean. */
+  readonly baseline: Errors;
+  /** The share of the true values that the model's ranges hold, if it gives any. */
+  readonly coverage?: number;
+}
+
+/** Fewer errors cannot show where nine in ten lie. */
+const LEAST_ROWS_FOR_RANGES = 20;
+
+const MEASURES = {
+  rmse: { title: "RMSE", metric: rmse(), format: amount },
+  mae: { title: "MAE", metric: mae(), format: amount },
+  r2: { title: "R²", metric: r2(), format: threeDecimals },
+};
+
+function spreadOf(y: readonly Label[]): Spread {
+  const values = y as readonly number[];
+  return {
+    min: values.reduce((a, b) => Math.min(a, b)),
+    mean: values.reduce((a, b) => a + b) / values.length,
+    max: values.reduce((a, b) => Math.max(a, b)),
+  };
+}
+
+async function score(
+  model: RegressionModel,
+  { X, y, trainedOn = y }: ScoredRows,
+  options: RunOptions,
+): Promise<NumberFigures & { warnings: string[] }> {
+  const truth = y as readonly number[];
+  const errorsOf = (predicted: readonly number[]): Errors => ({
+    rmse: MEASURES.rmse.metric(truth, predicted),
+    mae: MEASURES.mae.metric(truth, predicted),
+    r2: MEASURES.r2.metric(truth, predicted),
+  });
+  const ranges = model.hasIntervals ? model.predictInterval(X, { level: RANGE_LEVEL }) : undefined;
+  const held = ranges?.filter(({ low, high }, row) => low <= truth[row] && truth[row] <= high);
+  return {
+    testRows: truth.length,
+    ...errorsOf(ranges?.map(({ value }) => value) ?? (await model.predictAsync(X, options))),
+    baseline: errorsOf(new Array(truth.length).fill(spreadOf(trainedOn).mean)),
+    coverage: held && held.length / truth.length,
+    warnings: [],
+  };
+}
+
+function tables(figures: NumberFigures & NamedTarget): string[] {
+  const measures = Object.entries(MEASURES);
+  const rowOf = (name: string, errors: Errors): string[] => [
+    name,
+    ...measures.map(([key, { format }]) => format(errors[key as keyof Errors], figures)),
+  ];
+  const table = formatTable(
+    [rowOf("the model", figures), rowOf("always the mean", figures.baseline)],
+    {
+      header: ["", ...measures.map(([, { title }]) => title)],
+      align: ["left", "right", "right", "right"],
+    },
+  );
+  return [
+    `${table}\nMAE is the average miss. RMSE counts large misses more. An R² of 1 is perfect.`,
+  ];
+}
+
+function verdict(figures: NumberFigures & NamedTarget): string[] {
+  const { target, testRows, baseline, coverage } = figures;
+  return [
+    `Test RMSE: ${amount(figures.rmse, figures)} (${target}, ${count(testRows, "row")})`,
+    `Always answering the mean: ${amount(baseline.rmse, figures)}`,
+    ...(coverage === undefined
+      ? []
+      : [`The ${RANGE_NAME} ranges hold ${percent(coverage)} of the true values.`]),
+  ];
+}
+
+export const REGRESSION: TaskCommands<{ readonly spread: Spread }, NumberFigures> = {
+  measures: MEASURES,
+  tieBreak: "mae",
+  baseline: "mean",
+  summarise: (y) => ({ spread: spreadOf(y) }),
+  describe(summary): string {
+    const [min, mean, max] = Object.values(summary.spread).map((value) => amount(value, summary));
+    return `a number from ${min} to ${max}, with a mean of ${mean}`;
+  },
+  toSave: (estimator, problem, seed) =>
+    problem.y.length < LEAST_ROWS_FOR_RANGES
+      ? estimator
+      : withIntervals(estimator as Regressor, { cv: foldsFor(problem, { seed }), seed }),
+  targetColumn: ({ metadata }, name) => ({ ...metadata.target, name, kind: "number" }),
+  score,
+  tables,
+  verdict,
+};

@@ -1,0 +1,88 @@
+import { Random } from "@sepal/linalg";
+import { loadModel, type RegressionModel } from "@sepal/models";
+import { beforeAll, describe, expect, test } from "vitest";
+import { expectClose, type Json } from "../../../testing/index.js";
+import { csvOf, Workspace } from "./workspace.js";
+
+/** A price is 2,000 for each unit of area and 50,000 by the sea, give or take up to 10,000. */
+function houses(rows: number, seed: number): string {
+  const random = new Random(seed);
+  return csvOf("price,area,place", rows, (i) => {
+    const area = Math.round(400 + 1600 * random.uniform()) / 10;
+    const noise = 20_000 * (random.uniform() - 0.5);
+    return [`$${Math.round(2000 * area + 50_000 * (i % 2) + noise)}`, area, i % 2 ? "sea" : "town"];
+  });
+}
+
+const NOISE_RMSE = 10_000 / Math.sqrt(3);
+const cli = new Workspace({ "old.csv": houses(400, 1), "new.csv": houses(400, 2) });
+const TRAIN = "train --data old.csv --target price";
+
+beforeAll(() => cli.output(`${TRAIN} --model linear --out houses.json`));
+
+describe.concurrent("a target that is a number", () => {
+  test("train says so, and gives errors in its unit beside those of the mean", async () => {
+    const text = await cli.output(`${TRAIN} --cv 3 --set nEstimators=20`);
+    expect(text).toMatch(/Target +price, a number from \$[\d,]+ to \$[\d,]+/);
+    expect(text).toMatch(/Test RMSE: \$\d,\d{3} .*\nAlways answering the mean: \$\d+,\d{3}\n/);
+    expect(text).toMatch(/Cross-validated RMSE, 3 folds: \$\d,\d{3} \(95% interval/);
+  });
+
+  test("test knows the target, and finds the noise and honest ranges", async () => {
+    const result = await cli.json("test --load houses.json --data new.csv");
+    expect(result).toMatchObject({ task: "regression", target: "price", unit: "$", warnings: [] });
+    expect(Math.abs(result.rmse / NOISE_RMSE - 1)).toBeLessThan(0.1);
+    expectClose(result.r2, 1 - (result.rmse / result.baseline.rmse) ** 2);
+    expect(Math.abs(result.coverage - 0.9)).toBeLessThan(0.06);
+  });
+
+  test("test does not take another number for an absent target", async () => {
+    const message = await cli.refusal(
+      "test --load houses.json --data -",
+      "id,area,place\n1,90,sea",
+    );
+    expect(message).toContain("The file has no column 'price'");
+  });
+
+  test("predict gives the library's value and range", async () => {
+    const model = loadModel<RegressionModel>(cli.read("houses.json"));
+    const [{ value, low, high }] = model.predictInterval([{ area: 100, place: "sea" }]);
+    expect(Math.abs(value - 250_000)).toBeLessThan(2000);
+    expect(await cli.json("predict --load houses.json 100 sea")).toEqual([
+      { value, interval: { low, high, level: 0.9 } },
+    ]);
+    for (const flags of ["", "--json", ""]) {
+      await cli.output(`predict --load houses.json 100 sea --out again ${flags}`);
+    }
+    expect(cli.read("again")).toBe(`prediction,low(90%),high(90%)\n${value},${low},${high}\n`);
+  });
+
+  test("compare puts the least error first, and the mean last", async () => {
+    const { models, failed } = await cli.json(
+      "compare --data old.csv --target price --max-rows 100",
+    );
+    const errors = models.map(({ rmse }: Json) => rmse);
+    expect([errors, failed]).toEqual([errors.toSorted((a: number, b: number) => a - b), []]);
+    expect(models.at(-1).model).toBe("baseline");
+  });
+
+  test.each([
+    ["--model logistic", "For regression, --model takes"],
+    ["--task classification", "looks like a measurement"],
+  ])("a classifier refuses it: %s", async (flags, message) => {
+    expect(await cli.refusal(`${TRAIN} ${flags}`)).toContain(message);
+  });
+
+  test("--task makes a few whole numbers amounts", async () => {
+    const csv = csvOf("x,stars", 60, (i) => [(i % 5) + i / 97, 1 + (i % 5)]);
+    expect((await cli.json("train --data - --model tree", csv)).classes).toEqual([1, 2, 3, 4, 5]);
+    expect((await cli.json("train --data - --model tree --task regression", csv)).rmse).toBe(0);
+  });
+
+  test("a handful of rows still give a model that predicts", async () => {
+    const csv = "x,y\n1.5,3.1\n2.5,5.2\n4,8.1\n7,13.9\n9,18.2\n";
+    await cli.output("train --data - --model linear --out few.json", csv);
+    const [{ value }] = await cli.json("predict --load few.json 5");
+    expect(value).toBeCloseTo(10.1, 0);
+  });
+});
