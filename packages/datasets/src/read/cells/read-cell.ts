@@ -26,6 +26,12 @@ export interface Reading {
   readonly isCode?: boolean;
 }
 
+/** A whole number that would lose digits as a float64, or lose the zeros in front of it. */
+function isCode(text: string, value: number): boolean {
+  if (!/^-?\d+$/.test(text)) return false;
+  return /^0\d\d/.test(text) || (String(value) !== text && BigInt(value) !== BigInt(text));
+}
+
 /** What a trimmed text stands for, or undefined if it is a word. */
 export function readText(written: string): Reading | undefined {
   const text = narrowed(written);
@@ -35,8 +41,13 @@ export function readText(written: string): Reading | undefined {
   }
   const number = parseNumber(text);
   if (number) {
-    const { withPoint, withComma, unit, isCode } = number;
-    return { kind: "number", values: [withPoint, withComma], unit, isCode };
+    const { withPoint, withComma, unit } = number;
+    return {
+      kind: "number",
+      values: [withPoint, withComma],
+      unit,
+      isCode: isCode(text, withPoint),
+    };
   }
   return readDate(text);
 }

@@ -5,6 +5,7 @@ export { categoryFinder, likenesses, textConverter } from "./category.js";
 export { isMarker, isMissing, isMissingAmongValues } from "./missing.js";
 export { parseDate } from "./parse-date.js";
 export { parseNumber } from "./parse-number.js";
+export { convertWith, narrowed, type Readings } from "./readings.js";
 export { remedyFor } from "./remedy.js";
 export { inUnitOf, isCurrency } from "./units.js";
-export { convertValue, narrowed, type Readings, readingsOf } from "./value.js";
+export { convertValue, readBoolean, readDate, readingsOf, readNumber } from "./value.js";

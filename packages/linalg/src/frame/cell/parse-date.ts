@@ -11,31 +11,40 @@ const LONGEST_DATE = 64;
 /** As in POSIX, 68 is 2068 and 69 is 1969. */
 const CENTURY_PIVOT = 69;
 
-const MONTHS =
-  "january february march april may june july august september october november december".split(
-    " ",
-  );
+const MONTHS = [
+  "january",
+  "february",
+  "march",
+  "april",
+  "may",
+  "june",
+  "july",
+  "august",
+  "september",
+  "october",
+  "november",
+  "december",
+];
 
-const WEEKDAY = /(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?/.source;
+const WEEKDAY = /(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?/;
 /** Captures the hour, minute, second, fraction, half of the day and offset. */
 const TIME =
-  /(?:(?:T|,? +(?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:\s?([ap])\.?m\.?)? ?(?:Z|UTC|GMT)?([-+]\d\d(?::?\d\d)?)?)?/
-    .source;
+  /(?:(?:T|,? +(?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:\s?([ap])\.?m\.?)? ?(?:Z|UTC|GMT)?([-+]\d\d(?::?\d\d)?)?)?/;
 
 /** Each pattern captures three parts of a day, and the time follows. */
 function withTime(day: RegExp): RegExp {
-  return new RegExp(`^${WEEKDAY}${day.source}${TIME}$`, "i");
+  return new RegExp(`^${WEEKDAY.source}${day.source}${TIME.source}$`, "i");
 }
 
-const YEAR_FIRST = withTime(/(\d{4})[-/.](\d\d?|[a-z]{3,9})[-/.](\d\d?)/);
+const YEAR_FIRST = /* @__PURE__ */ withTime(/(\d{4})[-/.](\d\d?|[a-z]{3,9})[-/.](\d\d?)/);
 // With points and a short year, only the full 01.02.24 is a date: 1.2.24 is a version.
-const YEAR_LAST = withTime(
+const YEAR_LAST = /* @__PURE__ */ withTime(
   /(?!\d\.\d+\.\d\d\b|\d+\.\d\.\d\d\b)(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)/,
 );
-const DAY_AND_NAME = withTime(
+const DAY_AND_NAME = /* @__PURE__ */ withTime(
   /(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]{3,9})\.?,?[-/ ]?(\d{4}|\d\d)/,
 );
-const NAME_AND_DAY = withTime(
+const NAME_AND_DAY = /* @__PURE__ */ withTime(
   /([a-z]{3,9})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ])(\d{4}|\d\d)/,
 );
 

@@ -4,21 +4,16 @@ interface WrittenNumber {
   readonly withComma: number;
   /** A currency or percent sign, a unit of measure, or "". */
   readonly unit: string;
-  /** A whole number that would lose digits as a float64, or lose the zeros in front of it. */
-  readonly isCode: boolean;
 }
 
+/** Captures what `parseNumber` names, in that order. */
 const NUMBER =
-  /^(?<open>\()?(?<sign>[-+−])?(?:(?<before>\p{Sc})\s?)?(?<innerSign>[-−])?(?<digits>[.,]?\d(?:[\d.,'’\s]{0,400}[\d.,])?)(?:[eE](?<exponent>[-+]?\d{1,3}))?(?:\s?(?<after>[\p{Sc}%]))?(?<lastSign>-)?(?<close>\))?$/u;
+  /^(\()?([-+−])?(?:(\p{Sc})\s?)?([-−])?([.,]?\d(?:[\d.,'’\s]{0,400}[\d.,])?)(?:[eE]([-+]?\d{1,3}))?(?:\s?([\p{Sc}%]))?(-)?(\))?$/u;
 
 /** Thousands come in threes after one kind of separator, or in India's twos and a three. */
 const WITH_POINT =
   /^(\d*|[1-9]\d{0,2}([,'’\s])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?$/;
 const WITH_COMMA = /^(\d*|[1-9]\d{0,2}([.'’\s])\d{3}(?:\2\d{3})*)(?:,(\d+))?$/;
-
-function losesDigits(text: string, value: number): boolean {
-  return String(value) !== text && BigInt(value) !== BigInt(text);
-}
 
 /** Only after a space: 5g and 1m are as likely to be names. */
 const MEASURE = /\s([mck]?m|[mk]?g|m?[lL]|m?s|min|h|in|ft|lbs?|oz|°[CF]|USD|EUR|GBP)$/;
@@ -26,12 +21,12 @@ const MEASURE = /\s([mck]?m|[mk]?g|m?[lL]|m?s|min|h|in|ft|lbs?|oz|°[CF]|USD|EUR
 export function parseNumber(text: string): WrittenNumber | undefined {
   if (/^[-+]?inf(inity)?$/i.test(text)) {
     const value = (text[0] === "-" ? -1 : 1) * Number.POSITIVE_INFINITY;
-    return { withPoint: value, withComma: value, unit: "", isCode: false };
+    return { withPoint: value, withComma: value, unit: "" };
   }
   const measure = MEASURE.exec(text);
-  const parts = NUMBER.exec(measure ? text.slice(0, measure.index) : text)?.groups;
+  const parts = NUMBER.exec(measure ? text.slice(0, measure.index) : text);
   if (!parts) return undefined;
-  const { open, close, sign, innerSign, lastSign, before, after, digits, exponent = "0" } = parts;
+  const [, open, sign, before, innerSign, digits, exponent = "0", after, lastSign, close] = parts;
   const units = [before, after, measure?.[1]].filter(Boolean);
   const signs = [open, sign, innerSign, lastSign].filter(Boolean);
   if (!open !== !close || signs.length > 1 || units.length > 1) return undefined;
@@ -48,6 +43,5 @@ export function parseNumber(text: string): WrittenNumber | undefined {
   const isGrouped = /[$£]/.test(unit) && digits.includes(",") && !Number.isNaN(withPoint);
   const withComma = isGrouped ? Number.NaN : read(WITH_COMMA);
   if (Number.isNaN(withPoint) && Number.isNaN(withComma)) return undefined;
-  const isCode = /^-?\d+$/.test(text) && (/^0\d\d/.test(text) || losesDigits(text, withPoint));
-  return { withPoint, withComma, unit, isCode };
+  return { withPoint, withComma, unit };
 }
