@@ -237,3 +237,42 @@ describe("kinds", () => {
     expect(await readCells(["NA", "", "ZA"], { usualMissing: false })).toEqual(["NA", null, "ZA"]);
   });
 });
+
+describe("notation", () => {
+  test("a column's header says how it was written", async () => {
+    const table = await read("a;b;c;d\n1,5 kg;25/03/2024;12%;x\n2 kg;01/04/2024;20%;y\n", {
+      missing: ["-1"],
+    });
+    const missing = ["-1"];
+    expect(
+      table
+        .fill(0)
+        .take([1])
+        .columns.map(({ notation }) => notation),
+    ).toEqual([
+      { decimal: ",", unit: "kg", missing },
+      { dateOrder: "dmy", missing },
+      { decimal: ",", unit: "%", largestFraction: 0.8, missing },
+      { missing },
+    ]);
+  });
+
+  test("codes that are equal as numbers stay apart, but padded months are numbers", async () => {
+    const table = await read("code,month\n01,01\n1,02\n2,11\n");
+    expect(table.column("code")).toEqual(["01", "1", "2"]);
+    expect(table.column("month")).toEqual([1, 2, 11]);
+  });
+
+  test.each([
+    [["APAC", "EU", "NA"], "NA", 1],
+    [["ZA", "", "NA"], "NA", 1],
+    [["CA", "NY", "NA"], null, 1],
+    [["red", "", "NA"], null, 1],
+    [["red", "blue", "NA"], null, 0],
+    [["M", "F", "NA"], null, 0],
+  ])("in %j NA is %s, with %i warnings", async (cells, value, warnings) => {
+    const table = await read(`v,n\n${cells.map((cell, i) => `${cell},${i}`).join("\n")}\n`);
+    expect(table.column("v")[2]).toBe(value);
+    expect(table.warnings).toHaveLength(warnings);
+  });
+});
