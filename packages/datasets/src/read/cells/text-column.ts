@@ -53,7 +53,10 @@ export class TextColumn {
     const values = this.#codes.take();
     const texts = this.#spellings.texts.map((text) => unguard(text.trim()));
     if (!isSettled) this.#lookForStrays(name, texts, values);
-    const kept = known ?? valuesAmongMarkers(name, texts, this.#context);
+    const { options } = this.#context;
+    const kept =
+      known?.filter((text) => !options.missing?.includes(text)) ??
+      valuesAmongMarkers(name, texts, this.#context);
 
     // Spellings are distinct, so they need merging only if tidying has changed one.
     const needsMerging = texts.some((text, code) => text !== this.#spellings.texts[code]);
@@ -62,8 +65,7 @@ export class TextColumn {
     const recoded = new Float64Array(texts.length);
     for (let code = 0; code < texts.length; code++) {
       const text = texts[code];
-      if (isMissing(text, this.#context.options) && !kept.includes(text))
-        recoded[code] = Number.NaN;
+      if (isMissing(text, options) && !kept.includes(text)) recoded[code] = Number.NaN;
       else if (needsMerging) recoded[code] = merged.codeOf(text, 0, text.length);
       else recoded[code] = categories.push(text) - 1;
     }
