@@ -16,7 +16,7 @@ type Options = Required<AutoPrepareOptions>;
 /** In a many-valued column a text needs more, or it may be a name or an id that happens to recur. */
 const MIN_ROWS_AMONG_MANY = 5;
 /** Where the texts that recur fill less of a many-valued column than this, it holds names or ids. */
-const MIN_RECURRING_SHARE = 0.05;
+const MIN_RECURRING_SHARE = 0.1;
 /** Unless one text alone fills this much. */
 const COMMON_SHARE = 0.01;
 /** This few texts are never taken for names or ids, however short the table. */

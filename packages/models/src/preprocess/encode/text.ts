@@ -138,6 +138,7 @@ export const textScore: Encoder<TextScore> = {
     const [part, output] = derivedPart(data.features, col, names);
     const target = targetColumnsOf(data, names.length);
     const texts = yield* weighRows(data.features, col, vocabulary);
+    weighed.get(data.features)?.delete(vocabulary);
     for (const { training, held } of folds) {
       const coefficients = yield* fitRidge(texts, vocabulary.terms.length, target, training);
       const ofFold = { ...learned, coefficients };
