@@ -82,6 +82,22 @@ describe("a saved model", () => {
     expect(roundTrip(value)).toEqual(value);
   });
 
+  test("joins a long list of records of arrays, and gives each back bit for bit", () => {
+    const number = fc.oneof(fc.constantFrom(0, 0.1, 0.2, Number.NaN), fc.constantFrom(0.3, -0));
+    const record = fc.record({
+      $: fc.int32Array(),
+      repeated: fc.array(number, { maxLength: 3 }).map((numbers) => Float64Array.from(numbers)),
+      varied: fc.float64Array(),
+    });
+    fc.assert(
+      fc.property(fc.array(record, { minLength: 8 }), (records) => {
+        const value = records.map((fields) => ({ ...fields }));
+        expect(saveModel(keeper({ value }).fit(X, y))).toContain('"records"');
+        expect(roundTrip(value)).toEqual(value);
+      }),
+    );
+  });
+
   test("is the same where there is no Buffer, as in a browser", () => {
     vi.stubGlobal("Buffer", undefined);
     try {

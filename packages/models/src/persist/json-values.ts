@@ -1,6 +1,7 @@
 // The values that JSON lacks: NaN, the infinities, -0 and typed arrays.
 import { checkLimit, SepalError, show } from "@sepal/linalg";
-import { readArray, writeArray } from "./array-text.js";
+import { type NumberArray, readArray, writeArray } from "./array-text.js";
+import { type JoinedField, splitRecords } from "./joined-records.js";
 import type { Tagged } from "./plain.js";
 
 const SPECIAL_NUMBERS: readonly unknown[] = ["NaN", "Infinity", "-Infinity", "-0"];
@@ -34,11 +35,33 @@ export function valueWriter(): (value: unknown) => unknown {
   };
 }
 
+function readField({
+  name,
+  lengths,
+  values,
+  codes,
+}: Readonly<Record<string, Tagged>>): JoinedField {
+  const read = (array: Tagged, tag: unknown): NumberArray =>
+    (ARRAY_TYPES.has(tag) && array?.$ === tag
+      ? readValue(array)
+      : refuse("records")) as NumberArray;
+  return {
+    name: String(name),
+    lengths: read(lengths, "int32") as Int32Array,
+    values: read(values, values?.$),
+    codes: codes && (read(codes, "int32") as Int32Array),
+  };
+}
+
+function refuse(tag: unknown): never {
+  throw new Error(`A value tagged ${show(tag)} is malformed.`);
+}
+
 export function readValue(tagged: Tagged): unknown {
-  const { $: tag, value } = tagged;
+  const { $: tag, value, fields } = tagged;
+  if (tag === "records" && Array.isArray(fields))
+    return splitRecords(fields.map((field) => readField(Object(field)))) ?? refuse(tag);
   if (tag === "number" && SPECIAL_NUMBERS.includes(value)) return Number(value);
   const type = ARRAY_TYPES.get(tag);
-  const array = type && readArray(type, tagged);
-  if (array) return array;
-  throw new Error(`A value tagged ${show(tag)} is malformed.`);
+  return (type && readArray(type, tagged)) ?? refuse(tag);
 }

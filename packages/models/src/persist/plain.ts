@@ -16,6 +16,8 @@ export type Tagged = { readonly $: unknown } & Readonly<Record<string, unknown>>
 interface Writing {
   /** What to write for a value that is not an array, a plain object or an estimator. */
   leaf(value: unknown): unknown;
+  /** A shorter form of a list, where there is one. */
+  join?(items: readonly unknown[]): unknown;
   check?(spec: Spec, record: FitRecord): void;
   /** Called for each spec that is not built in, with a factory that reads it back. */
   onCustom?(factory: AnyFactory): void;
@@ -54,7 +56,7 @@ function factoryOf({ kind, definition, constructor: type }: Spec): AnyFactory {
   return Object.assign(factory, { kind, definition });
 }
 
-export function toPlain(root: unknown, { leaf, check, onCustom }: Writing): unknown {
+export function toPlain(root: unknown, { leaf, join, check, onCustom }: Writing): unknown {
   const writeSpec = once((spec: Spec) => {
     const { kind, options, definition } = spec;
     if (holdsMeta(spec)) {
@@ -76,7 +78,10 @@ export function toPlain(root: unknown, { leaf, check, onCustom }: Writing): unkn
   });
   function walk(value: unknown): unknown {
     if (typeof value !== "object") return leaf(value);
-    if (Array.isArray(value)) return Array.from(value, walk);
+    if (Array.isArray(value)) {
+      const fields = join?.(value);
+      return fields ? { $: "records", fields: walk(fields) } : Array.from(value, walk);
+    }
     if (value instanceof Spec) return writeSpec(value);
     if (value instanceof Fitted) return writeFitted(value);
     if (!isPlainObject(value)) return leaf(value);

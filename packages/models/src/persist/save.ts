@@ -7,6 +7,7 @@ import type { RegressionModel } from "../tasks/regression-model.js";
 import type { FittedTransformer } from "../transform/transformer.js";
 import { checkRecord } from "./check-record.js";
 import { checksumOf } from "./checksum.js";
+import { joinRecords } from "./joined-records.js";
 import { readValue, valueWriter } from "./json-values.js";
 import { fromVersion1 } from "./migrate.js";
 import { checkFactories, fromPlain, toPlain } from "./plain.js";
@@ -59,7 +60,7 @@ export function saveModel<Estimator extends Predictor | FittedTransformer>(
   }
   // The checks of loading run here too, so that no file is written that would not open.
   const model = explained("This model would not load again.", () =>
-    toPlain(fitted, { leaf: valueWriter(), check: checkRecord }),
+    toPlain(fitted, { leaf: valueWriter(), join: joinRecords, check: checkRecord }),
   );
   return JSON.stringify({ format: FORMAT, version: VERSION, checksum: checksumOf(model), model });
 }
