@@ -1,6 +1,6 @@
-import { CODES } from "./columns.as";
+import { SET_WORDS } from "../tree/format/category-set.as";
 
-export const SET_BYTES = CODES / 8;
+export const SET_BYTES = SET_WORDS * 4;
 
 /** A leaf of the growing tree, and the best split that was found for it. */
 @unmanaged
