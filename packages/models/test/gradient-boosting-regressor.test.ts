@@ -130,6 +130,8 @@ test("refuses what its loss cannot use", () => {
   const poisson = gradientBoostingRegressor({ loss: "poisson" });
   expect(() => poisson.fit([[0], [1]], [2, -1])).toThrow("y has -1 at row index 1");
   expect(() => poisson.fit([[0], [1]], [0, 0])).toThrow("all are 0");
+  expect(() => poisson.fit([[0], [1], [2]], [0, 1e308, 1e308])).toThrow("overflows");
+  expect(() => gradientBoostingRegressor({ learningRate: 3 })).toThrow("must be below 2");
   expect(() => gradientBoostingRegressor({ quantile: 0.9 })).toThrow('the loss "quantile"');
   expect(() => gradientBoostingRegressor({ loss: "quantile" })).toThrow('the loss "quantile"');
 });

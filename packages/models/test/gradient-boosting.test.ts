@@ -173,7 +173,7 @@ test("early stopping holds out whole groups, so it sees that repeated rows teach
 });
 
 describe("more categories than bins", () => {
-  const shops = Array.from({ length: 9000 }, (_, row) => row % 900);
+  const shops = Array.from({ length: 7200 }, (_, row) => row % 900);
   const X = shops.map((shop) => ({ shop: `shop ${shop}` }));
 
   test.each([2, 5])("are all learnt, for %d classes", (classes) => {

@@ -8,6 +8,8 @@ import { columnAt, type Sample } from "./sample.js";
 
 /** Rarer categories count as missing. They are too few to split on, and may be names that a model must not keep. */
 const MIN_CATEGORY_ROWS = 5;
+/** A smaller category is seldom split on by itself, so it does better in a shared bin. */
+const OWN_BIN_ROWS = 20;
 
 /** For each bin, the texts of its categories. */
 export type CategoryBins = readonly (readonly string[])[];
@@ -39,7 +41,7 @@ function frequentCategories({ features, rows }: Sample, col: number): [string, n
     .sort(([a, placesA], [b, placesB]) => placesB.length - placesA.length || compareText(a, b));
 }
 
-/** Where bins are too few, the most frequent categories keep half of them and the others share the rest. */
+/** Where bins are too few, the most frequent categories keep up to half and the others share the rest. */
 export function learnCategories(
   sample: Sample,
   col: number,
@@ -56,7 +58,8 @@ export function learnCategories(
       .map((text) => [text]);
   if (texts.length <= maxBins) return ownBins(maxBins);
 
-  const own = Math.floor((maxBins - 1) / 2);
+  const large = frequent.filter(([, places]) => places.length >= OWN_BIN_ROWS).length;
+  const own = Math.min(large, Math.floor((maxBins - 1) / 2));
   const members = frequent.slice(own).map(([, places]) => places);
   const merged = mergeCategories(members, sample.targets, classCount, maxBins - own);
   if (merged) return [...ownBins(own), ...merged.map((bin) => bin.map((at) => texts[own + at]))];

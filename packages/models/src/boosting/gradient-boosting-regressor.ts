@@ -18,6 +18,7 @@ import { type Sample, typicalSize } from "./sample.js";
 type Options = Required<GradientBoostingRegressorOptions>;
 
 const KIND = "gradientBoostingRegressor";
+const DIVERGING_RATE = 2;
 const USE_SQUARED = { option: "loss", value: "squaredError" };
 
 function checkCounts({ targets, features }: RegressionSet): void {
@@ -31,9 +32,19 @@ function checkCounts({ targets, features }: RegressionSet): void {
   );
 }
 
+function checkFinite(summary: number): void {
+  if (!Number.isFinite(summary)) {
+    throw new SepalError(
+      "invalid-input",
+      `${KIND}: the targets are so large that their sum overflows. Divide them by a constant.`,
+    );
+  }
+}
+
 function poissonLoss({ targets, weights }: Sample): Objective {
   const mean = weightedMean(targets, weights);
-  if (!(mean > 0)) {
+  checkFinite(mean);
+  if (mean <= 0) {
     throw new SepalError(
       "invalid-input",
       message`The Poisson loss needs a target above 0, and all are 0. ${USE_SQUARED} for such targets.`,
@@ -61,12 +72,7 @@ function objectiveFor(training: Sample, options: Options): Objective {
     : weightedMean(targets, weights);
   // About the median, since one outlier can carry the mean far from all other targets.
   const scale = typicalSize(targets, weightedQuantile(targets, 0.5));
-  if (!Number.isFinite(offset + scale)) {
-    throw new SepalError(
-      "invalid-input",
-      `${KIND}: the targets are so large that their sum overflows. Divide them by a constant.`,
-    );
-  }
+  checkFinite(offset + scale);
   const loss = quantile ? PINBALL : SQUARED;
   return {
     loss,
@@ -87,7 +93,14 @@ export const gradientBoostingRegressor = defineRegressor<
 >({
   kind: KIND,
   options: REGRESSOR_OPTIONS,
-  check({ loss, quantile }) {
+  check({ loss, quantile, learningRate }) {
+    if (loss !== "poisson" && learningRate >= DIVERGING_RATE) {
+      throw new SepalError(
+        "invalid-option",
+        message`${KIND}: ${{ option: "learningRate" }} must be below ${DIVERGING_RATE}, not ${learningRate}, or each tree overshoots by more than it corrects.`,
+        { option: "learningRate", value: learningRate },
+      );
+    }
     if ((loss === "quantile") === (quantile !== null)) return;
     throw new SepalError(
       "invalid-option",
