@@ -1,5 +1,9 @@
 import {
   add,
+  choleskyRow,
+  choleskySolveSteps,
+  choleskySteps,
+  choleskySubstitute,
   Matrix,
   matmul,
   multiply,
@@ -92,5 +96,36 @@ describe("symmetricEigen", () => {
     expect(() => symmetricEigen(new Matrix(2, 3))).toThrow(/square matrix, not 2x3/);
     expect(() => symmetricEigen(matrixOf("NaN"))).toThrow(/needs finite numbers/);
     expect(() => symmetricEigen(matrixOf("1"), 2)).toThrow(/0 to 1 eigenvectors to give, not 2/);
+  });
+});
+
+describe("Cholesky's factorisation", () => {
+  function finished<Result>(steps: Generator<undefined, Result>): Result {
+    let step = steps.next();
+    while (!step.done) step = steps.next();
+    return step.value;
+  }
+
+  test.each([
+    [1, 1],
+    [7, 7],
+    [9, 4],
+    [64, 64],
+    [150, 150],
+    [201, 131],
+  ])("finds that %i rows have rank %i, and solves for many right sides", (size, rank) => {
+    const vectors = matmul(randomMatrix(size, rank, 1), randomMatrix(rank, 2 * rank, 2));
+    const a = matmul(vectors, vectors, { transposeRight: true });
+    const factor = finished(choleskySteps(a, new Float64Array(size).fill(1e-7)));
+    expect([factor.kept.length, factor.skipped.length]).toEqual([rank, size - rank]);
+    const sides = matmul(randomMatrix(19, size, 3), a);
+    expectClose(matmul(finished(choleskySolveSteps(factor, sides)), a), sides, 1e-7);
+  });
+
+  test("a row at a time, solves in place", () => {
+    const [cells, x] = [Float64Array.of(9, 4, 0, 2, 5), Float64Array.of(9, 9, 8, 12)];
+    for (const row of [0, 1]) choleskyRow(cells, 1, 2, row);
+    choleskySubstitute(cells, 1, 2, x, 2);
+    expectClose(x, [9, 9, 1, 2]);
   });
 });

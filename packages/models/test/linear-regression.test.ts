@@ -1,5 +1,5 @@
-import { Random } from "@sepal/linalg";
-import { elasticNet, linearRegression, ridge } from "@sepal/models";
+import { Matrix, Random } from "@sepal/linalg";
+import { elasticNet, linearRegression, logisticRegression, ridge } from "@sepal/models";
 import { describe, expect, test } from "vitest";
 import { expectClose, fc, fixture, type Json } from "../../../testing/index.js";
 
@@ -110,6 +110,47 @@ describe("least squares", () => {
     },
   );
 
+  test("gives a tiny column of a wide table a tiny coefficient", () => {
+    const wide = normals(20, 50);
+    for (const spec of [linearRegression(), ridge()]) {
+      const [small, tiny] = [1e-5, 1e-12].map(
+        (by) =>
+          spec.fit(
+            wide.map((row) => row.with(0, by * row[0])),
+            y.slice(0, 20),
+          ).coefficients[0] / by,
+      );
+      expectClose(tiny, small, 1e-8);
+    }
+  });
+
+  test("is exact where the rows that weigh most lie far from the others", () => {
+    const X = base.map((row, i) => (i % 10 === 2 ? row : row.map((value) => value + 1e6)));
+    const heavy = X.flatMap((_, i) => (i % 10 === 2 ? [i] : []));
+    const alone = linearRegression().fit(
+      heavy.map((i) => X[i]),
+      heavy.map((i) => y[i]),
+    );
+    const sampleWeight = X.map((_, i) => (heavy.includes(i) ? 1 : 1e-30));
+    expectClose(linearRegression().fit(X, y, { sampleWeight }).coefficients, alone.coefficients);
+  });
+
+  test.each([
+    [300, 270],
+    [270, 300],
+  ])("fits %i rows of %i columns, which is more than one tile", (rows, cols) => {
+    const X = normals(rows, cols).map((row) => row.with(0, row[1] + row[cols - 1]));
+    // The smallest coefficients are a combination of the rows.
+    const wanted = X[0].map((value, col) => value - X[rows - 1][col]);
+    expectClose(
+      linearRegression().fit(
+        X,
+        X.map((row) => dot(row, wanted)),
+      ).coefficients,
+      wanted,
+    );
+  });
+
   test("counts a weight as that many copies of a row, at any size of weight", () => {
     const counts = y.map((_, row) => row % 3);
     const copies = counts.flatMap((count, row) => Array(count).fill(row));
@@ -196,6 +237,29 @@ test("elasticNet warns when it stops short, and when it has dropped every column
   expect(short.warnings[0]).toMatch(/did not converge within maxIter \(2\)/);
   expect(elasticNet({ alpha: 1e6 }).fit(X, y).warnings[0]).toMatch(/every coefficient to 0/);
   expect(elasticNet().fit(X, y).warnings).toEqual([]);
+});
+
+test("a matrix is predicted as its rows are, and refused for the same reasons", () => {
+  const { X, y } = tables.collinear;
+  const models = [
+    ridge().fit(X, y),
+    ...[2, 3].map((classes) =>
+      logisticRegression().fit(
+        X,
+        y.map((_: number, row: number) => row % classes),
+      ),
+    ),
+  ];
+  for (const model of models) {
+    expect(model.predict(Matrix.from(X))).toEqual(model.predict(X));
+    // The ninth column is constant, so its coefficient is 0.
+    const withCell = (value: number): Matrix => Matrix.from(X.with(5, X[5].with(8, value)));
+    expect(() => model.predict(withCell(Number.NaN))).toThrow(/missing values.*row index 5/);
+    expect(() => model.predict(withCell(-1 / 0))).toThrow(/infinity at row index 5/);
+    expect(() => model.predict(new Matrix(2, 3))).toThrow(/but X has 3/);
+  }
+  const tied = logisticRegression({ fitIntercept: false }).fit([[-1], [1]], ["a", "b"]);
+  expect(tied.predict(Matrix.from([[1e-20], [1e-10]]))).toEqual(["a", "b"]);
 });
 
 test("a contribution is the coefficient times the distance from the weighted mean", () => {

@@ -1,4 +1,3 @@
-import { dot } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
 import type { Routine } from "../runtime/job.js";
 import { defineRegressor } from "../tasks/regressor.js";
@@ -99,7 +98,7 @@ export const elasticNet = defineRegressor<ElasticNetOptions, State, ElasticNetDe
       warn(
         `elasticNet did not converge within maxIter (${maxIter}). Raise it or alpha, or put standardScaler() before elasticNet in a pipeline.`,
       );
-    } else if (nIter === 0 && settings.l1 > 0 && dot(table.targets, table.targets) > 0) {
+    } else if (nIter === 0 && settings.l1 > 0 && table.targetSquares > 0) {
       warn(
         `elasticNet set every coefficient to 0, so it always predicts the same. Lower alpha from ${alpha}: it is in the unit of the target.`,
       );

@@ -2,7 +2,7 @@ import { combine, dot, Matrix } from "@sepal/linalg";
 import type { Routine } from "../runtime/job.js";
 import { momentsOf } from "../statistics/moments.js";
 import { CentredTable } from "./centred-table.js";
-import { equationsOf, type RegressionTable } from "./regression-table.js";
+import { checkSquares, equationsOf, type RegressionTable } from "./regression-table.js";
 import {
   nearestWeights,
   type Span,
@@ -69,7 +69,7 @@ function penalisedSpan(
 
 /** The coefficients are the weights of the columns whose sum is nearest to the target. */
 function* solveByColumns(table: RegressionTable, penalty: number): Routine<Float64Array> {
-  const { features, products, targets, centres, totalWeight } = table;
+  const { features, products, centres, totalWeight } = table;
   const { rows, cols } = features;
   const normal = yield* equationsOf(table);
   const uncertainties = centres.map(
@@ -82,21 +82,31 @@ function* solveByColumns(table: RegressionTable, penalty: number): Routine<Float
     rows,
     penalty,
   );
-  const target = new Matrix(1, penalty > 0 ? rows + cols : rows);
-  target.data.set(targets);
-  return (yield* nearestWeights(span, target, new Matrix(1, cols, normal.pulls))).data;
+  const target = (): Matrix => {
+    const padded = new Matrix(1, penalty > 0 ? rows + cols : rows);
+    padded.data.set(table.targets);
+    return padded;
+  };
+  return (yield* nearestWeights(span, new Matrix(1, cols, normal.pulls), target)).data;
 }
 
-/** A factor for each column that closes every gap between their sizes, and `level`, to the widest. */
-function gapClosers(sizes: Float64Array, level: number): Float64Array {
+/**
+ * A factor for each column that narrows any huge gap between the larger sizes. `level` is the size
+ * that the penalty matches. Below as many columns as `rows`, which can fit alone, gaps do no harm.
+ */
+function gapClosers(sizes: Float64Array, level: number, rows: number): Float64Array {
+  const largest = sizes
+    .toSorted()
+    .subarray(-rows)
+    .filter((size) => size > level);
   const factors = new Map<number, number>();
-  let [below, factor] = [0, 1];
-  for (const size of Float64Array.from([...sizes, level]).sort()) {
+  let [below, factor] = [largest.length < rows ? level : 0, 1];
+  for (const size of largest) {
     if (below > 0) factor *= Math.min(1, (WIDEST_GAP * below) / size);
     factors.set(size, factor);
     below = size;
   }
-  return sizes.map((size) => (factors.get(size) as number) / (factors.get(level) as number));
+  return sizes.map((size) => factors.get(size) ?? 1);
 }
 
 /** The coefficients are the shortest vector whose dot products with the rows are the targets. */
@@ -105,10 +115,14 @@ function* solveByRows(table: RegressionTable, penalty: number): Routine<Float64A
   const { rows, cols, data } = features;
   const { means, variances } = momentsOf({ features, weights });
   const spreads = variances.map((variance, col) =>
-    Math.hypot(Math.sqrt(variance), means[col] - centres[col]),
+    Math.sqrt(variance + (means[col] - centres[col]) ** 2),
+  );
+  checkSquares(
+    features,
+    spreads.map((spread) => cols * spread ** 2),
   );
   // Rows mix the columns, so one of timestamps would leave no digits for the others.
-  const factors = gapClosers(spreads, Math.sqrt(penalty / totalWeight));
+  const factors = gapClosers(spreads, Math.sqrt(penalty / totalWeight), rows);
   const scales = weights?.map(Math.sqrt);
   const products = factors.every((factor) => factor === 1)
     ? table.products

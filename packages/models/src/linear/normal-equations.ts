@@ -15,12 +15,18 @@ export interface NormalEquations {
   readonly means: Float64Array;
 }
 
+/** The values to predict, what is taken from them, and what each row is multiplied by. */
+interface Target {
+  readonly values: Float64Array;
+  readonly centre: number;
+  readonly scales: Float64Array | undefined;
+}
+
 /** The lower triangle of the cross products of the columns less `pivots`, the targets and the scales. */
 function* productsAbout(
   { rows, cols, data }: MatrixData,
   pivots: Float64Array,
-  targets: Float64Array,
-  scales: Float64Array | undefined,
+  { values, centre, scales }: Target,
 ): Routine<Matrix> {
   const width = cols + 2;
   const workspace = kernel.acquire();
@@ -35,14 +41,22 @@ function* productsAbout(
     for (let start = 0; start < rows; start += BLOCK_ROWS) {
       const end = Math.min(rows, start + BLOCK_ROWS);
       f64.set(data.subarray(start * cols, end * cols), tile / 8);
-      f64.set(targets.subarray(start, end), targetsAt / 8);
+      f64.set(values.subarray(start, end), targetsAt / 8);
       if (scales) f64.set(scales.subarray(start, end), scalesAt / 8);
       // The spare rows of the last panel count for nothing.
-      if (end === rows)
-        for (const at of [targetsAt / 8, scalesAt / 8])
-          f64.fill(0, at + end - start, at + BLOCK_ROWS);
+      if (end === rows) f64.fill(0, scalesAt / 8 + end - start, scalesAt / 8 + BLOCK_ROWS);
       const panels = Math.ceil((end - start) / LANES);
-      exports.addRowProducts(sums, tile, panels, cols, pivotsAt, targetsAt, scalesAt, packed);
+      exports.addRowProducts(
+        sums,
+        tile,
+        panels,
+        cols,
+        pivotsAt,
+        targetsAt,
+        centre,
+        scalesAt,
+        packed,
+      );
       yield;
     }
     return new Matrix(width, width, workspace.takeFloats(sums, width * width));
@@ -53,18 +67,17 @@ function* productsAbout(
 
 /**
  * The columns are centred afterwards, from sums about values near their means. Without `guesses` at
- * those, they are not centred. `targets` are scaled already.
+ * those, they are not centred.
  */
 export function* normalEquations(
   table: MatrixData,
   guesses: Float64Array | undefined,
-  targets: Float64Array,
-  scales: Float64Array | undefined,
+  target: Target,
   mayRepeat = true,
 ): Routine<NormalEquations> {
   const { cols } = table;
   const pivots = guesses ?? new Float64Array(cols);
-  const raw = yield* productsAbout(table, pivots, targets, scales);
+  const raw = yield* productsAbout(table, pivots, target);
   const [byTargets, sums] = [raw.row(cols), raw.row(cols + 1)];
   const totalWeight = sums[cols + 1];
   const means = pivots.map((pivot, col) => pivot + sums[col] / totalWeight);
@@ -79,7 +92,7 @@ export function* normalEquations(
     mayRepeat &&
     shifts.some((shift, col) => shift * sums[col] > FAR_PIVOT * products.get(col, col))
   ) {
-    return yield* normalEquations(table, means, targets, scales, false);
+    return yield* normalEquations(table, means, target, false);
   }
   return {
     products,

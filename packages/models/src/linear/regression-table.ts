@@ -26,7 +26,9 @@ export interface RegressionTable {
   readonly products: CentredTable | SparseTable;
   /** Present where finding the means gave them too. */
   readonly normal?: NormalEquations;
+  /** Made when first read, since a narrow table seldom needs them. */
   readonly targets: Float64Array;
+  readonly targetSquares: number;
   /** Weights are divided by the largest, `weightUnit`, so that their sums cannot overflow. */
   readonly weights: Float64Array | undefined;
   readonly weightUnit: number;
@@ -63,14 +65,11 @@ function usualValues({ rows, cols, data }: MatrixData): { usual: Float64Array; i
   return { usual, isSparse: unusual <= SPARSE_SHARE * count * cols };
 }
 
-function scaledTargets(values: Float64Array, centre: number, scales?: Float64Array): Float64Array {
-  const targets = new Float64Array(values.length);
+function squaresAbout(values: Float64Array, centre: number, weights?: Float64Array): number {
   let squares = 0;
-  for (let row = 0; row < targets.length; row++) {
-    targets[row] = (scales ? scales[row] : 1) * (values[row] - centre);
-    squares += targets[row] * targets[row];
-  }
-  if (Number.isFinite(squares)) return targets;
+  for (let row = 0; row < values.length; row++)
+    squares += (weights ? weights[row] : 1) * (values[row] - centre) ** 2;
+  if (Number.isFinite(squares)) return squares;
   throw new SepalError(
     "invalid-input",
     "The values of y are too large to square. Give them in a larger unit.",
@@ -89,7 +88,8 @@ export function* regressionTable(
   const totalWeight = weights?.reduce((sum, weight) => sum + weight) ?? rows;
   const scales = weights?.map(Math.sqrt);
   const targetCentre = hasIntercept ? weightedMean(data.targets, weights) : 0;
-  const targets = scaledTargets(data.targets, targetCentre, scales);
+  const targetSquares = squaresAbout(data.targets, targetCentre, weights);
+  let targets: Float64Array | undefined;
 
   const { usual, isSparse } = usualValues(features);
   let sparse: SparseTable | undefined;
@@ -102,7 +102,11 @@ export function* regressionTable(
       hasIntercept,
     );
   } else if (isNarrow(features)) {
-    normal = yield* normalEquations(features, hasIntercept ? usual : undefined, targets, scales);
+    normal = yield* normalEquations(features, hasIntercept ? usual : undefined, {
+      values: data.targets,
+      centre: targetCentre,
+      scales,
+    });
   }
   const { means } = sparse ?? normal ?? momentsOf({ features, weights });
   const centres = hasIntercept ? means : new Float64Array(cols);
@@ -111,7 +115,11 @@ export function* regressionTable(
     features,
     products,
     normal,
-    targets,
+    get targets() {
+      targets ??= data.targets.map((value, row) => (scales?.[row] ?? 1) * (value - targetCentre));
+      return targets;
+    },
+    targetSquares,
     weights,
     weightUnit,
     totalWeight,
@@ -126,16 +134,11 @@ export function isNarrow({ rows, cols }: MatrixData): boolean {
   return cols <= Math.min(rows, NARROW_COLUMNS);
 }
 
-export function* equationsOf({
-  features,
-  normal,
-  products,
-  targets,
-  means,
-}: RegressionTable): Routine<NormalEquations> {
+export function* equationsOf(table: RegressionTable): Routine<NormalEquations> {
+  const { features, normal, products, means } = table;
   const equations = normal ?? {
     products: yield* products.crossProducts(false),
-    pulls: (yield* products.combine(new Matrix(1, targets.length, targets), true)).data,
+    pulls: (yield* products.combine(new Matrix(1, features.rows, table.targets), true)).data,
     means,
   };
   checkSquares(

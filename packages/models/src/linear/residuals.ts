@@ -28,13 +28,13 @@ function* byCrossProducts(table: RegressionTable): Routine<Residuals> {
   const columns = Array.from(start, (_, i) =>
     start.map((_, j) => cells.get(Math.max(i, j), Math.min(i, j))),
   );
-  const total = dot(table.targets, table.targets);
   return {
     squares: start.map((_, col) => columns[col][col]),
     cost: start.length,
     pull: (col) => pulls[col],
     move: (col, change) => combine(pulls, pulls, -change, columns[col]),
-    sumOfSquares: (coefficients) => total - dot(coefficients, start) - dot(coefficients, pulls),
+    sumOfSquares: (coefficients) =>
+      table.targetSquares - dot(coefficients, start) - dot(coefficients, pulls),
   };
 }
 
@@ -100,8 +100,8 @@ function bySparseColumns(
 
 /** The residuals of coefficients that are all 0. */
 export function* residualsOf(table: RegressionTable, workspace: Workspace): Routine<Residuals> {
-  const { features, products, targets } = table;
+  const { features, products } = table;
   if (isNarrow(features)) return yield* byCrossProducts(table);
-  if (products instanceof SparseTable) return bySparseColumns(products.byColumns, targets);
+  if (products instanceof SparseTable) return bySparseColumns(products.byColumns, table.targets);
   return yield* byDenseColumns(table, workspace);
 }

@@ -122,30 +122,33 @@ function dropNoise({ cols, data }: Matrix, lengths: Float64Array, noise: Float64
   }
 }
 
-/** Weights for which the vectors' sum is nearest to `target`. */
+/** Weights for which the vectors' sum is nearest to a target, whose `dots` with them are known. */
 function* someNearestWeights(
   { vectors, factor, rest }: Span,
-  target: Matrix,
-  dots?: Matrix,
+  dots: Matrix,
+  target: () => Matrix,
 ): Routine<Matrix> {
-  const first = yield* choleskySolveSteps(factor, dots ?? (yield* vectors.dots(target)));
+  const first = yield* choleskySolveSteps(factor, dots);
   if (factor.leastPivot > WELL_CONDITIONED && !rest) return first;
-  const missed = subtract(target, yield* vectors.combine(first));
+  const missed = subtract(target(), yield* vectors.combine(first));
   const weights = add(first, yield* choleskySolveSteps(factor, yield* vectors.dots(missed)));
-  if (!rest) return weights;
-  return add(weights, matmul(yield* someNearestWeights(rest.span, missed), rest.weights));
+  return rest ? add(weights, matmul(yield* weightsNear(rest.span, missed), rest.weights)) : weights;
+}
+
+function* weightsNear(span: Span, target: Matrix): Routine<Matrix> {
+  return yield* someNearestWeights(span, yield* span.vectors.dots(target), () => target);
 }
 
 /** A number for each vector, less whatever lies along the redundancies. */
 function* withoutRedundancies({ redundancies }: Span, values: Matrix): Routine<Matrix> {
   if (redundancies.rows === 0) return values;
   const span = yield* spanOfRows(redundancies, new Float64Array(redundancies.rows));
-  return subtract(values, matmul(yield* someNearestWeights(span, values), redundancies));
+  return subtract(values, matmul(yield* weightsNear(span, values), redundancies));
 }
 
-/** The smallest weights for which the vectors' sum is nearest to `target`, whose `dots` with them are known. */
-export function* nearestWeights(span: Span, target: Matrix, dots: Matrix): Routine<Matrix> {
-  return yield* withoutRedundancies(span, yield* someNearestWeights(span, target, dots));
+/** The smallest weights for which the vectors' sum is nearest to a target, which is seldom asked for. */
+export function* nearestWeights(span: Span, dots: Matrix, target: () => Matrix): Routine<Matrix> {
+  return yield* withoutRedundancies(span, yield* someNearestWeights(span, dots, target));
 }
 
 function* shortestWithExactDots({ vectors, factor, rest }: Span, dots: Matrix): Routine<Matrix> {

@@ -40,8 +40,8 @@ export function combineTile(
 }
 
 /**
- * Adds to `sums` the lower triangle of the cross products of whole panels of rows. Each row is
- * taken less `pivots` and times its scale, and followed by its target and its scale.
+ * Adds to `sums` the lower triangle of the cross products of whole panels of rows. Each row is its
+ * values less `pivots`, its target less `centre`, and a 1, all times its scale.
  */
 export function addRowProducts(
   sums: usize,
@@ -50,6 +50,7 @@ export function addRowProducts(
   cols: i32,
   pivots: usize,
   targets: usize,
+  centre: f64,
   scales: usize,
   packed: usize,
 ): void {
@@ -64,7 +65,10 @@ export function addRowProducts(
       const cells = v128.load64_lane(tile + at + down, v128.load64_zero(tile + at), 1);
       v128.store(to, f64x2.mul(scale, f64x2.sub(cells, v128.load64_splat(pivots + at))));
     }
-    v128.store(to, v128.load(targets + pair * 16));
+    v128.store(
+      to,
+      f64x2.mul(scale, f64x2.sub(v128.load(targets + pair * 16), f64x2.splat(centre))),
+    );
     v128.store(to + SLOT, scale);
   }
   addOuterProducts(packed, width, step, packed, width, step, panels, sums, width * 8, true);
