@@ -52,12 +52,12 @@ export function placeOf({ cols, columns, rowIds }: Features, cell: number): Erro
 /** The index of the first value from `start` that is NaN or infinite, or -1. */
 export function findNonFinite(data: Float64Array, start: number): number {
   let cell = start;
-  // A finite sum clears four values with one test.
-  while (
-    cell + 4 <= data.length &&
-    (data[cell] + data[cell + 1] + data[cell + 2] + data[cell + 3]) * 0 === 0
-  )
-    cell += 4;
+  // A finite sum clears eight values with one test.
+  for (const last = data.length - 8; cell <= last; cell += 8) {
+    const low = data[cell] + data[cell + 1] + data[cell + 2] + data[cell + 3];
+    const high = data[cell + 4] + data[cell + 5] + data[cell + 6] + data[cell + 7];
+    if ((low + high) * 0 !== 0) break;
+  }
   for (; cell < data.length; cell++) if (data[cell] * 0 !== 0) return cell;
   return -1;
 }

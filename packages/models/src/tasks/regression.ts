@@ -32,8 +32,10 @@ export function encodeNumbers(y: ArrayLike<unknown>, name = "y"): Float64Array {
 }
 
 function decode(_: object, values: ArrayLike<number>): number[] {
-  // Several times quicker than `Array.from`.
-  const numbers = new Array<number>(values.length);
+  // Several times quicker than `Array.from`. An array that starts with a fraction is allocated once,
+  // for doubles, and an empty one first for integers.
+  const numbers = [0.5];
+  numbers.length = values.length;
   for (let row = 0; row < numbers.length; row++) numbers[row] = values[row];
   return numbers;
 }
