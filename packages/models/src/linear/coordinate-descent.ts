@@ -51,55 +51,42 @@ function dualPoint(
   return { gap, slopes: slopes.map((slope) => slope / steepest) };
 }
 
-/** The coefficients on their way, with what lets a sweep pass over those that must stay at 0. */
-interface Path {
-  readonly residuals: Residuals;
-  readonly coefficients: Float64Array;
-  /** The length of the way that the residuals have gone. */
-  distance: number;
-  /** A column's pull cannot overcome the L1 penalty before the distance reaches this. */
-  readonly idleUntil: Float64Array;
-}
-
-/** Sets a coefficient, and returns how far it moved. */
-function moveTo(path: Path, col: number, value: number): number {
-  const change = value - path.coefficients[col];
-  if (change === 0) return 0;
-  path.residuals.move(col, change);
-  path.coefficients[col] = value;
-  path.distance += Math.abs(change) * Math.sqrt(path.residuals.squares[col]);
-  return Math.abs(change);
-}
-
 /** Drops the columns whose coefficients must end at 0, and puts them there. */
 function screen(
-  path: Path,
+  residuals: Residuals,
+  coefficients: Float64Array,
   active: Int32Array,
   { gap, slopes }: DualPoint,
   { l1, l2 }: DescentSettings,
 ): Int32Array {
   const radius = Math.sqrt(2 * gap) / l1;
   return active.filter((col) => {
-    if (Math.abs(slopes[col]) + radius * Math.sqrt(path.residuals.squares[col] + l2) >= 1)
-      return true;
-    moveTo(path, col, 0);
+    if (Math.abs(slopes[col]) + radius * Math.sqrt(residuals.squares[col] + l2) >= 1) return true;
+    if (coefficients[col] !== 0) residuals.move(col, -coefficients[col]);
+    coefficients[col] = 0;
     return false;
   });
 }
 
 /** Moves each of some coefficients to its best value, and returns the largest change. */
-function sweep(path: Path, cols: Int32Array, { l1, l2, positive }: DescentSettings): number {
-  const { residuals, coefficients, idleUntil } = path;
+function sweep(
+  residuals: Residuals,
+  coefficients: Float64Array,
+  cols: Int32Array,
+  { l1, l2, positive }: DescentSettings,
+): number {
   const { squares } = residuals;
   let largest = 0;
   for (let i = 0; i < cols.length; i++) {
     const col = cols[i];
-    if (path.distance < idleUntil[col]) continue;
     const pull = residuals.pull(col) + coefficients[col] * squares[col];
     const excess = (positive ? pull : Math.abs(pull)) - l1;
     const best = excess > 0 ? (Math.sign(pull) * excess) / (squares[col] + l2) : 0;
-    largest = Math.max(largest, moveTo(path, col, best));
-    idleUntil[col] = path.distance - excess / Math.sqrt(squares[col]);
+    const change = best - coefficients[col];
+    if (change === 0) continue;
+    residuals.move(col, change);
+    coefficients[col] = best;
+    largest = Math.max(largest, Math.abs(change));
   }
   return largest;
 }
@@ -110,7 +97,6 @@ export function* descendCoordinates(
 ): Routine<Descent> {
   const { tol, maxIter, selection, seed } = settings;
   const coefficients = new Float64Array(residuals.squares.length);
-  const path = { residuals, coefficients, distance: 0, idleUntil: coefficients.slice() };
   const allowedGap = tol * residuals.sumOfSquares(coefficients);
   const random = selection === "random" ? new Random(seed) : undefined;
   const colsAtOnce = Math.ceil(READS_BETWEEN_PAUSES / residuals.cost);
@@ -124,12 +110,15 @@ export function* descendCoordinates(
       const dual = dualPoint(residuals, coefficients, settings);
       const converged = dual.gap <= allowedGap;
       if (converged || nIter === maxIter) return { coefficients, nIter, converged };
-      active = screen(path, active, dual, settings);
+      active = screen(residuals, coefficients, active, dual, settings);
     }
     random?.shuffle(active);
     let change = 0;
     for (let at = 0; at < active.length; at += colsAtOnce) {
-      change = Math.max(change, sweep(path, active.subarray(at, at + colsAtOnce), settings));
+      change = Math.max(
+        change,
+        sweep(residuals, coefficients, active.subarray(at, at + colsAtOnce), settings),
+      );
       yield nIter / maxIter;
     }
     let largest = 0;
