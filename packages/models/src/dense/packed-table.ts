@@ -1,7 +1,6 @@
-import { SepalError } from "@sepal/linalg";
-import { describeColumn } from "../data/features.js";
 import type { Routine } from "../runtime/job.js";
 import type { ClassificationSet } from "../tasks/classifier.js";
+import { checkSquares } from "./check-squares.js";
 import { type Network, panelBytes, panelsFor } from "./network.js";
 import { PANEL_ROWS, TARGET_BYTES } from "./network.wasm.js";
 
@@ -61,13 +60,7 @@ export function* packTable(
     if (network.isDuePause(count * PANEL_ROWS)) yield;
   }
   const variances = new Float64Array(cols + 1).fill(1);
-  for (let col = 0; col < cols; col++) {
-    variances[col] = f64[squares / 8 + col] / totalWeight;
-    if (Number.isFinite(variances[col])) continue;
-    throw new SepalError(
-      "invalid-input",
-      `The values in ${describeColumn(features, col)} are too large to square. Shrink them, as signedLog() does.`,
-    );
-  }
+  for (let col = 0; col < cols; col++) variances[col] = f64[squares / 8 + col] / totalWeight;
+  checkSquares(features, variances);
   return { cols, panels, values, targets, totalWeight, means, variances };
 }

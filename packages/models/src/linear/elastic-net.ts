@@ -1,4 +1,5 @@
 import { rules } from "@sepal/linalg/options";
+import { checkSquares } from "../dense/check-squares.js";
 import type { Routine } from "../runtime/job.js";
 import { defineRegressor } from "../tasks/regressor.js";
 import { type Descent, type DescentSettings, descendCoordinates } from "./coordinate-descent.js";
@@ -10,7 +11,7 @@ import {
   linearStateRules,
 } from "./linear-model.js";
 import { LINEAR_OPTIONS, type LinearRegressionOptions, solveExactly } from "./linear-regression.js";
-import { checkSquares, type RegressionTable, regressionTable } from "./regression-table.js";
+import { type RegressionTable, regressionTable } from "./regression-table.js";
 import { residualsOf } from "./residuals.js";
 import { kernel } from "./table.wasm.js";
 

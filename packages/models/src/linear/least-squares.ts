@@ -1,8 +1,9 @@
 import { combine, dot, Matrix } from "@sepal/linalg";
+import { checkSquares } from "../dense/check-squares.js";
 import type { Routine } from "../runtime/job.js";
 import { momentsOf } from "../statistics/moments.js";
 import { CentredTable } from "./centred-table.js";
-import { checkSquares, equationsOf, type RegressionTable } from "./regression-table.js";
+import { equationsOf, type RegressionTable } from "./regression-table.js";
 import {
   nearestWeights,
   type Span,

@@ -1,7 +1,8 @@
 import { Matrix, type MatrixData, SepalError } from "@sepal/linalg";
-import { describeColumn, type Features } from "../data/features.js";
+import type { Features } from "../data/features.js";
 import { weightedRows } from "../data/hold-out.js";
 import { subset } from "../data/training-set.js";
+import { checkSquares } from "../dense/check-squares.js";
 import type { Routine } from "../runtime/job.js";
 import { momentsOf } from "../statistics/moments.js";
 import { weightedMean } from "../statistics/weighted.js";
@@ -146,15 +147,4 @@ export function* equationsOf(table: RegressionTable): Routine<NormalEquations> {
     means.map((_, col) => equations.products.get(col, col)),
   );
   return equations;
-}
-
-/** Refuses a table whose sums of squares, one for each column, have overflowed. */
-export function checkSquares(features: Features, squares: Float64Array): void {
-  const col = squares.findIndex((sum) => !Number.isFinite(sum));
-  if (col < 0) return;
-  throw new SepalError(
-    "invalid-input",
-    `The values in ${describeColumn(features, col)} are too large to square. Shrink them, as signedLog() does.`,
-    { columns: [features.columns[col].name] },
-  );
 }
