@@ -2,9 +2,9 @@ import { dot } from "@sepal/linalg";
 import { type Network, panelBytes } from "../dense/network.js";
 import { PANEL_ROWS, TARGET_BYTES } from "../dense/network.wasm.js";
 import type { PackedTable } from "../dense/packed-table.js";
+import { Preconditioner } from "../dense/preconditioner.js";
 import { HessianSchedule } from "../optimise/hessian-schedule.js";
 import type { Objective } from "../optimise/lbfgs.js";
-import { Preconditioner } from "../optimise/preconditioner.js";
 import type { Routine } from "../runtime/job.js";
 
 /** Without a factorised Hessian each digit of the decrement takes many iterations, so ask for less. */

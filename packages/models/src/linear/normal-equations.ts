@@ -3,7 +3,8 @@ import { Matrix, type MatrixData } from "@sepal/linalg";
 import type { Routine } from "../runtime/job.js";
 import { kernel, LANES } from "./table.wasm.js";
 
-const BLOCK_ROWS = 128;
+/** A block and its packed copy stay in the second cache. */
+const BLOCK_CELLS = 2 ** 14;
 /** A squared distance from pivot to mean, in variances, past which too many digits cancel. */
 const FAR_PIVOT = 30;
 
@@ -29,22 +30,23 @@ function* productsAbout(
   { values, centre, scales }: Target,
 ): Routine<Matrix> {
   const width = cols + 2;
+  const blockRows = LANES * Math.ceil(Math.min(rows, BLOCK_CELLS / width) / LANES);
   const workspace = kernel.acquire();
   try {
     const sums = workspace.allocateZeros(8 * width * width);
     const pivotsAt = workspace.put(pivots);
     const [tile, packed, targetsAt, scalesAt] = [cols, width, 1, 1].map((size) =>
-      workspace.allocateZeros(8 * BLOCK_ROWS * size),
+      workspace.allocateZeros(8 * blockRows * size),
     );
     const { f64, exports } = workspace;
-    f64.fill(1, scalesAt / 8, scalesAt / 8 + BLOCK_ROWS);
-    for (let start = 0; start < rows; start += BLOCK_ROWS) {
-      const end = Math.min(rows, start + BLOCK_ROWS);
+    f64.fill(1, scalesAt / 8, scalesAt / 8 + blockRows);
+    for (let start = 0; start < rows; start += blockRows) {
+      const end = Math.min(rows, start + blockRows);
       f64.set(data.subarray(start * cols, end * cols), tile / 8);
       f64.set(values.subarray(start, end), targetsAt / 8);
       if (scales) f64.set(scales.subarray(start, end), scalesAt / 8);
       // The spare rows of the last panel count for nothing.
-      if (end === rows) f64.fill(0, scalesAt / 8 + end - start, scalesAt / 8 + BLOCK_ROWS);
+      if (end === rows) f64.fill(0, scalesAt / 8 + end - start, scalesAt / 8 + blockRows);
       const panels = Math.ceil((end - start) / LANES);
       exports.addRowProducts(
         sums,

@@ -1,9 +1,9 @@
 import { choleskyRow, choleskySubstitute } from "@sepal/linalg";
-import { type Network, panelBytes } from "../dense/network.js";
-import { PANEL_ROWS, TARGET_BYTES } from "../dense/network.wasm.js";
-import type { PackedTable } from "../dense/packed-table.js";
+import type { HessianPlan } from "../optimise/hessian-schedule.js";
 import type { Routine } from "../runtime/job.js";
-import type { HessianPlan } from "./hessian-schedule.js";
+import { type Network, panelBytes } from "./network.js";
+import { PANEL_ROWS, TARGET_BYTES } from "./network.wasm.js";
+import type { PackedTable } from "./packed-table.js";
 
 /** Rows are sampled in runs of panels, spread evenly over the table. */
 const RUN_PANELS = 8;
