@@ -53,6 +53,7 @@ describe("the target", () => {
   test.each<[Cells, ProblemOptions, string]>([
     [{ y: (row) => `name ${row}` }, {}, "looks like an id or free text"],
     [{ y: (row) => (row === 9 ? "n.k." : `${row}.5`) }, {}, "holds text, such as 'n.k.'"],
+    [{ y: noise }, { task: "classification" }, "to 'regression' to predict a number"],
     [{ y: () => "a" }, {}, "has one value only"],
     [{}, { task: "regression" }, "regression needs numbers"],
     [{}, { drop: ["Y"] }, "'y' is the target, so the `drop` option cannot"],

@@ -40,7 +40,7 @@ export interface Recipe {
   readonly defaults?: object;
 }
 
-interface Family extends Partial<Record<TaskName, Recipe["factory"]>> {
+interface Family extends Partial<Record<TaskName, Recipe["factory"]>>, Pick<Recipe, "defaults"> {
   /** Whether it is sensitive to the scale of a column. */
   readonly standardize?: boolean;
 }
@@ -58,7 +58,8 @@ const FAMILIES: Record<ModelName, Family> = {
   elasticNet: { regression: elasticNet, standardize: true },
   mlp: { classification: mlp, regression: mlpRegressor, standardize: true },
   kNeighbors: { classification: kNeighbors, regression: kNeighborsRegressor, standardize: true },
-  gaussianNB: { classification: gaussianNB, standardize: true },
+  // With less smoothing, a column that is constant in one class drowns all the others.
+  gaussianNB: { classification: gaussianNB, standardize: true, defaults: { varSmoothing: 0.1 } },
   baseline: { classification: baseline, regression: baselineRegressor },
 };
 
@@ -71,8 +72,8 @@ export function modelNamesFor(task: TaskName): ModelName[] {
 }
 
 export function recipeFor(name: ModelName, task: TaskName): Recipe {
-  const { [task]: factory, standardize = false } = familyOf(name);
-  if (factory) return { steps: [autoPrepare({ standardize })], factory };
+  const { [task]: factory, standardize = false, defaults } = familyOf(name);
+  if (factory) return { steps: [autoPrepare({ standardize })], factory, defaults };
   const names = showList(modelNamesFor(task), String, MODEL_NAMES.length);
   throw new SepalError(
     "invalid-option",

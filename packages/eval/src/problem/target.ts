@@ -94,9 +94,12 @@ export function checkLearnable(column: Column, y: readonly Label[], subject: str
   const texts = column.categories ?? [];
   const numbers = texts.filter((text) => Number.isFinite(Number(text)));
   if (numbers.length > texts.length / 2) checkNotText(column, "its other values are numbers");
+  const remedy = column.categories
+    ? NAME_ANOTHER
+    : message`${{ option: "task", value: "regression" }} to predict a number.`;
   refuse(
     column,
-    message`${subject} looks like ${column.categories ? "an id or free text" : "a measurement"} (${count(size, "different value")} in ${count(y.length, "row")}), and a classifier needs classes to tell apart. ${NAME_ANOTHER}`,
+    message`${subject} looks like ${column.categories ? "an id or free text" : "a measurement"} (${count(size, "different value")} in ${count(y.length, "row")}), and a classifier needs classes to tell apart. ${remedy}`,
   );
 }
 
