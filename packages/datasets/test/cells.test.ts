@@ -271,8 +271,15 @@ describe("notation", () => {
     [["red", "blue", "NA"], null, 0],
     [["M", "F", "NA"], null, 0],
   ])("in %j NA is %s, with %i warnings", async (cells, value, warnings) => {
-    const table = await read(`v,n\n${cells.map((cell, i) => `${cell},${i}`).join("\n")}\n`);
-    expect(table.column("v")[2]).toBe(value);
-    expect(table.warnings).toHaveLength(warnings);
+    for (const order of [cells, cells.toReversed()]) {
+      const csv = `v,n\n${order.map((cell, i) => `${cell},${i}`).join("\n")}\n`;
+      for (const text of [csv, JSON.stringify(order.map((v) => ({ v: v || null })))]) {
+        const table = await read(text);
+        expect(table.column("v")).toEqual(
+          order.map((cell) => (cell === "NA" ? value : cell || null)),
+        );
+        expect(table.warnings).toHaveLength(warnings);
+      }
+    }
   });
 });

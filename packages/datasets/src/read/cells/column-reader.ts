@@ -1,4 +1,4 @@
-import { type Column, type ColumnSchema, message, type Notation } from "@sepal/linalg";
+import { type Column, type ColumnSchema, message } from "@sepal/linalg";
 import {
   isMarker,
   isMissing,
@@ -10,7 +10,7 @@ import { Codes } from "./codes.js";
 import { type Context, pointTo, type Sighting, STRAY_SHARE, strayError } from "./context.js";
 import { ConventionFinder } from "./convention-finder.js";
 import { areMidnights, LATEST_TIME } from "./counted-time.js";
-import { type Expectation, optionsFor } from "./expectations.js";
+import { type Expectation, optionsFor, schemaFor, withMarkers } from "./expectations.js";
 import { NumberList } from "./number-list.js";
 import { plainDate } from "./plain-date.js";
 import { plainNumber } from "./plain-number.js";
@@ -18,8 +18,7 @@ import {
   type Convention,
   type RawCell,
   type Reading,
-  readDate,
-  readText,
+  readAs,
   spellCell,
   type ValueKind,
 } from "./read-cell.js";
@@ -50,6 +49,8 @@ export class ColumnReader {
   /** Among a model's percentages, even a plain number has to be looked at. */
   readonly #takesPlain: boolean;
   #text: TextColumn | undefined;
+  /** The markers before the first value. If that is text, one such as NA may be a value too. */
+  #leading: TextColumn | undefined;
   readonly #values: NumberList;
   readonly #units = new Units();
   readonly #codes = new Codes();
@@ -63,18 +64,10 @@ export class ColumnReader {
   constructor(name: string, expected: Expectation, context: Context) {
     const { kind, like } = expected;
     const options = optionsFor(expected, context.options);
-    const { missing, usualMissing } = options;
     this.name = name;
     this.#expected = expected;
     this.#context = { ...context, options };
-    if (like || kind === "boolean" || kind === "date") {
-      this.#schema = {
-        ...like,
-        name,
-        kind,
-        notation: { ...like?.notation, missing, usualMissing },
-      };
-    }
+    this.#schema = schemaFor(name, expected, options);
     this.#takesPlain = !like?.notation?.largestFraction;
     this.#values = new NumberList(context.expectedRows);
     if (kind === "string") this.#text = new TextColumn(this.#context);
@@ -156,19 +149,12 @@ export class ColumnReader {
     this.#values.take();
     this.isBlank = false;
     this.#text = new TextColumn(this.#context);
-    this.kind = this.#conventions = undefined;
+    this.kind = this.#conventions = this.#leading = undefined;
   }
 
   finish(proven: Record<ValueKind, ReadonlySet<Convention>>): Column {
-    const { missing, usualMissing } = this.#context.options;
     const column = this.#text ? this.#finishText(this.#text) : this.#finishValues(proven);
-    const notation: Notation = {
-      ...column.notation,
-      ...(missing?.length && { missing: [...missing] }),
-      ...(this.#text && usualMissing === false && { usualMissing }),
-    };
-    const { notation: _, ...bare } = column;
-    return Object.keys(notation).length > 0 ? { ...bare, notation } : bare;
+    return withMarkers(column, this.#context.options);
   }
 
   #finishText(text: TextColumn): Column {
@@ -207,6 +193,7 @@ export class ColumnReader {
 
   #begin(kind: ValueKind): ConventionFinder {
     this.kind = kind;
+    this.#leading = undefined;
     this.isBlank = false;
     this.#conventions = new ConventionFinder(kind, this.#context, this.#expected.like?.notation);
     this.#updateMark();
@@ -258,16 +245,18 @@ export class ColumnReader {
     const { options } = this.#context;
     if (text !== "") this.isBlank = false;
     const isUsual = isMissing(text, options);
-    const reading = isUsual ? undefined : this.#read(text);
+    const reading = isUsual ? undefined : readAs(this.kind, text);
     if (isUsual || (!reading && isMissingAmongValues(text, options))) {
       this.#hasWordForMissing ||= !isUsual;
+      if (!this.kind && !this.isBlank) this.#cellsSoFar(line).add(text, line);
       this.#missing++;
       this.#values.push(Number.NaN);
     } else if (!reading && !this.kind && !this.#hasWordForMissing) {
       // Only missing values came before, so nothing is lost by turning to text here.
-      const before = this.#values.length;
+      const sofar = this.#cellsSoFar(line);
       this.restartAsText();
-      for (let i = 0; i <= before; i++) this.add(i < before ? "" : text, line);
+      this.#text = sofar;
+      sofar.add(text, line);
     } else {
       const cell = { text, line, row: this.#values.length };
       const value = reading && this.#accept(reading, cell);
@@ -279,8 +268,12 @@ export class ColumnReader {
     }
   }
 
-  #read(text: string): Reading | undefined {
-    return (this.kind === "date" ? readDate(text) : undefined) ?? readText(text);
+  #cellsSoFar(line: number): TextColumn {
+    if (!this.#leading) {
+      this.#leading = new TextColumn(this.#context);
+      for (let row = 0; row < this.#values.length; row++) this.#leading.add("", line);
+    }
+    return this.#leading;
   }
 
   /** The value of a cell that is like the others of the column. */

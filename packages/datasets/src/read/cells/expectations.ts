@@ -1,5 +1,5 @@
 // What the options say of each column before its cells are seen.
-import { type ColumnKind, type ColumnSchema, looseName } from "@sepal/linalg";
+import { type Column, type ColumnKind, type ColumnSchema, looseName } from "@sepal/linalg";
 import type { ReadOptions } from "../read-options.js";
 
 export interface Expectation {
@@ -69,4 +69,27 @@ export function optionsFor({ like, isLenient }: Expectation, options: ReadOption
 /** Markers are given for a whole file, so they hold for the label too, which is not in the schema. */
 function markersOf({ like }: ReadOptions): readonly string[] | undefined {
   return like?.schema.columns.find(({ unused, kind }) => kind && !unused)?.notation?.missing;
+}
+
+/** What a column's cells are converted by, where nothing about them is left to guess. */
+export function schemaFor(
+  name: string,
+  { kind, like }: Expectation,
+  { missing, usualMissing }: ReadOptions,
+): ColumnSchema | undefined {
+  if (!like && kind !== "boolean" && kind !== "date") return undefined;
+  return { ...like, name, kind, notation: { ...like?.notation, missing, usualMissing } };
+}
+
+/** A column whose notation also has what the options say of missing values. */
+export function withMarkers(
+  { notation: own, ...column }: Column,
+  { missing, usualMissing }: ReadOptions,
+): Column {
+  const notation = {
+    ...own,
+    ...(missing?.length && { missing: [...missing] }),
+    ...(column.kind === "string" && usualMissing === false && { usualMissing }),
+  };
+  return Object.keys(notation).length > 0 ? { ...column, notation } : column;
 }

@@ -52,7 +52,12 @@ export function readText(written: string): Reading | undefined {
   return readDate(text);
 }
 
-export function readDate(text: string): Reading | undefined {
+/** `readText`, for a cell of a column that is already of some kind. */
+export function readAs(kind: ValueKind | undefined, text: string): Reading | undefined {
+  return (kind === "date" ? readDate(text) : undefined) ?? readText(text);
+}
+
+function readDate(text: string): Reading | undefined {
   const date = parseDate(text);
   return date && { kind: "date", values: [date.monthFirst, date.dayFirst] };
 }
