@@ -56,6 +56,7 @@ test.each<[unknown, ColumnSchema, number | undefined]>([
 
 test.each<[unknown, string[], string | null | undefined]>([
   [" RED ", ["Blue", "Red"], "Red"],
+  ["Ｒｅｄ.", ["Blue", "Red"], "Red"],
   ["green", ["Blue", "Red"], "green"],
   [" Bb", ["BB", "Bb", "bb"], "Bb"],
   ["bB", ["BB", "Bb", "bb"], "bB"],

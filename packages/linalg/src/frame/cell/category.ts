@@ -7,9 +7,12 @@ export function looseName(name: string): string {
   return name.trim().normalize().toLowerCase();
 }
 
-/** Nor what programs vary: the zeros around a number, and the time of a date at midnight. */
+/** Nor full-width letters, a full stop, the zeros around a number, or a date's midnight. */
 function plainSpelling(text: string): string {
-  return looseName(text).replace(/^0*(\d+?)(?:\.0*|(\.\d*[1-9])0*)?$|t00:00:00\.000z$/, "$1$2");
+  return looseName(text.normalize("NFKC")).replace(
+    /^0*(\d+?)(?:\.0*|(\.\d*[1-9])0*)?$|t00:00:00\.000z$|\.$/,
+    "$1$2",
+  );
 }
 
 /** What spellings of one category have in common, from the strictest likeness to the loosest. */
