@@ -69,7 +69,8 @@ export {
   type LaterRowsOptions,
 } from "./problem/later-rows.js";
 export { findModelName, MODEL_NAMES, type ModelName } from "./problem/model-names.js";
-export { type Problem, type ProblemOptions, subsetOf, toProblem } from "./problem/problem.js";
+export type { ProblemOptions } from "./problem/options.js";
+export { type Problem, subsetOf, toProblem } from "./problem/problem.js";
 export {
   fromRecipe,
   modelNamesFor,

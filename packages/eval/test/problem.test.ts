@@ -44,6 +44,20 @@ describe("the target", () => {
     expect(problemWith({ y })).toMatchObject({ task, y: { length: 300 } });
   });
 
+  test("loses a row of totals, which would outweigh all the others", () => {
+    const cases = Array.from({ length: 30 }, (_, row) => ({
+      area: noise(row),
+      price: noise(row, 1),
+    }));
+    const total = (name: "area" | "price"): number =>
+      cases.reduce((sum, row) => sum + row[name], 0);
+    const problem = toProblem(
+      Table.fromRecords([...cases, { area: total("area"), price: total("price") }]),
+    );
+    expect(problem).toMatchObject({ totals: [30], y: cases.map(({ price }) => price) });
+    expect(formatMessage(problem.warnings[0])).toMatch(/^Row 31 is the sum.*set aside/);
+  });
+
   test("takes the task that it is given", () => {
     const halves = problemWith({ y: (row) => (row % 3) / 2 }, { task: "classification" });
     expect(halves.y.slice(0, 3)).toEqual(["0", "0.5", "1"]);

@@ -37,6 +37,13 @@ describe("the input from a table", () => {
     expect(inputOf(claims(), { drop: ["Claim"] }).names[0]).toBe("Row 1");
   });
 
+  test("removes a row of totals, though it has a label", () => {
+    const total = (name: string): number =>
+      claims().reduce((sum, row) => sum + Number(row[name]), 0);
+    const last = { claim: "All", amount: total("amount"), age: total("age"), outcome: "honest" };
+    expect(inputOf([...claims(), last]).rows).toHaveLength(48);
+  });
+
   test("removes a row before it counts the classes", () => {
     const input = inputOf([...claims(), { claim: "Total", outcome: "12 frauds" }], {
       dropRow: ["TOTAL"],

@@ -121,8 +121,9 @@ export function auditFeatures(
 ): Finding[] {
   const rows = (features[0] ?? target?.column)?.ranks.length ?? 0;
   const varying = features.filter((column) => !isConstant(column));
+  const summed = target?.task === "regression" ? [...varying, target.column] : varying;
   const findings = [
-    ...findTotals(varying, rows, describeRows),
+    ...findTotals(summed, rows, describeRows),
     ...findEmptyRows(varying, rows, describeRows),
     ...findConstants(features, rows),
   ];

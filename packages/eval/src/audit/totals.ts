@@ -84,7 +84,7 @@ export function findTotals(
   describeRows: DescribeRows,
 ): Finding[] {
   const finding = (row: number, summed: string[], what: string): Finding => {
-    const message = `${describeRows([row])} is the sum of ${what} in ${showList(summed)}, so it is a total and not a case. Leave it out.`;
+    const message = `${describeRows([row])} is the sum of ${what} in ${showList(summed)}, so it is a total and not a case.`;
     return { kind: "totals-row", rows: [row], columns: summed, message };
   };
   const columns = features.filter(({ kind }) => kind === "number");

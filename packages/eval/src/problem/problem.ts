@@ -3,56 +3,29 @@ import {
   type Column,
   columnFromCells,
   type Frame,
-  findColumns,
   type Message,
   message,
   SepalError,
   show,
   showList,
 } from "@sepal/linalg";
-import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
+import { resolveOptions } from "@sepal/linalg/options";
 import type { Label, TaskName } from "@sepal/models";
 import { gather, pick } from "@sepal/models/internal";
-import { auditFeatures, COLUMN_RULE, checkIsTable, TASK_RULE } from "../audit/audit.js";
+import { auditFeatures, checkIsTable } from "../audit/audit.js";
 import { type Profile, profileOf } from "../audit/profile.js";
 import { findSubjects } from "../audit/subjects.js";
 import { taskOf } from "../audit/task-of.js";
 import { checkFinite, describeLeftOut, type LeftOut, whyMisleading } from "./features.js";
 import { Grouping } from "./groups.js";
-import { checkLearnable, checkNotText, describeTask, targetIn } from "./target.js";
-
-export interface ProblemOptions {
-  /**
-   * The column to predict. By default the last that no other option names.
-   * @default null
-   */
-  readonly target?: string | null;
-  /**
-   * Whether the target is a class or a number. By default its values decide.
-   * @default null
-   */
-  readonly task?: TaskName | null;
-  /**
-   * Columns to leave out.
-   * @default []
-   */
-  readonly drop?: readonly string[];
-  /**
-   * Columns to learn from, whatever they look like.
-   * @default []
-   */
-  readonly use?: readonly string[];
-  /**
-   * A column whose rows of one value stay on one side of every split. By default, ids that repeat.
-   * @default null
-   */
-  readonly groups?: string | null;
-  /**
-   * A column of dates or numbers. Models are then scored on later rows than they learnt from.
-   * @default null
-   */
-  readonly time?: string | null;
-}
+import { type ProblemOptions, type Roles, RULES, rolesIn } from "./options.js";
+import {
+  checkLearnable,
+  checkNotText,
+  describeTask,
+  type TargetValues,
+  targetIn,
+} from "./target.js";
 
 /** What there is to learn from a table. */
 export interface Problem {
@@ -70,59 +43,13 @@ export interface Problem {
   readonly groupedBy: string[];
   /** Each row's time, where models are to be scored on later rows. */
   readonly time?: { readonly column: string; readonly values: Float64Array };
+  /** The indices in the table of rows that had a target, but are the totals of others. */
+  readonly totals: number[];
   readonly leftOut: LeftOut;
   /** All that was chosen, left out or merged. */
   readonly notes: Message[];
-  /** Reasons to doubt a score that only the user can settle. Rows are counted from 1. */
+  /** What the user should check in the table. Rows are counted from 1. */
   readonly warnings: Message[];
-}
-
-const COLUMNS_RULE = [rules.listOf(rules.text()), []] as const;
-
-const RULES: OptionRules<ProblemOptions> = {
-  target: COLUMN_RULE,
-  task: TASK_RULE,
-  drop: COLUMNS_RULE,
-  use: COLUMNS_RULE,
-  groups: COLUMN_RULE,
-  time: COLUMN_RULE,
-};
-
-/** The columns that the options name. */
-interface Roles {
-  readonly target: Column;
-  readonly drop: Column[];
-  readonly use: Column[];
-  readonly groups: Column[];
-  readonly time: Column[];
-}
-
-function rolesIn({ columns }: Frame, options: Required<ProblemOptions>): Roles {
-  const names = columns.map(({ name }) => name);
-  const [named, drop, use, groups, time] = (
-    ["target", "drop", "use", "groups", "time"] as const
-  ).map((option) =>
-    [options[option] ?? []].flat().map((name) => columns[findColumns(names, [name])[0]]),
-  );
-  const others = { drop, use, groups, time };
-  const taken = Object.values(others).flat();
-  const target =
-    named[0] ?? columns.findLast((column) => !taken.includes(column)) ?? columns.at(-1);
-  for (const [option, given] of Object.entries(others)) {
-    if (!given.includes(target)) continue;
-    throw new SepalError(
-      "invalid-option",
-      message`${show(target.name)} is the target, so ${{ option }} cannot name it.`,
-      { option, columns: [target.name] },
-    );
-  }
-  const both = use.find((column) => drop.includes(column));
-  if (!both) return { target, ...others };
-  throw new SepalError(
-    "invalid-option",
-    message`Both ${{ option: "drop" }} and ${{ option: "use" }} name ${show(both.name)}. Keep one.`,
-    { option: "use", columns: [both.name] },
-  );
 }
 
 function takeRows(column: Column, rows: Int32Array): Column {
@@ -166,34 +93,13 @@ function chooseFeatures(
   return { features, leftOut };
 }
 
-/**
- * Divides a table into features and a target, leaves out what would flatter a score, and finds the
- * rows that must stay together. `notes` says all that it did.
- */
-export function toProblem(table: Frame, options?: ProblemOptions): Problem {
-  checkIsTable("toProblem", table);
-  const resolved = resolveOptions("toProblem", RULES, options);
-  if (table.rowCount === 0 || table.columns.length === 0) {
-    throw new SepalError("invalid-input", "The table has no rows of data.");
-  }
-  const roles = rolesIn(table, resolved);
+function problemOf(
+  table: Frame,
+  roles: Roles,
+  task: TaskName,
+  { rows, y, notes }: TargetValues,
+): Problem {
   const { name } = roles.target;
-  const task = resolved.task ?? taskOf(roles.target);
-  checkFinite(table.columns.filter((column) => !roles.drop.includes(column)));
-  const { rows, y, notes } = targetIn(roles.target, task);
-  const isNamed = resolved.target !== null;
-  checkLearnable(
-    roles.target,
-    y,
-    isNamed ? `The target ${show(name)}` : `The last column, ${show(name)},`,
-  );
-  if (resolved.task === null) notes.unshift(...describeTask(roles.target, y, task));
-  if (!isNamed) {
-    notes.unshift(
-      message`The target is the last column, ${show(name)}. Name another with ${{ option: "target" }}.`,
-    );
-  }
-
   const kept = Int32Array.from(rows);
   const labelled = (column: Column): Column =>
     rows.length < table.rowCount ? takeRows(column, kept) : column;
@@ -223,6 +129,24 @@ export function toProblem(table: Frame, options?: ProblemOptions): Problem {
   const findings = auditFeatures(features, { column: target, task }, (found) => {
     return `${found.length === 1 ? "Row" : "Rows"} ${showList(found, (at) => `${rows[at] + 1}`)}`;
   });
+  const sums = findings.filter(({ kind }) => kind === "totals-row");
+  if (sums.length > 0) {
+    const totals = new Set(sums.flatMap((finding) => finding.rows));
+    const cases = [...rows.keys()].filter((at) => !totals.has(at));
+    const rest = problemOf(table, roles, task, {
+      rows: pick(rows, cases),
+      y: pick(y, cases),
+      notes,
+    });
+    return {
+      ...rest,
+      totals: [...pick(rows, [...totals]), ...rest.totals],
+      warnings: [
+        ...sums.map((finding) => [finding.message, " It is set aside."]),
+        ...rest.warnings,
+      ],
+    };
+  }
   const columns = features.map(({ ranks, count, present, ...column }) => column);
   return {
     task,
@@ -233,10 +157,42 @@ export function toProblem(table: Frame, options?: ProblemOptions): Problem {
     groups: grouping.groups,
     groupedBy: grouping.columns,
     time,
+    totals: [],
     leftOut,
     notes: [...notes, ...choices],
     warnings: [...grouping.warnings, ...findings.map((finding) => [finding.message])],
   };
+}
+
+/**
+ * Divides a table into features and a target, leaves out what would flatter a score, and finds the
+ * rows that must stay together. `notes` says all that it did.
+ */
+export function toProblem(table: Frame, options?: ProblemOptions): Problem {
+  checkIsTable("toProblem", table);
+  const resolved = resolveOptions("toProblem", RULES, options);
+  if (table.rowCount === 0 || table.columns.length === 0) {
+    throw new SepalError("invalid-input", "The table has no rows of data.");
+  }
+  const roles = rolesIn(table, resolved);
+  const { name } = roles.target;
+  const task = resolved.task ?? taskOf(roles.target);
+  checkFinite(table.columns.filter((column) => !roles.drop.includes(column)));
+  const { rows, y, notes } = targetIn(roles.target, task);
+  const isNamed = resolved.target !== null;
+  checkLearnable(
+    roles.target,
+    y,
+    isNamed ? `The target ${show(name)}` : `The last column, ${show(name)},`,
+  );
+  if (resolved.task === null) notes.unshift(...describeTask(roles.target, y, task));
+  if (!isNamed) {
+    notes.unshift(
+      message`The target is the last column, ${show(name)}. Name another with ${{ option: "target" }}.`,
+    );
+  }
+
+  return problemOf(table, roles, task, { rows, y, notes });
 }
 
 /** The same problem on some of its rows, given by their indices in `X`. */

@@ -18,6 +18,7 @@ import {
   showList,
 } from "@sepal/linalg";
 import { autoPrepare, type Label } from "@sepal/models";
+import { pick } from "@sepal/models/internal";
 import type { SplitFlags } from "../../flags/shared.js";
 import { withFlags } from "../../flags/spelling.js";
 import { hasAddress } from "../addresses.js";
@@ -97,7 +98,7 @@ function withoutStrayAddresses(column: Column): Column {
   return { ...column, ...columnFromCells(name, values.length, (row) => texts[values[row]]) };
 }
 
-/** The problem in the rows that are kept, with its `rows` as indices in the whole table. */
+/** The problem in the rows that are kept, with row indices in the whole table. */
 function problemIn(table: Table, rows: readonly number[], flags: TableFlags): Problem {
   const { target, id, drop = [], use, time } = flags;
   const kept = rows.length < table.rowCount ? table.take(rows) : table;
@@ -111,7 +112,7 @@ function problemIn(table: Table, rows: readonly number[], flags: TableFlags): Pr
     drop: id === undefined ? drop : [...drop, id],
   });
   if (problem.task === "classification")
-    return { ...problem, rows: problem.rows.map((row) => rows[row]) };
+    return { ...problem, rows: pick(rows, problem.rows), totals: pick(rows, problem.totals) };
   throw new SepalError(
     "invalid-input",
     `The report needs a label with two values, but ${show(problem.target)} is a number. To predict a number, use sepal train or sepal compare.`,
@@ -167,7 +168,7 @@ export function tableInput(table: Table, source: Source, flags: TableFlags): Rep
     problem,
     names: ids.map((name, row) => (id && name && !hasAddress(name) ? name : `Row ${row + 1}`)),
     labels,
-    rows,
+    rows: rows.filter((row) => !problem.totals.includes(row)),
     features,
     leftOut,
     sums: {},

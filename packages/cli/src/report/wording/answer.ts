@@ -87,13 +87,11 @@ function standingFindings({ data, about }: Report): string[] {
       kind === wanted ? columns.filter((name) => used.has(name)).map(show) : [],
     ),
   );
-  const total = open.find(({ kind }) => kind === "totals-row")?.message;
   return [
     leaking.length > 0 &&
       `${show(about.target)} can be read almost exactly from ${listed(leaking)}. If that would not be known in advance, these figures are too good: leave it out with --drop.`,
     incomplete.length > 0 &&
       `Missing values in ${listed(incomplete)} give the label away for many ${about.rowNoun[1]}. If that comes from how the table was compiled, these figures are too good.`,
-    total && `${total} It is still in the table: remove it with --drop-row.`,
   ].filter((text) => typeof text === "string");
 }
 
