@@ -1,6 +1,6 @@
 // What each command finds. `--json` prints these as they are, and the text is made from them.
 // Each also has what its task says of the target and of the scores.
-import type { Problem } from "@sepal/eval";
+import type { LeaderboardEntry, Problem } from "@sepal/eval";
 import type { Label, TaskName } from "@sepal/models";
 import type { NamedTarget } from "./tasks/task-commands.js";
 
@@ -52,16 +52,29 @@ export interface HeldOutRow {
   readonly probability: number;
 }
 
-export interface TrainResult extends DataSummary {
-  readonly model: string;
-  readonly steps: string[];
-  readonly options: Record<string, unknown>;
+export interface HeldOutScores {
   readonly trainRows: number;
   readonly testRows: number;
+  /** The chosen measure, or the automatic model's own. `baseline` is that of using no column. */
+  readonly estimate?: Range & {
+    readonly metric: string;
+    readonly score: number;
+    readonly baseline?: number;
+  };
+  /** What the automatic model tried. */
+  readonly leaderboard?: LeaderboardEntry[];
   /** For a network, the loss as it fell. */
   readonly loss?: { readonly epoch: number; readonly loss: number }[];
   /** The held-out rows, if the recipe lists them. `row` counts the rows of data from 1. */
   readonly predictions?: HeldOutRow[];
+}
+
+export interface TrainResult extends DataSummary, HeldOutScores {
+  readonly model: string;
+  readonly steps: string[];
+  readonly options: Record<string, unknown>;
+  /** The measure that `cv` leads with. */
+  readonly metric: string;
   /** `scores` has each fold's. */
   readonly cv?: Validated & { readonly folds: number; readonly scores: number[] };
   readonly saved?: { readonly path: string; readonly rows: number };
@@ -81,6 +94,8 @@ export interface FailedModel {
 }
 
 export interface CompareResult extends DataSummary {
+  /** The measure that ranks the models. */
+  readonly metric: string;
   readonly folds: number;
   /** Fewer than `rows` where the table was sampled. */
   readonly comparedRows: number;

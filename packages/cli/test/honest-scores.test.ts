@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { csvOf, Workspace } from "./workspace.js";
 
 const cli = new Workspace();
-const TRAIN = "train --data - --set nEstimators=20";
+const TRAIN = "train --data - --model forest --set nEstimators=20";
 
 /** Rows whose label has nothing to do with their three numbers. */
 function noise(rows: number): (string | number)[][] {

@@ -74,12 +74,12 @@ describe.skipIf(process.platform === "win32")("with too little room", () => {
   });
 
   test("the scores outlive a failure to save", () => {
-    const text = withLittleRoom("train --data fruit.csv --out large.json");
+    const text = withLittleRoom("train --data fruit.csv --model forest --out large.json");
     expect([text.status, text.stderr]).toEqual([1, expect.stringContaining("Cannot write")]);
     expect(text.stdout).toContain("Test accuracy");
     expect(text.stdout).not.toContain("Saved");
     const json = JSON.parse(
-      withLittleRoom("train --data fruit.csv --out large.json --json").stdout,
+      withLittleRoom("train --data fruit.csv --model forest --out large.json --json").stdout,
     );
     expect([json.accuracy, json.saved]).toEqual([1, undefined]);
     expect(existsSync(join(cli.folder, "large.json"))).toBe(false);

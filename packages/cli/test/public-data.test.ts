@@ -14,6 +14,8 @@ async function tryOut(path: string, target: string, csv: string): Promise<Json> 
     path,
     "--target",
     target,
+    "--model",
+    "forest",
     "--cv",
     "5",
     "--out",
@@ -25,8 +27,8 @@ async function tryOut(path: string, target: string, csv: string): Promise<Json> 
 
 describe.concurrent("public data", () => {
   for (const file of IRIS_FILES) {
-    dataTest(`iris-${file} trains with no options, on 150 rows and 4 features`, async (pathOf) => {
-      const result = await cli.json(["train", "--data", pathOf(`iris-${file}`)]);
+    dataTest(`iris-${file} is read with no options, on 150 rows and 4 features`, async (pathOf) => {
+      const result = await cli.json(["train", "--data", pathOf(`iris-${file}`), "--model", "tree"]);
       expect([result.rows, result.features.length]).toEqual([150, 4]);
     });
   }
@@ -53,18 +55,29 @@ describe.concurrent("public data", () => {
     expect(labels).toEqual([1, 0]);
   });
 
-  dataTest("Ames house prices need no flag, and the ranges hold on new rows", async (pathOf) => {
-    await cli.output(["train", "--data", pathOf("tables/ames.train.csv.gz"), "--out", "ames.json"]);
-    const data = pathOf("tables/ames.test.csv.gz");
-    const { target, r2, coverage } = await cli.json([
-      "test",
-      "--load",
-      "ames.json",
-      "--data",
-      data,
-    ]);
-    expect(target).toBe("Sale_Price");
-    expect(r2).toBeGreaterThan(0.8);
-    expect(Math.abs(coverage - 0.9)).toBeLessThan(0.04);
-  });
+  dataTest(
+    "Ames house prices need no --target or --task, and the ranges hold on new rows",
+    async (pathOf) => {
+      await cli.output([
+        "train",
+        "--data",
+        pathOf("tables/ames.train.csv.gz"),
+        "--out",
+        "ames.json",
+        "--effort",
+        "quick",
+      ]);
+      const data = pathOf("tables/ames.test.csv.gz");
+      const { target, r2, coverage } = await cli.json([
+        "test",
+        "--load",
+        "ames.json",
+        "--data",
+        data,
+      ]);
+      expect(target).toBe("Sale_Price");
+      expect(r2).toBeGreaterThan(0.8);
+      expect(Math.abs(coverage - 0.9)).toBeLessThan(0.04);
+    },
+  );
 });

@@ -22,7 +22,7 @@ beforeAll(() => cli.output(`${TRAIN} --model linear --out houses.json`));
 
 describe.concurrent("a target that is a number", () => {
   test("train says so, and gives errors in its unit beside those of the mean", async () => {
-    const text = await cli.output(`${TRAIN} --cv 3 --set nEstimators=20`);
+    const text = await cli.output(`${TRAIN} --cv 3 --model forest --set nEstimators=20`);
     expect(text).toMatch(/Target +price, a number from \$[\d,]+ to \$[\d,]+/);
     expect(text).toMatch(/Test RMSE: \$\d,\d{3} .*\nAlways answering the mean: \$\d+,\d{3}\n/);
     expect(text).toMatch(/Cross-validated RMSE, 3 folds: \$\d,\d{3} \(95% interval/);
@@ -59,7 +59,7 @@ describe.concurrent("a target that is a number", () => {
 
   test("compare puts the least error first, and the mean last", async () => {
     const { models, failed } = await cli.json(
-      "compare --data old.csv --target price --max-rows 100",
+      "compare --data old.csv --target price --max-rows 100 --effort quick",
     );
     const errors = models.map(({ rmse }: Json) => rmse);
     expect([errors, failed]).toEqual([errors.toSorted((a: number, b: number) => a - b), []]);
@@ -68,7 +68,7 @@ describe.concurrent("a target that is a number", () => {
 
   test.each([
     ["--model logistic", "For regression, --model takes"],
-    ["--task classification", "looks like a measurement"],
+    ["--task classification", "regression"],
   ])("a classifier refuses it: %s", async (flags, message) => {
     expect(await cli.refusal(`${TRAIN} ${flags}`)).toContain(message);
   });

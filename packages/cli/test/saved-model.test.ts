@@ -67,10 +67,10 @@ describe.concurrent("predict", () => {
   });
 
   test("takes a new category, and names it", async () => {
-    const csv = "weight,colour,chill\n1,RED,1\n1,red.,1\n1,,1\n";
+    const csv = "weight,colour,chill\n1,RED,1\n1,rde,1\n1,,1\n";
     const { status, stderr } = await cli.run(PREDICT, csv);
     expect(status).toBe(0);
-    expect(stderr).toMatch(/^In 1 row, 'colour' is a text .* no category: 'red\.'\.\n$/);
+    expect(stderr).toMatch(/^In 1 row, 'colour' is a text .* no category: 'rde'\.\n$/);
   });
 
   test("names a column that is missing", async () => {
@@ -120,10 +120,11 @@ describe.concurrent("predict", () => {
   test("takes values for the features in use, or for all that it was given", async () => {
     await save(
       "fixed.json",
-      csvOf("shop,size,kind", 20, (i) => [7, i % 2 ? 1 + i : 90 + i, "ab"[i % 2]]),
+      csvOf("shop,size,kind", 20, (i) => [`S${i}`, i % 2 ? 1 + i : 90 + i, "ab"[i % 2]]),
+      "--use shop",
     );
     expect(await labels("predict --load fixed.json 95")).toEqual(["a"]);
-    expect(await labels("predict --load fixed.json 95 3")).toEqual(["b"]);
+    expect(await labels("predict --load fixed.json Fife 3")).toEqual(["b"]);
     expect(await labels("predict --load fixed.json", "size,shop\n95,closed\n")).toEqual(["a"]);
   });
 

@@ -11,7 +11,9 @@ const cli = new Workspace({ "fruit.csv": fruit() });
 
 describe.concurrent("train", () => {
   test("says which target, model and columns it took, and what it saved", async () => {
-    const text = await cli.output("train --data fruit.csv --drop chill --out said.json");
+    const text = await cli.output(
+      "train --data fruit.csv --drop chill --model forest --out said.json",
+    );
     expect(text).toContain("The target is the last column, 'kind'");
     expect(text).toContain("autoPrepare → randomForest");
     expect(text).toContain("Left out as row numbers, names or ids: 'id'");
@@ -33,7 +35,7 @@ describe.concurrent("train", () => {
 
   test("gives the same result and file on any number of threads", async () => {
     const run = async (threads: number): Promise<Json> => {
-      const args = `train --data fruit.csv --cv 3 --threads ${threads} --out ${threads}.json`;
+      const args = `train --data fruit.csv --cv 3 --effort quick --threads ${threads} --out ${threads}.json`;
       return { ...(await cli.json(args)), saved: cli.read(`${threads}.json`) };
     };
     expect(await run(1)).toEqual(await run(3));
@@ -48,13 +50,13 @@ describe.concurrent("train", () => {
 
   test("merges spellings of a label, and sets aside rows without one", async () => {
     const csv = `${fruit()}61,120,red,1,APPLE\n62,130,red,1,\n`;
-    const { classes, rows, notes } = await cli.json("train --data -", csv);
+    const { classes, rows, notes } = await cli.json("train --data - --model tree", csv);
     expect({ classes, rows }).toEqual({ classes: ["apple", "lemon", "melon"], rows: 61 });
     expect(notes.join()).toMatch(/'APPLE' as 'apple'.*Set aside 1 row with no label/);
   });
 
   test("trains on a class of one row, and says that it is not scored", async () => {
-    const result = await cli.json("train --data -", `${fruit()}61,5,blue,1,berry\n`);
+    const result = await cli.json("train --data - --model tree", `${fruit()}61,5,blue,1,berry\n`);
     expect(result.classes).toContain("berry");
     expect(result.warnings.join()).toContain("says nothing of 'berry'");
   });
@@ -63,22 +65,27 @@ describe.concurrent("train", () => {
     const rows = Array.from({ length: 30 }, (_, i) => [1.5 + i * i, (i * 37) % 101, (i * 53) % 89]);
     const total = [0, 1, 2].map((col) => rows.reduce((sum, row) => sum + row[col], 0));
     const lines = [...rows, total].map((row, i) => `${row},${i % 2}`);
-    const { warnings } = await cli.json("train --data -", `a,b,c,y\n1,2,3,\n${lines.join("\n")}`);
+    const { warnings } = await cli.json(
+      "train --data - --model tree",
+      `a,b,c,y\n1,2,3,\n${lines.join("\n")}`,
+    );
     expect(warnings.join()).toContain("Row 32 is the sum");
   });
 
   test("a dropped column may hold anything", async () => {
     const csv = `${fruit()}61,120,red,oops,apple\n`;
-    expect(await cli.refusal("train --data -", csv)).toMatch(
+    expect(await cli.refusal("train --data - --model tree", csv)).toMatch(
       /'oops' in line 62.*Use --missing 'oops'.*Use --kinds 'chill=string'/,
     );
-    expect((await cli.json("train --data - --drop chill", csv)).rows).toBe(61);
+    expect((await cli.json("train --data - --model tree --drop chill", csv)).rows).toBe(61);
   });
 
   test("names an infinite value, and takes it as missing if told to", async () => {
     const csv = `${fruit()}61,inf,red,1,apple\n`;
-    expect(await cli.refusal("train --data -", csv)).toContain("'weight' has Infinity in row 61");
-    expect((await cli.json("train --data - --missing inf", csv)).rows).toBe(61);
+    expect(await cli.refusal("train --data - --model tree", csv)).toContain(
+      "'weight' has Infinity in row 61",
+    );
+    expect((await cli.json("train --data - --model tree --missing inf", csv)).rows).toBe(61);
   });
 
   test("never writes over its input, under any name", async () => {
@@ -91,10 +98,16 @@ describe.concurrent("train", () => {
     ["--task regression", "regression needs numbers"],
     ["--model ridge", "ridge cannot predict a class"],
     ["--target sort", "There is no column 'sort'"],
-    ["--epochs 5", "--epochs does not apply to randomForest. Use it with --model mlp"],
+    ["--epochs 5", "--epochs does not apply to auto. Use it with --model mlp"],
     ["--model svm", "There is no model 'svm'"],
-    ["--set depth=3", "randomForest has no option 'depth'"],
-    ["--set maxDepth=deep", "maxDepth must be"],
+    ["--set maxDepth=3", "name a kind with --model"],
+    ["--model tree --effort quick", "--effort does not apply to decisionTree"],
+    ["--metric mae", "'mae' does not apply to classification"],
+    ["--metric f1", "Name the one to find with --positive"],
+    ["--positive apple", "--positive needs --cost"],
+    ["--cost 1,000", "as in 500:20"],
+    ["--model forest --set depth=3", "randomForest has no option 'depth'"],
+    ["--model forest --set maxDepth=deep", "maxDepth must be"],
     ["--model mlp --epochs 5 --set maxIter=6", "'maxIter' is set twice"],
     ["--cv 30", "the largest has 20 rows. Lower --cv"],
     ["--seed -1", "must be a whole number"],
@@ -104,9 +117,9 @@ describe.concurrent("train", () => {
   });
 
   test("four rows are enough, and two are not", async () => {
-    const result = await cli.json("train --data -", "a,b\n1,x\n2,x\n8,y\n9,y\n");
+    const result = await cli.json("train --data - --model tree", "a,b\n1,x\n2,x\n8,y\n9,y\n");
     expect([result.trainRows, result.testRows]).toEqual([2, 2]);
-    expect(await cli.refusal("train --data -", "a,b\n1,x\n9,y\n")).toContain(
+    expect(await cli.refusal("train --data - --model tree", "a,b\n1,x\n9,y\n")).toContain(
       "none can be held out",
     );
   });
@@ -127,9 +140,9 @@ test.each([
 
 describe.concurrent("compare", () => {
   test("ranks every model, and the baseline last", async () => {
-    const { models, failed, folds } = await cli.json("compare --data fruit.csv");
+    const { models, failed, folds } = await cli.json("compare --data fruit.csv --effort quick");
     const names = models.map(({ model }: Json) => model);
-    expect(names.toSorted()).toEqual(modelNamesFor("classification").sort());
+    expect(names.toSorted()).toEqual(["auto", ...modelNamesFor("classification")].sort());
     expect({ failed, folds }).toEqual({ failed: [], folds: 5 });
     expect(models[0].accuracy).toBe(1);
     expect(models.at(-1)).toMatchObject({ model: "baseline", accuracy: 1 / 3 });

@@ -1,16 +1,20 @@
 // The commands and their flags. Each command's code loads only when it runs.
 
-import { findModelName, MODEL_NAMES } from "@sepal/eval";
-import { SepalError, show } from "@sepal/linalg";
-import { type Command, Option } from "commander";
+import type { Command, Option } from "commander";
 import { positiveNumber, repeated, wholeNumber } from "../flags/parsers.js";
 import { addReadFlags } from "../flags/read-flags.js";
 import { parseSetting } from "../flags/settings.js";
-import { addSplitFlags, forceOption } from "../flags/shared.js";
+import { forceOption, needed } from "../flags/shared.js";
+import {
+  AUTO,
+  modelNameParser,
+  modelNames,
+  withGoalFlags,
+  withProblemFlags,
+} from "../flags/training-flags.js";
 import type { Preset } from "../preset.js";
 import { threadsOption } from "../threads.js";
 
-const MAX_SEED = 2 ** 32 - 1;
 const COMPARED_ROWS = 10_000;
 
 /** The first of each command is also in the program's own help. */
@@ -18,6 +22,7 @@ const EXAMPLES = [
   "compare --data penguins.csv --target species",
   "compare --data big.parquet --model forest --model boosting --max-rows 100000",
   "train --data penguins.csv --target species --out model.json",
+  "train --data claims.csv --target outcome --positive fraud --cost 500:20 --effort best",
   "train --data staff.xlsx --model gradientBoosting --set classWeight=balanced",
   "test --load model.json --data next-year.csv",
   "predict --load model.json --data new.csv --keep id --out predictions.csv",
@@ -25,62 +30,20 @@ const EXAMPLES = [
   "predict --load model.json --json < new.csv",
 ];
 
-/** A flag that must be given, unless the preset has something to put in its place. */
-function needed(flags: string, description: string, fallback?: { name: string }): Option {
-  return fallback
-    ? new Option(flags, `${description} (default: ${fallback.name})`)
-    : new Option(flags, description).makeOptionMandatory();
-}
-
 function loadOption({ saved }: Preset): Option {
   return needed("--load <file>", "a model that train --out saved", saved);
 }
 
-function withProblemFlags(command: Command, { table }: Preset): Command {
-  command
-    .addOption(needed("--data <file>", "a table, or - for standard input", table))
-    .option("--target <column>", "the column to predict (default: the last)")
-    .addOption(
-      new Option(
-        "--task <name>",
-        "predict a class or a number (default: by the target's values)",
-      ).choices(["classification", "regression"]),
-    )
-    .option("--drop <column>", "leave a column out (repeatable)", repeated(String));
-  return addSplitFlags(command).option(
-    "--seed <number>",
-    "decides the splits and the models",
-    wholeNumber(0, MAX_SEED),
-    0,
-  );
-}
-
-function modelNames({ model }: Preset): string {
-  return [...MODEL_NAMES, ...(model ? [model.name] : [])].join(", ");
-}
-
-function modelNameParser(preset: Preset): (text: string) => string {
-  return (text) => {
-    const own = preset.model?.name;
-    const name = text.toLowerCase() === own ? own : findModelName(text);
-    if (name) return name;
-    throw new SepalError(
-      "invalid-option",
-      `There is no model ${show(text)}. --model takes ${modelNames(preset)}.`,
-    );
-  };
-}
-
 function defineTrain(program: Command, preset: Preset): Command {
   const withoutData = preset.model ? `, or ${preset.model.name} without --data` : "";
-  return withProblemFlags(program.command("train"), preset)
-    .summary("score a model on held-out rows, and save it")
-    .description("Train on three quarters of the rows and score on the rest.")
+  return withGoalFlags(withProblemFlags(program.command("train"), preset))
+    .description("find a model, score it on held-out rows, and save it")
     .option(
       "--model <kind>",
-      `${modelNames(preset)} (default: randomForest${withoutData})`,
+      `${modelNames(preset)} (default: ${AUTO}${withoutData})`,
       modelNameParser(preset),
     )
+    .option("--time-limit <seconds>", "then take the best automatic model so far", positiveNumber)
     .option("--set <option=value>", "an option of the model (repeatable)", repeated(parseSetting))
     .option("--epochs <count>", "for a network: passes over the rows", wholeNumber(1))
     .option("--learning-rate <rate>", "for a network or a boosted model", positiveNumber)
@@ -88,7 +51,7 @@ function defineTrain(program: Command, preset: Preset): Command {
       text.split(",").map(wholeNumber(1)),
     )
     .option("--cv <folds>", "also cross-validate", wholeNumber(2))
-    .option("--out <file>", "then train on all rows, and save that model")
+    .option("--out <file>", "save a model of all rows")
     .addOption(forceOption())
     .action(async (flags) => (await import("./train.js")).runTrain(flags, preset));
 }
@@ -119,7 +82,7 @@ function definePredict(program: Command, preset: Preset): Command {
 }
 
 function defineCompare(program: Command, preset: Preset): Command {
-  return withProblemFlags(program.command("compare"), preset)
+  return withGoalFlags(withProblemFlags(program.command("compare"), preset))
     .description("score every model on the same folds, beside a baseline")
     .option("--model <kind>", "only this model (repeatable)", repeated(modelNameParser(preset)))
     .option("--cv <folds>", "the number of folds (default: 5)", wholeNumber(2))

@@ -82,9 +82,10 @@ async function test(flags: TestFlags, preset: Preset): Promise<TestResult> {
   const { rows, y, notes } = targetIn(read.target, task);
   const X = rows.length < read.X.rowCount ? read.X.take(rows) : read.X;
   const named = { target: read.target.name, unit: model.metadata.target?.notation?.unit };
-  const { warnings, ...figures } = await withPool(flags.threads, (pool) =>
-    predicting(model, X, pool, (options) => TASKS[task].score(model, { X, y, ...named }, options)),
+  const predicted = await withPool(flags.threads, (pool) =>
+    predicting(model, X, pool, (options) => model.predictAsync(X, options)),
   );
+  const { warnings, ...figures } = TASKS[task].figures(model, { ...named, X, y, predicted });
   const said = [...read.X.warningParts, ...read.notes, ...notes, ...unknownCategories(model, X)];
   return {
     data: nameOf(flags.data),

@@ -1,3 +1,4 @@
+import type { Effort } from "@sepal/eval";
 import type { TaskName } from "@sepal/models";
 import type { ReadFlags } from "./read-flags.js";
 import type { Setting } from "./settings.js";
@@ -18,7 +19,16 @@ export interface ProblemFlags extends CommonFlags, SplitFlags {
   readonly seed: number;
 }
 
-export interface TrainFlags extends ProblemFlags {
+/** What models are chosen and ranked by. */
+export interface GoalFlags {
+  readonly metric?: string;
+  readonly cost?: { readonly miss: number; readonly falseAlarm: number };
+  readonly positive?: string;
+  readonly effort?: Effort;
+}
+
+export interface TrainFlags extends ProblemFlags, GoalFlags {
+  readonly timeLimit?: number;
   readonly model?: string;
   readonly set?: readonly Setting[];
   readonly epochs?: number;
@@ -29,7 +39,7 @@ export interface TrainFlags extends ProblemFlags {
   readonly force?: boolean;
 }
 
-export interface CompareFlags extends ProblemFlags {
+export interface CompareFlags extends ProblemFlags, GoalFlags {
   readonly model?: readonly string[];
   readonly cv?: number;
   readonly maxRows: number;

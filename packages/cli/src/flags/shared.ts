@@ -20,3 +20,10 @@ export function addSplitFlags(command: Command): Command {
 export function forceOption(): Option {
   return new Option("--force", "replace a file that this command did not write");
 }
+
+/** A flag that must be given, unless the preset has something to put in its place. */
+export function needed(flags: string, description: string, fallback?: { name: string }): Option {
+  return fallback
+    ? new Option(flags, `${description} (default: ${fallback.name})`)
+    : new Option(flags, description).makeOptionMandatory();
+}

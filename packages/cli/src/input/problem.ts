@@ -1,7 +1,7 @@
 import type { Table } from "@sepal/datasets";
 import { readTable } from "@sepal/datasets/node";
-import { checkLaterRows, type Problem, toProblem } from "@sepal/eval";
-import { type Column, SepalError } from "@sepal/linalg";
+import { checkLaterRows, fromRecipe, type Problem, recipeFor, toProblem } from "@sepal/eval";
+import { type Column, SepalError, showList } from "@sepal/linalg";
 import type { Estimator, Executor } from "@sepal/models";
 import type { ProblemFlags } from "../flags/flags.js";
 import { readOptionsOf } from "../flags/read-flags.js";
@@ -11,6 +11,8 @@ import type { DataSummary } from "../results.js";
 import { TASKS } from "../tasks/index.js";
 import { withProgress } from "../terminal/progress.js";
 import { nameOf, openSource } from "./source.js";
+
+const TRIAL_MODEL = "gradientBoosting";
 
 export interface LoadedProblem {
   readonly problem: Problem;
@@ -60,20 +62,34 @@ export async function loadProblem(flags: ProblemFlags, preset: Preset): Promise<
   return { problem, target, summary };
 }
 
-/** Turns to scoring on later rows, where the table has dates and shuffled rows flatter a model. */
+/** The summary, with only the features that are used, and a word on the others. */
+export function withFeatures(summary: DataSummary, features: readonly string[]): DataSummary {
+  const used = new Set(features);
+  const unused = summary.features.filter((name) => !used.has(name));
+  const note = `Not used, as there is too little to learn from: ${showList(unused)}.`;
+  return { ...summary, features, notes: summary.notes.concat(unused.length > 0 ? note : []) };
+}
+
+/**
+ * Turns to scoring on later rows, where the table has dates and shuffled rows flatter a model.
+ * Without an estimator, a quick one stands in.
+ */
 export async function withLaterRowsIfWorse(
   loaded: LoadedProblem,
-  estimator: Estimator,
   pool?: Executor,
+  estimator?: Estimator,
 ): Promise<LoadedProblem> {
   const { problem, summary } = loaded;
+  const { seed } = summary;
+  const tried = estimator ?? fromRecipe(recipeFor(TRIAL_MODEL, problem.task), { seed });
   const found = await withProgress("Trying later rows", (onProgress) =>
-    checkLaterRows(estimator, problem, { seed: summary.seed, pool, onProgress }),
+    checkLaterRows(tried, problem, { seed, pool, onProgress }),
   );
   if (!found) return loaded;
   const { column, metric, shuffled, later } = found;
   const checked = { ...summary, laterRows: { column, metric, shuffled, later } };
   if (!found.isWorse) return { ...loaded, summary: checked };
-  const notes = [...summary.notes, withFlags(found.note)];
+  const trial = estimator ? "" : `A trial with ${TRIAL_MODEL}: `;
+  const notes = [...summary.notes, trial + withFlags(found.note)];
   return { ...loaded, problem: found.problem, summary: { ...checked, time: column, notes } };
 }

@@ -6,7 +6,9 @@ import { heading, splitRule } from "./heading.js";
 export function compareText(result: CompareResult): string[] {
   const { models, failed, folds } = result;
   const task = TASKS[result.task];
-  const measures = Object.entries(task.measures);
+  const measures = [...new Set([result.metric, ...task.usual])].map(
+    (key) => [key, task.measures[key]] as const,
+  );
   const [[, first]] = measures;
   const rows = models.map((scores) => {
     const { model, interval } = scores;

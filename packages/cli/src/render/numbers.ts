@@ -3,7 +3,7 @@ export function percent(share: number): string {
 }
 
 export function threeDecimals(value: number): string {
-  return Number.isNaN(value) ? "-" : value.toFixed(3);
+  return Number.isNaN(value) ? "-" : value.toFixed(3).replace("-0.000", "0.000");
 }
 
 /** Four significant digits, or all that come before the point, in the unit that the file had. */

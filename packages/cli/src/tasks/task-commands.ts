@@ -1,13 +1,14 @@
 // What the commands leave to the task. Each task's folder fills it in.
 import type { Table } from "@sepal/datasets";
-import type { MetricLike, Problem } from "@sepal/eval";
+import type { AutoDetails, AutoOptions, Problem, Scorer } from "@sepal/eval";
 import type { Cell, ColumnSchema } from "@sepal/linalg";
-import type { Estimator, Label, Predictor, RunOptions } from "@sepal/models";
+import type { Estimator, Label, Predictor } from "@sepal/models";
+import type { GoalFlags } from "../flags/flags.js";
 
 /** A metric as the commands show it. */
 export interface Measure {
   readonly title: string;
-  readonly metric: MetricLike & { readonly higherIsBetter: boolean };
+  metric(problem: Problem, flags: GoalFlags): Scorer;
   /** `target` has the unit of an error. */
   format(value: number, target: NamedTarget): string;
 }
@@ -18,10 +19,12 @@ export interface NamedTarget {
   readonly unit?: string;
 }
 
-/** Rows to score a model on. */
+/** A model's answers, beside the true ones. */
 export interface ScoredRows extends NamedTarget {
-  readonly X: Table;
   readonly y: readonly Label[];
+  readonly predicted: readonly Label[];
+  /** The rows themselves, where the model has seen none of them. */
+  readonly X?: Table;
   /** What the baseline learns from, where they were held out. Otherwise it learns from `y`. */
   readonly trainedOn?: readonly Label[];
 }
@@ -38,10 +41,12 @@ export interface Answers {
 
 /** `Summary` is what results say of the target, and `Figures` what they say of a model's answers. */
 export interface TaskCommands<Summary = object, Figures = object> {
-  /** By their keys in JSON. The first ranks models. */
+  /** By their keys in JSON, which `--metric` takes. */
   readonly measures: Readonly<Record<string, Measure>>;
-  /** The measure that ranks models which are level on the first. */
-  readonly tieBreak: string;
+  /** Those that `compare` always shows. By default the first ranks models. */
+  readonly usual: readonly string[];
+  /** The one that the automatic model lowers by default. It also breaks ties. */
+  readonly loss: string;
   /** What the baseline always answers. */
   readonly baseline: string;
 
@@ -49,17 +54,16 @@ export interface TaskCommands<Summary = object, Figures = object> {
   /** What follows the target's name. */
   describe(summary: Summary & NamedTarget): string;
 
+  automatic(options: AutoOptions): Estimator<AutoDetails>;
+  /** What a model of one kind needs around it to do its best by a metric. */
+  tuned?(estimator: Estimator, metric: Scorer): Estimator;
   /** What `train --out` fits, where a saved model should do more than the one that was scored. */
   toSave?(estimator: Estimator, problem: Problem, seed: number): Estimator;
 
   /** How to read a model's target in a new file. */
   targetColumn(model: Predictor, name: string): ColumnSchema;
 
-  score(
-    model: Predictor,
-    rows: ScoredRows,
-    options: RunOptions,
-  ): Promise<Figures & { readonly testRows: number; readonly warnings: string[] }>;
+  figures(model: Predictor, rows: ScoredRows): Figures & { testRows: number; warnings: string[] };
   tables(figures: Figures & NamedTarget): string[];
   verdict(figures: Figures & NamedTarget): string[];
 }

@@ -4,20 +4,17 @@ import type { Label, Model } from "@sepal/models";
 
 const SAMPLED_ROWS = 1000;
 
-/** Some files end each row with a full stop, which the last column then holds. */
-function withoutFullStop(label: Label): string {
-  return String(label).trim().replace(/\.$/, "");
+export function commonestFirst(y: readonly Label[]): Label[] {
+  const sizes = new Map<Label, number>();
+  for (const label of y) sizes.set(label, (sizes.get(label) ?? 0) + 1);
+  return [...sizes].sort((a, b) => b[1] - a[1]).map(([label]) => label);
 }
 
 /** Finds the class of the model that a label stands for. The closest spelling wins. */
 export function classFinder({ classes }: Model): (label: Label) => Label | undefined {
-  const finders = [String, withoutFullStop].map((spell) => {
-    const texts = classes.map((known) => spell(known));
-    const find = categoryFinder(texts);
-    return (label: Label): Label | undefined =>
-      classes[texts.indexOf(find(spell(label)) as string)];
-  });
-  return (label) => finders[0](label) ?? finders[1](label);
+  const byText = new Map<string | undefined, Label>(classes.map((label) => [String(label), label]));
+  const find = categoryFinder(classes.map(String));
+  return (label) => byText.get(find(String(label)));
 }
 
 /** Whether most of a column's values are classes of the model. */

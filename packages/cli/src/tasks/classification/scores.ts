@@ -7,11 +7,11 @@ import {
   formatConfusionMatrix,
 } from "@sepal/eval";
 import { SepalError, show, showList } from "@sepal/linalg";
-import type { Label, Model, RunOptions } from "@sepal/models";
+import type { Label, Model } from "@sepal/models";
 import { percent } from "../../render/numbers.js";
 import { count } from "../../terminal/output.js";
 import type { ScoredRows } from "../task-commands.js";
-import { classFinder } from "./labels.js";
+import { classFinder, commonestFirst } from "./labels.js";
 
 /** A confusion matrix of more classes is wider than a terminal. */
 const MOST_CLASSES_IN_MATRIX = 20;
@@ -28,17 +28,10 @@ export interface ClassFigures {
   readonly report: Omit<ClassificationReport, "warnings" | "accuracy">;
 }
 
-function commonestOf(y: readonly Label[]): Label {
-  const sizes = new Map<Label, number>();
-  for (const label of y) sizes.set(label, (sizes.get(label) ?? 0) + 1);
-  return [...sizes].sort((a, b) => b[1] - a[1])[0][0];
-}
-
-export async function scoreClasses(
+export function scoreClasses(
   model: Model,
-  { X, y, target, trainedOn }: ScoredRows,
-  options: RunOptions,
-): Promise<ClassFigures & { warnings: string[] }> {
+  { y, predicted: answers, target, trainedOn }: ScoredRows,
+): ClassFigures & { warnings: string[] } {
   // Only a new file can spell the classes in another way.
   const classOf = trainedOn
     ? (label: Label) => model.classes.find((known) => known === label)
@@ -55,10 +48,10 @@ export async function scoreClasses(
   const isMixed = unseen.some((label) => typeof label !== typeof model.classes[0]);
   const alike = (labels: Label[]): Label[] => (isMixed ? labels.map(String) : labels);
   const truth = alike(y.map((label) => classes.get(label) ?? label));
-  const predicted = alike(await model.predictAsync(X, options));
+  const predicted = alike([...answers]);
 
   const { accuracy, perClass, macro, weighted } = classificationReport(truth, predicted);
-  const commonest = commonestOf(trainedOn ?? truth);
+  const [commonest] = commonestFirst(trainedOn ?? truth);
   const unseenRows = y.filter((label) => classes.get(label) === undefined).length;
   const warning = `The model has never seen ${showList(unseen)}, so it gets ${count(unseenRows, "row")} wrong for that alone.`;
   return {

@@ -1,8 +1,17 @@
-import { foldsFor, formatTable, mae, r2, rmse, withIntervals } from "@sepal/eval";
-import type { Label, RegressionModel, Regressor, RunOptions } from "@sepal/models";
+import {
+  autoRegressor,
+  foldsFor,
+  formatTable,
+  mae,
+  mape,
+  r2,
+  rmse,
+  withIntervals,
+} from "@sepal/eval";
+import type { Label, RegressionModel, Regressor } from "@sepal/models";
 import { amount, percent, threeDecimals } from "../../render/numbers.js";
 import { count } from "../../terminal/output.js";
-import type { NamedTarget, ScoredRows, TaskCommands } from "../task-commands.js";
+import type { Measure, NamedTarget, ScoredRows, TaskCommands } from "../task-commands.js";
 import { RANGE_LEVEL, RANGE_NAME } from "./answers.js";
 
 interface Spread {
@@ -28,11 +37,13 @@ interface NumberFigures extends Errors {
 /** Fewer errors cannot show where nine in ten lie. */
 const LEAST_ROWS_FOR_RANGES = 20;
 
-const MEASURES = {
-  rmse: { title: "RMSE", metric: rmse(), format: amount },
-  mae: { title: "MAE", metric: mae(), format: amount },
-  r2: { title: "R²", metric: r2(), format: threeDecimals },
+const MEASURES: Record<string, Measure> = {
+  rmse: { title: "RMSE", metric: () => rmse(), format: amount },
+  mae: { title: "MAE", metric: () => mae(), format: amount },
+  r2: { title: "R²", metric: () => r2(), format: threeDecimals },
+  mape: { title: "MAPE", metric: () => mape(), format: percent },
 };
+const USUAL = ["rmse", "mae", "r2"] as const;
 
 function spreadOf(y: readonly Label[]): Spread {
   const values = y as readonly number[];
@@ -43,22 +54,22 @@ function spreadOf(y: readonly Label[]): Spread {
   };
 }
 
-async function score(
+function scoreNumbers(
   model: RegressionModel,
-  { X, y, trainedOn = y }: ScoredRows,
-  options: RunOptions,
-): Promise<NumberFigures & { warnings: string[] }> {
+  { X, y, predicted, trainedOn = y }: ScoredRows,
+): NumberFigures & { warnings: string[] } {
   const truth = y as readonly number[];
-  const errorsOf = (predicted: readonly number[]): Errors => ({
-    rmse: MEASURES.rmse.metric(truth, predicted),
-    mae: MEASURES.mae.metric(truth, predicted),
-    r2: MEASURES.r2.metric(truth, predicted),
+  const errorsOf = (values: readonly number[]): Errors => ({
+    rmse: rmse()(truth, values),
+    mae: mae()(truth, values),
+    r2: r2()(truth, values),
   });
-  const ranges = model.hasIntervals ? model.predictInterval(X, { level: RANGE_LEVEL }) : undefined;
+  const ranges =
+    X && model.hasIntervals ? model.predictInterval(X, { level: RANGE_LEVEL }) : undefined;
   const held = ranges?.filter(({ low, high }, row) => low <= truth[row] && truth[row] <= high);
   return {
     testRows: truth.length,
-    ...errorsOf(ranges?.map(({ value }) => value) ?? (await model.predictAsync(X, options))),
+    ...errorsOf(predicted as readonly number[]),
     baseline: errorsOf(new Array(truth.length).fill(spreadOf(trainedOn).mean)),
     coverage: held && held.length / truth.length,
     warnings: [],
@@ -66,15 +77,14 @@ async function score(
 }
 
 function tables(figures: NumberFigures & NamedTarget): string[] {
-  const measures = Object.entries(MEASURES);
   const rowOf = (name: string, errors: Errors): string[] => [
     name,
-    ...measures.map(([key, { format }]) => format(errors[key as keyof Errors], figures)),
+    ...USUAL.map((key) => MEASURES[key].format(errors[key], figures)),
   ];
   const table = formatTable(
     [rowOf("the model", figures), rowOf("always the mean", figures.baseline)],
     {
-      header: ["", ...measures.map(([, { title }]) => title)],
+      header: ["", ...USUAL.map((key) => MEASURES[key].title)],
       align: ["left", "right", "right", "right"],
     },
   );
@@ -96,19 +106,21 @@ function verdict(figures: NumberFigures & NamedTarget): string[] {
 
 export const REGRESSION: TaskCommands<{ readonly spread: Spread }, NumberFigures> = {
   measures: MEASURES,
-  tieBreak: "mae",
+  usual: USUAL,
+  loss: "rmse",
   baseline: "mean",
   summarise: (y) => ({ spread: spreadOf(y) }),
   describe(summary): string {
     const [min, mean, max] = Object.values(summary.spread).map((value) => amount(value, summary));
     return `a number from ${min} to ${max}, with a mean of ${mean}`;
   },
+  automatic: autoRegressor,
   toSave: (estimator, problem, seed) =>
     problem.y.length < LEAST_ROWS_FOR_RANGES
       ? estimator
       : withIntervals(estimator as Regressor, { cv: foldsFor(problem, { seed }), seed }),
   targetColumn: ({ metadata }, name) => ({ ...metadata.target, name, kind: "number" }),
-  score,
+  figures: scoreNumbers,
   tables,
   verdict,
 };

@@ -1,0 +1,61 @@
+import {
+  accuracy,
+  averagePrecision,
+  balancedAccuracy,
+  brierScore,
+  expectedCost,
+  f1,
+  fBeta,
+  logLoss,
+  type Problem,
+  rocAuc,
+  type Scorer,
+} from "@sepal/eval";
+import { SepalError, show } from "@sepal/linalg";
+import type { Label } from "@sepal/models";
+import type { GoalFlags } from "../../flags/flags.js";
+import { amount, percent, threeDecimals } from "../../render/numbers.js";
+import { findPositive } from "../../report/input/classes.js";
+import type { Measure } from "../task-commands.js";
+import { commonestFirst } from "./labels.js";
+
+/** The class that `--positive` names or, of two, the one that means yes, or else the rarer. */
+function positiveOf({ y, target }: Problem, { positive }: GoalFlags): Label {
+  const classes = commonestFirst(y).reverse();
+  if (classes.length === 2 || positive !== undefined)
+    return findPositive(classes, target, positive);
+  throw new SepalError(
+    "invalid-option",
+    `${show(target)} has ${classes.length} classes. Name the one to find with --positive.`,
+  );
+}
+
+function ofOneClass(title: string, metric: (options: { positive: Label }) => Scorer): Measure {
+  return {
+    title,
+    metric: (problem, flags) => metric({ positive: positiveOf(problem, flags) }),
+    format: threeDecimals,
+  };
+}
+
+function costMetric(problem: Problem, flags: GoalFlags): Scorer {
+  if (flags.cost) return expectedCost({ ...flags.cost, positive: positiveOf(problem, flags) });
+  throw new SepalError("invalid-option", "Give the costs with --cost, in place of --metric.");
+}
+
+export const CLASS_MEASURES: Record<string, Measure> = {
+  accuracy: { title: "accuracy", metric: () => accuracy(), format: percent },
+  balancedAccuracy: {
+    title: "balanced accuracy",
+    metric: () => balancedAccuracy(),
+    format: percent,
+  },
+  macroF1: { title: "macro F1", metric: () => f1({ average: "macro" }), format: threeDecimals },
+  logLoss: { title: "log loss", metric: () => logLoss(), format: threeDecimals },
+  brierScore: { title: "Brier score", metric: () => brierScore(), format: threeDecimals },
+  f1: ofOneClass("F1", f1),
+  f2: ofOneClass("F2", (options) => fBeta({ ...options, beta: 2 })),
+  rocAuc: ofOneClass("ROC AUC", rocAuc),
+  averagePrecision: ofOneClass("average precision", averagePrecision),
+  cost: { title: "cost per row", metric: costMetric, format: (cost) => amount(cost, {}) },
+};

@@ -1,0 +1,99 @@
+// A model of one kind is scored on a held-out quarter, and trained again on all rows to be saved.
+import { Table } from "@sepal/datasets";
+import { holdOutFor, type Problem, type Split, subsetOf } from "@sepal/eval";
+import { checkLimit } from "@sepal/linalg";
+import type { MLPDetails, Model, PipelineDetails, Predictor } from "@sepal/models";
+import { withFlags } from "../flags/spelling.js";
+import { type LoadedProblem, withLaterRowsIfWorse } from "../input/problem.js";
+import { predicting } from "../pace.js";
+import type { HeldOutRow, HeldOutScores } from "../results.js";
+import { TASKS } from "../tasks/index.js";
+import { fit, type Trained, type Training } from "./trained.js";
+import { validate } from "./validate.js";
+
+/** Of 5,000 epochs, that is every 200th. */
+const LOSS_STEPS = 25;
+/** Eight bytes in base 64. */
+const SAVED_CELL_CHARACTERS = 32 / 3;
+
+function fitToSave(problem: Problem, { flags, chosen, pool }: Training): Promise<Predictor> {
+  const { X, task } = problem;
+  if (chosen.name === "kNeighbors") {
+    const characters = Math.floor(X.rowCount * X.columns.length * SAVED_CELL_CHARACTERS);
+    checkLimit("savedCharacters", characters, "A saved kNeighbors holds every row, so its text");
+  }
+  const estimator = TASKS[task].toSave?.(chosen.estimator, problem, flags.seed) ?? chosen.estimator;
+  return fit("Training on all rows", estimator, problem, pool);
+}
+
+/** A network's loss, summed over the rows, at even steps and at the end. */
+function lossOf(model: Predictor, rows: number): HeldOutScores["loss"] {
+  const { final } = model as { final?: PipelineDetails["final"] & Partial<MLPDetails> };
+  const curve = final?.kind.startsWith("mlp") && final.lossCurve;
+  if (!curve) return undefined;
+  const step = Math.ceil(curve.length / LOSS_STEPS);
+  return [...curve.keys()]
+    .filter((epoch) => epoch % step === 0 || epoch === curve.length - 1)
+    .map((epoch) => ({ epoch, loss: curve[epoch] * rows }));
+}
+
+function heldOutRows(model: Model, { X, y, rows }: Problem): HeldOutRow[] {
+  const probabilities = model.predictProba(X);
+  const { data, cols } = probabilities;
+  return model
+    .labelsOf(probabilities)
+    .map((predicted, at) => ({
+      row: rows[at] + 1,
+      actual: y[at],
+      predicted,
+      probability: data[at * cols + model.classes.indexOf(predicted)],
+    }))
+    .sort((a, b) => a.row - b.row);
+}
+
+/** The measure that the flags chose, on the same held-out rows. */
+async function estimateOf(
+  problem: Problem,
+  split: Split,
+  { chosen, goal, pool }: Training,
+): Promise<HeldOutScores["estimate"]> {
+  if (!goal.key) return undefined;
+  const cv = { nSplits: 1, usesGroups: true, split: (): Split[] => [split] };
+  const { pooled } = await validate(chosen.estimator, problem, goal, { cv, pool });
+  return { metric: goal.key, score: Number(pooled[goal.key]), ...pooled.interval };
+}
+
+export async function trainOneKind(given: LoadedProblem, training: Training): Promise<Trained> {
+  const { flags, chosen, pool } = training;
+  const { seed } = flags;
+  let split = holdOutFor(given.problem, { seed });
+  // The largest fit comes first, so that a table that is too large is refused before any other.
+  const toSave = flags.out === undefined ? undefined : await fitToSave(given.problem, training);
+  const loaded = await withLaterRowsIfWorse(given, pool, chosen.estimator);
+  const { problem } = loaded;
+  if (problem !== given.problem) split = holdOutFor(problem, { seed });
+
+  const [learnt, held] = [split.train, split.test].map((rows) => subsetOf(problem, rows));
+  const model = await fit("Training", chosen.estimator, learnt, pool);
+  const X = new Table(held.X);
+  const predicted = await predicting(model, X, pool, (options) => model.predictAsync(X, options));
+  const rows = { target: problem.target, y: held.y, predicted, trainedOn: learnt.y };
+  const { warnings, ...figures } = TASKS[problem.task].figures(model, rows);
+  return {
+    ...loaded,
+    model: toSave ?? model,
+    scores: {
+      trainRows: learnt.y.length,
+      ...figures,
+      estimate: await estimateOf(problem, split, training),
+      loss: lossOf(model, learnt.y.length),
+      predictions: chosen.listsPredictions ? heldOutRows(model as Model, held) : undefined,
+    },
+    warnings: [
+      split.warnings.map(withFlags),
+      warnings,
+      model.warnings,
+      toSave?.warnings ?? [],
+    ].flat(),
+  };
+}
