@@ -32,11 +32,11 @@ export interface BaselineDetails {
 }
 
 /** A number in [0, 1) that a row's values decide, so that it is the same in any batch or thread. */
-function drawFor(features: Features, row: number, seed: number): number {
+export function drawFor(features: Features, row: number, seed: number): number {
   return (hashRow(features, row, seed) >>> 0) / 2 ** 32;
 }
 
-function classAt(priors: Float64Array, draw: number): number {
+export function classAt(priors: Float64Array, draw: number): number {
   let chosen = 0;
   for (let code = 0, below = 0; code < priors.length && below <= draw; below += priors[code++]) {
     if (priors[code] > 0) chosen = code;

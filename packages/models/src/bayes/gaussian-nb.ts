@@ -1,5 +1,6 @@
-import { Matrix, SepalError, show } from "@sepal/linalg";
+import { Matrix, type MatrixData, SepalError, show } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
+import type { Contributions } from "../contract/definition.js";
 import { type Moments, momentsOf } from "../statistics/moments.js";
 import type { ClassWeightOption } from "../tasks/class-weight.js";
 import { classWeightRule } from "../tasks/class-weight.js";
@@ -57,6 +58,43 @@ function priorsOf(
   return new Float64Array(shares.map((share) => share / total));
 }
 
+export function posteriors(state: State, { rows, cols, data }: MatrixData): Matrix {
+  const { priors } = state;
+  const { peaks, modes, steepness } = densities(state, cols);
+  const heights = priors.map(Math.log);
+  for (let at = 0; at < peaks.length; at++) heights[Math.floor(at / cols)] += peaks[at];
+  const logits = new Matrix(rows, priors.length);
+  // Two rows at a time share each mode that is read. An odd last row is paired with itself.
+  for (let row = 0; row < rows; row += 2) {
+    const next = Math.min(row + 1, rows - 1);
+    for (let code = 0, at = 0; code < heights.length; code++) {
+      let logit = heights[code];
+      let nextLogit = logit;
+      for (let col = 0; col < cols; col++, at++) {
+        const distance = (data[row * cols + col] - modes[at]) * steepness[at];
+        const nextDistance = (data[next * cols + col] - modes[at]) * steepness[at];
+        logit -= distance * distance;
+        nextLogit -= nextDistance * nextDistance;
+      }
+      logits.data[row * heights.length + code] = logit;
+      logits.data[next * heights.length + code] = nextLogit;
+    }
+  }
+  return softmaxRows(logits);
+}
+
+export function logDensities(state: State, { rows, cols, data }: MatrixData): Contributions {
+  const { peaks, modes, steepness } = densities(state, cols);
+  const values = Array.from(state.priors, (_, code) => {
+    const cells = data.map((value, cell) => {
+      const at = code * cols + (cell % cols);
+      return peaks[at] - ((value - modes[at]) * steepness[at]) ** 2;
+    });
+    return new Matrix(rows, cols, cells);
+  });
+  return { scale: "logit", base: state.priors.map(Math.log), values };
+}
+
 /** Naive Bayes with a normal distribution for each class and column, and a probability for a boolean. */
 export const gaussianNB = defineClassifier<GaussianNBOptions, State, GaussianNBDetails>({
   kind: "gaussianNB",
@@ -85,42 +123,8 @@ export const gaussianNB = defineClassifier<GaussianNBOptions, State, GaussianNBD
     };
   },
 
-  predictProba({ state }, { rows, cols, data }) {
-    const { priors } = state;
-    const { peaks, modes, steepness } = densities(state, cols);
-    const heights = priors.map(Math.log);
-    for (let at = 0; at < peaks.length; at++) heights[Math.floor(at / cols)] += peaks[at];
-    const logits = new Matrix(rows, priors.length);
-    // Two rows at a time share each mode that is read. An odd last row is paired with itself.
-    for (let row = 0; row < rows; row += 2) {
-      const next = Math.min(row + 1, rows - 1);
-      for (let code = 0, at = 0; code < heights.length; code++) {
-        let logit = heights[code];
-        let nextLogit = logit;
-        for (let col = 0; col < cols; col++, at++) {
-          const distance = (data[row * cols + col] - modes[at]) * steepness[at];
-          const nextDistance = (data[next * cols + col] - modes[at]) * steepness[at];
-          logit -= distance * distance;
-          nextLogit -= nextDistance * nextDistance;
-        }
-        logits.data[row * heights.length + code] = logit;
-        logits.data[next * heights.length + code] = nextLogit;
-      }
-    }
-    return softmaxRows(logits);
-  },
-
-  explain({ state, classes }, { rows, cols, data }) {
-    const { peaks, modes, steepness } = densities(state, cols);
-    const values = classes.map((_, code) => {
-      const logDensities = data.map((value, cell) => {
-        const at = code * cols + (cell % cols);
-        return peaks[at] - ((value - modes[at]) * steepness[at]) ** 2;
-      });
-      return new Matrix(rows, cols, logDensities);
-    });
-    return { scale: "logit", base: state.priors.map(Math.log), values };
-  },
+  predictProba: ({ state }, features) => posteriors(state, features),
+  explain: ({ state }, features) => logDensities(state, features),
 
   saved: ({ classes, columns }) =>
     rules.fields({

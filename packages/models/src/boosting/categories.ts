@@ -69,15 +69,17 @@ export function learnCategories(
   return ownBins(maxBins);
 }
 
+export function indexBins(bins: CategoryBins): Map<string, number> {
+  return new Map(bins.flatMap((texts, index) => texts.map((text) => [text, index + 1])));
+}
+
 /** Gives the bin for each value of a column. An unknown category counts as missing. */
 export function categoryEncoder(
   features: Features,
   col: number,
   bins: CategoryBins,
 ): (value: number) => number {
-  const byText =
-    binsByText.get(bins) ??
-    new Map(bins.flatMap((texts, index) => texts.map((text) => [text, index + 1])));
+  const byText = binsByText.get(bins) ?? indexBins(bins);
   binsByText.set(bins, byText);
   const byValue = new Map([[Number.NaN, Number.NaN]]);
   return (value) => {

@@ -55,6 +55,19 @@ export function contributionsOf(outer: AnyModel, given: Features): Required<Cont
   );
 }
 
+/** `contributionsOf`, or undefined for a model that has none. */
+export function ownContributions(
+  model: AnyModel,
+  features: Features,
+): Required<Contributions> | undefined {
+  try {
+    return contributionsOf(model, features);
+  } catch (error) {
+    if (error instanceof SepalError && error.code === "unsupported") return undefined;
+    throw error;
+  }
+}
+
 export function* warmUp(model: AnyModel): Routine<void> {
   yield* model.spec.definition.warmUp?.(recordOf(model)) ?? [];
   const inner = innerOf(model);

@@ -4,7 +4,7 @@ import { softmaxRows } from "../tasks/softmax.js";
 import { type Architecture, Network, panelsFor } from "./network.js";
 import { kernel } from "./network.wasm.js";
 
-function logSigmoid(z: number): number {
+export function logSigmoid(z: number): number {
   return Math.min(z, 0) - Math.log1p(Math.exp(-Math.abs(z)));
 }
 

@@ -17,6 +17,7 @@ import { type Classifier, defineClassifier } from "../tasks/classifier.js";
 import { softmaxRows } from "../tasks/softmax.js";
 import type { AveragedTrees, ImportanceDetails } from "../tree/averaged-trees.js";
 import { decisionTree } from "../tree/decision-tree.js";
+import type { Tree } from "../tree/format/tree.js";
 import { treeShap } from "../tree/predict/tree-shap.js";
 import { MAX_ESTIMATORS } from "../tree/tree-options.js";
 import {
@@ -151,12 +152,12 @@ function predictProba(
 }
 
 /** A tree's vote depends on its leaf alone, so the votes are themselves a sum of trees. */
-function explain(
+export function votingTrees(
   { state, options, classes }: LearnedClassifier<AdaBoostOptions, State>,
   features: Features,
-): Contributions {
+): Tree[] {
   const scales = voteScales(options.algorithm, state.voteWeights, classes.length);
-  const trees = state.members.map((member, index) => {
+  return state.members.map((member, index) => {
     if (member.kind !== decisionTree.kind) {
       throw new SepalError(
         "unsupported",
@@ -169,7 +170,16 @@ function explain(
     addVotes(votes, options.algorithm, member, probabilities, scales[index]);
     return withLeafValues(tree, votes);
   });
-  return { scale: "logit", ...treeShap(trees, features, classes.length) };
+}
+
+function explain(
+  model: LearnedClassifier<AdaBoostOptions, State>,
+  features: Features,
+): Contributions {
+  return {
+    scale: "logit",
+    ...treeShap(votingTrees(model, features), features, model.classes.length),
+  };
 }
 
 function featureImportances({

@@ -1,5 +1,5 @@
 // What the linear models share once they are fitted.
-import { dot, Matrix, SepalError } from "@sepal/linalg";
+import { dot, Matrix, type MatrixData, SepalError } from "@sepal/linalg";
 import { type Rule, rules } from "@sepal/linalg/options";
 import type { Contributions } from "../contract/definition.js";
 import type { Features } from "../data/features.js";
@@ -22,7 +22,7 @@ export interface LinearRegressionDetails {
 /** Each coefficient times its value's distance from the mean, and each output at the means. */
 export function linearContributions(
   { parameters, means }: LinearState,
-  { rows, cols, data }: Features,
+  { rows, cols, data }: MatrixData,
 ): { base: number[]; values: Matrix[] } {
   const base: number[] = [];
   const values: Matrix[] = [];

@@ -1,5 +1,6 @@
-import { checkLimit, Matrix } from "@sepal/linalg";
+import { checkLimit, Matrix, type MatrixData } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
+import type { Contributions } from "../contract/definition.js";
 import { type FittedLayer, toLayers } from "../dense/layers.js";
 import { type Architecture, Network, parameterCount, softmaxOutput } from "../dense/network.js";
 import { kernel } from "../dense/network.wasm.js";
@@ -57,7 +58,7 @@ const BLOCK_CELLS = 2 ** 15;
 const LEAST_SHARE = 1e-9;
 
 /** Logistic regression is a network without hidden layers. */
-function architectureOf(cols: number, classes: number): Architecture {
+export function architectureOf(cols: number, classes: number): Architecture {
   const { units, output } = softmaxOutput(classes);
   return { sizes: [cols, units], activation: "identity", output };
 }
@@ -84,6 +85,14 @@ function interceptsOnly(
 
 function layerOf({ state, columns, classes }: LearnedClassifier<unknown, State>): FittedLayer {
   return toLayers(architectureOf(columns.length, classes.length).sizes, state.parameters)[0];
+}
+
+export function logitContributions(state: LinearState, features: MatrixData): Contributions {
+  const { base, values } = linearContributions(state, features);
+  if (values.length > 1) return { scale: "logit", base, values };
+  // Of two classes, the first has no parameters and keeps a logit of 0.
+  const none = new Matrix(features.rows, features.cols);
+  return { scale: "logit", base: [0, ...base], values: [none, ...values] };
 }
 
 /** Logistic regression with an L2 penalty: binary for two classes, and multinomial for more. */
@@ -143,13 +152,7 @@ export const logisticRegression = defineClassifier<
       features,
     ),
 
-  explain({ state, classes }, features) {
-    const { base, values } = linearContributions(state, features);
-    if (classes.length > 2) return { scale: "logit", base, values };
-    // Of two classes, the first has no parameters and keeps a logit of 0.
-    const none = new Matrix(features.rows, features.cols);
-    return { scale: "logit", base: [0, ...base], values: [none, ...values] };
-  },
+  explain: ({ state }, features) => logitContributions(state, features),
 
   saved: ({ columns, classes }) =>
     rules.fields({

@@ -7,6 +7,7 @@ import {
   indexOf,
   type KNeighborsDetails,
   type KNeighborsOptions,
+  type NeighborVisitor,
   neighborFinder,
   neighborOptions,
   type StoredRows,
@@ -22,6 +23,25 @@ interface Valued extends StoredRows {
   readonly targets: Float64Array;
 }
 
+export function voteInto(votes: Float64Array, cols: number, labels: Int32Array): NeighborVisitor {
+  return (row, neighbors, weights, total) => {
+    for (let i = 0; i < neighbors.length; i++)
+      votes[row * cols + labels[neighbors[i]]] += weights[i];
+    for (let code = 0; code < cols; code++) votes[row * cols + code] /= total;
+  };
+}
+
+export function averageInto(means: Float64Array, targets: Float64Array): NeighborVisitor {
+  return (row, neighbors, weights, total) => {
+    // Summing about the nearest target gives just that target where all agree.
+    const nearest = targets[neighbors[0]];
+    let sum = 0;
+    for (let i = 1; i < neighbors.length; i++)
+      sum += weights[i] * (targets[neighbors[i]] - nearest);
+    means[row] = nearest + sum / total;
+  };
+}
+
 /** Classifies a row by a vote among the training rows that are nearest to it. */
 export const kNeighbors = defineClassifier<KNeighborsOptions, Labelled, KNeighborsDetails>({
   kind: "kNeighbors",
@@ -33,14 +53,12 @@ export const kNeighbors = defineClassifier<KNeighborsOptions, Labelled, KNeighbo
   warmUp: indexOf,
 
   predictProba(model, features) {
-    const { labels } = model.state;
     const probabilities = new Matrix(features.rows, model.classes.length);
-    const { cols, data: votes } = probabilities;
-    weighNeighbors(model, features, (row, neighbors, weights, total) => {
-      for (let i = 0; i < neighbors.length; i++)
-        votes[row * cols + labels[neighbors[i]]] += weights[i];
-      for (let code = 0; code < cols; code++) votes[row * cols + code] /= total;
-    });
+    weighNeighbors(
+      model,
+      features,
+      voteInto(probabilities.data, model.classes.length, model.state.labels),
+    );
     return probabilities;
   },
 
@@ -64,16 +82,8 @@ export const kNeighborsRegressor = defineRegressor<KNeighborsOptions, Valued, KN
   warmUp: indexOf,
 
   predict(model, features) {
-    const { targets } = model.state;
     const means = new Float64Array(features.rows);
-    weighNeighbors(model, features, (row, neighbors, weights, total) => {
-      // Summing about the nearest target gives just that target where all agree.
-      const nearest = targets[neighbors[0]];
-      let sum = 0;
-      for (let i = 1; i < neighbors.length; i++)
-        sum += weights[i] * (targets[neighbors[i]] - nearest);
-      means[row] = nearest + sum / total;
-    });
+    weighNeighbors(model, features, averageInto(means, model.state.targets));
     return means;
   },
 

@@ -8,7 +8,7 @@ import { matchInput } from "../data/match-input.js";
 import { runSync } from "../runtime/drivers.js";
 import type { Routine } from "../runtime/job.js";
 import { type Algorithm, buildIndex, type Metric, type NeighborIndex } from "./neighbor-index.js";
-import { findNearest } from "./search.js";
+import { type BatchReader, findNearest } from "./search.js";
 
 export interface KNeighborsOptions {
   /**
@@ -121,16 +121,22 @@ export function neighborFinder(model: NeighborModel): KNeighborsDetails["neighbo
   return (X, count = model.options.nNeighbors) => neighborsOf(model, X, count);
 }
 
-/** Calls `visit` for each row, with its neighbours, their weights, and the sum of those. */
-export function weighNeighbors(
-  model: NeighborModel,
-  features: Features,
-  visit: (row: number, neighbors: Int32Array, weights: Float64Array, total: number) => void,
-): void {
-  const { nNeighbors, weights: weighting, metric } = model.options;
+/** Gets a row, its neighbours, their weights, and the sum of those. */
+export type NeighborVisitor = (
+  row: number,
+  neighbors: Int32Array,
+  weights: Float64Array,
+  total: number,
+) => void;
+
+/** Weighs the neighbours that a search found for a batch of rows, and visits each row. */
+export function batchWeigher(
+  { nNeighbors, weights: weighting, metric }: Required<KNeighborsOptions>,
+  visit: NeighborVisitor,
+): BatchReader {
   const neighbors = new Int32Array(nNeighbors);
   const weights = new Float64Array(nNeighbors);
-  findNearest(runSync(indexOf(model)), features, nNeighbors, (firstQuery, rows, reduced) => {
+  return (firstQuery, rows, reduced) => {
     for (let first = 0, row = firstQuery; first < rows.length; first += nNeighbors, row++) {
       let total = 0;
       for (let i = 0; i < nNeighbors; i++) {
@@ -142,7 +148,16 @@ export function weighNeighbors(
       }
       visit(row, neighbors, weights, total);
     }
-  });
+  };
+}
+
+export function weighNeighbors(
+  model: NeighborModel,
+  features: Features,
+  visit: NeighborVisitor,
+): void {
+  const { options } = model;
+  findNearest(runSync(indexOf(model)), features, options.nNeighbors, batchWeigher(options, visit));
 }
 
 /** Whether saved rows fit their model, given how many targets come with them. */

@@ -3,7 +3,7 @@ import { CELL_ROWS, type NeighborIndex } from "./neighbor-index.js";
 import { GROUP_QUERIES, kernel, type Workspace } from "./search.wasm.js";
 
 /** A batch's neighbours, `count` to a query and nearest first. The arrays last until the next batch. */
-type BatchReader = (firstQuery: number, rows: Int32Array, distances: Float64Array) => void;
+export type BatchReader = (firstQuery: number, rows: Int32Array, distances: Float64Array) => void;
 
 /** Queries and their neighbours are in wasm memory about this many numbers at a time. */
 const BATCH_NUMBERS = 2 ** 16;

@@ -29,7 +29,7 @@ interface TargetScale {
   readonly shift: number;
 }
 
-function architectureOf(
+export function architectureOf(
   { hiddenLayerSizes, activation, loss }: Required<MLPRegressorOptions>,
   cols: number,
 ): Architecture {

@@ -8,7 +8,7 @@ import { checkNetworkOptions, MLP_OPTIONS, type MLPOptions } from "./mlp-options
 import { type MLPDetails, TRAINING_DETAILS, trainingRule } from "./network-model.js";
 import { type NetworkProblem, trainNetwork } from "./train.js";
 
-function architectureOf(
+export function architectureOf(
   options: Required<MLPOptions>,
   cols: number,
   classes: number,

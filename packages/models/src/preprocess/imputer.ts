@@ -38,7 +38,7 @@ export interface ImputerDetails {
 /** Each column's fill. It is null for a column that is dropped. */
 type Fills = readonly Category[];
 
-function keptOf(fills: Fills): number[] {
+export function keptOf(fills: Fills): number[] {
   return [...fills.keys()].filter((col) => fills[col] !== null);
 }
 

@@ -1,4 +1,4 @@
-import { SepalError } from "@sepal/linalg";
+import { type MatrixData, SepalError } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
 import { describeColumn, withValues } from "../data/features.js";
 import { defineTransformer } from "../transform/transformer.js";
@@ -28,6 +28,20 @@ export interface MinMaxScalerDetails {
 interface State {
   readonly min: Float64Array;
   readonly max: Float64Array;
+}
+
+export function intoRange(
+  features: MatrixData,
+  { min, max }: State,
+  { featureRange, clip }: Required<MinMaxScalerOptions>,
+): Float64Array {
+  const [low, high] = featureRange;
+  const scales = max.map((top, col) => scaleOf(top - min[col], top) / (high - low));
+  const values = rescale(features, min, scales, low);
+  for (let cell = 0; clip && cell < values.length; cell++) {
+    values[cell] = Math.min(high, Math.max(low, values[cell]));
+  }
+  return values;
 }
 
 /** Maps each column's training range onto [0, 1], or another range. Missing values stay missing. */
@@ -70,15 +84,8 @@ export const minMaxScaler = defineTransformer<MinMaxScalerOptions, State, MinMax
     return { min, max };
   },
 
-  transform({ state: { min, max }, options: { featureRange, clip } }, features) {
-    const [low, high] = featureRange;
-    const scales = max.map((top, col) => scaleOf(top - min[col], top) / (high - low));
-    const values = rescale(features, min, scales, low);
-    for (let cell = 0; clip && cell < values.length; cell++) {
-      values[cell] = Math.min(high, Math.max(low, values[cell]));
-    }
-    return withValues(features, values);
-  },
+  transform: ({ state, options }, features) =>
+    withValues(features, intoRange(features, state, options)),
 
   uses: usesEach,
   saved: ({ columns }) =>

@@ -51,6 +51,7 @@ interface Encoding {
 }
 
 type Options = Required<OneHotOptions>;
+type SlotOptions = Pick<Options, "drop" | "handleUnknown">;
 
 const OUTPUT = "The output of oneHot (maxCategories narrows it)";
 
@@ -69,26 +70,40 @@ function encodingOf(counts: CategoryCount[], rows: number, options: Options): En
   return { frequent, infrequent };
 }
 
-function slotsOf({ frequent, infrequent }: Encoding, { drop }: Options): [number, number] {
+export function slotsOf(
+  { frequent, infrequent }: Encoding,
+  { drop }: SlotOptions,
+): [number, number] {
   const count = frequent.length + Math.min(1, infrequent.length);
   const dropped = drop === "first" || (drop === "ifBinary" && count === 2) ? Math.min(1, count) : 0;
   return [count - dropped, dropped];
 }
 
-function encode(features: Features, col: number, encoding: Encoding, options: Options): Part {
+/** The indicator that a category sets, or undefined if it is to be refused. */
+export function slotOfCategory(
+  encoding: Encoding,
+  options: SlotOptions,
+  category: Category,
+): number | undefined {
   const { frequent, infrequent } = encoding;
+  const [, dropped] = slotsOf(encoding, options);
+  const position = findCategory(frequent, category);
+  // A dropped first slot becomes -1, which is NO_SLOT.
+  if (position >= 0) return position - dropped;
+  const sharedSlot = infrequent.length > 0 ? frequent.length - dropped : NO_SLOT;
+  if (options.handleUnknown === "infrequentIfExist") return sharedSlot;
+  if (findCategory(infrequent, category) >= 0) return sharedSlot;
+  return options.handleUnknown === "ignore" ? NO_SLOT : undefined;
+}
+
+function encode(features: Features, col: number, encoding: Encoding, options: Options): Part {
   const { kind } = features.columns[col];
   const [, dropped] = slotsOf(encoding, options);
-  const spellings = frequent.map((category) => spellCategory(kind, category));
-  if (infrequent.length > 0) spellings.push("(infrequent)");
-  const sharedSlot = infrequent.length > 0 ? frequent.length - dropped : NO_SLOT;
-  // A dropped first slot becomes -1, which is NO_SLOT.
+  const spellings = encoding.frequent.map((category) => spellCategory(kind, category));
+  if (encoding.infrequent.length > 0) spellings.push("(infrequent)");
   return indicators(features, col, spellings.slice(dropped), (category, cell) => {
-    const position = findCategory(frequent, category);
-    if (position >= 0) return position - dropped;
-    if (options.handleUnknown === "infrequentIfExist") return sharedSlot;
-    if (findCategory(infrequent, category) >= 0) return sharedSlot;
-    if (options.handleUnknown === "ignore") return NO_SLOT;
+    const slot = slotOfCategory(encoding, options, category);
+    if (slot !== undefined) return slot;
     const found =
       category === null
         ? "a missing value"

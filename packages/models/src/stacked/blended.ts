@@ -3,19 +3,20 @@ import { rules } from "@sepal/linalg/options";
 import type { Contributions, Learned } from "../contract/definition.js";
 import { defineEstimator, type Estimator, train } from "../contract/estimator.js";
 import { recordOf } from "../contract/fitted.js";
-import { contributionsOf, outputsOf, warmUp } from "../contract/inference.js";
+import { outputsOf, ownContributions, warmUp } from "../contract/inference.js";
 import { usesOf } from "../contract/input-schema.js";
 import { estimatorRule, modelRule } from "../contract/nested-rules.js";
 import type { Predictor } from "../contract/predictor.js";
-import { ACCEPTS_ALL, type FeatureColumn, type Features } from "../data/features.js";
+import { ACCEPTS_ALL, type Features } from "../data/features.js";
 import { within } from "../runtime/routine.js";
 import {
   againstReference,
+  placesAmong,
   type ReferenceRow,
   type Shares,
   TO_OUTPUTS,
   throughLink,
-} from "./attribution.js";
+} from "../tasks/attribution.js";
 import { referenceRowOf } from "./reference-row.js";
 
 export interface BlendedOptions {
@@ -49,7 +50,7 @@ export function blendedState(models: BlendedState["models"], features: Features)
   return { models, reference: referenceRowOf(features, usedByAny(models)) };
 }
 
-function weighted({ state, options }: Blend): { model: Predictor; weight: number }[] {
+export function weighted({ state, options }: Blend): { model: Predictor; weight: number }[] {
   return state.models.flatMap((models, member) =>
     models.map((model) => ({ model, weight: options.weights[member] / models.length })),
   );
@@ -70,32 +71,15 @@ function predict(blend: Blend, features: Features): Matrix {
   return mean;
 }
 
-function originOf({ name, origin }: FeatureColumn): string {
-  return origin ?? name;
-}
-
-function ownContributions(
-  model: Predictor,
-  features: Features,
-): Required<Contributions> | undefined {
-  try {
-    return contributionsOf(model, features);
-  } catch (error) {
-    if (error instanceof SepalError && error.code === "unsupported") return undefined;
-    throw error;
-  }
-}
-
 /** A member's contributions to the blend's outputs, with the blend's column for each of its features. */
 function sharesOf(
   blend: Blend,
   model: Predictor,
   features: Features,
 ): Shares & { places: number[] } {
-  const inputs = features.columns.map(originOf);
   const own = ownContributions(model, features);
-  const places = own?.columns.map((column) => inputs.indexOf(originOf(column)));
-  if (own && places && !places.includes(-1)) {
+  const places = own && placesAmong(features.columns, own.columns);
+  if (own && places) {
     return {
       ...throughLink(own, (sums) => aligned(blend, model, TO_OUTPUTS[own.scale](sums))),
       places,
@@ -104,7 +88,7 @@ function sharesOf(
   const shares = againstReference(blend.state.reference, features, (rows) =>
     aligned(blend, model, outputsOf(model, rows)),
   );
-  return { ...shares, places: [...inputs.keys()] };
+  return { ...shares, places: [...features.columns.keys()] };
 }
 
 function explain(blend: Blend, features: Features): Contributions {

@@ -5,10 +5,10 @@ import { contributionsOf, outputsOf } from "../contract/inference.js";
 import { estimatorRule, modelRule } from "../contract/nested-rules.js";
 import { fitInner, type WrapperState } from "../contract/wrapper.js";
 import { ACCEPTS_ALL } from "../data/features.js";
+import { TO_OUTPUTS, throughLink } from "../tasks/attribution.js";
 import { classification, mostProbable } from "../tasks/classification.js";
 import type { Model } from "../tasks/classification-model.js";
 import type { Classifier } from "../tasks/classifier.js";
-import { TO_OUTPUTS, throughLink } from "./attribution.js";
 import {
   applyCalibration,
   type CalibrationMap,

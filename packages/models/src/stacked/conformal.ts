@@ -1,6 +1,7 @@
 import { SepalError } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
 import { defineEstimator } from "../contract/estimator.js";
+import type { PredictionInterval } from "../contract/estimator-definition.js";
 import { outputsOf } from "../contract/inference.js";
 import { estimatorRule, modelRule } from "../contract/nested-rules.js";
 import { fitInner, type WrapperState } from "../contract/wrapper.js";
@@ -53,7 +54,7 @@ export function withPrediction(features: Features, predicted: ArrayLike<number>)
 }
 
 /** A new row is one more among the errors, so a level needs a slightly larger share of them. */
-function scoreAt({ scores, count }: ErrorProfile, level: number): number {
+export function scoreAt({ scores, count }: ErrorProfile, level: number): number {
   const rank = Math.ceil(level * (count + 1) - Number.EPSILON * count);
   if (rank <= count) return scores[Math.ceil((rank * scores.length) / count) - 1];
   throw new SepalError(
@@ -61,6 +62,17 @@ function scoreAt({ scores, count }: ErrorProfile, level: number): number {
     `${count} training rows support a level of at most ${Math.floor((1000 * count) / (count + 1)) / 1000}, not ${level}. Lower it, or add rows.`,
     { option: "level", value: level },
   );
+}
+
+export function intervalAround(
+  value: number,
+  spread: number,
+  score: number,
+  { leastSpread, isNonNegative }: Pick<ErrorProfile, "leastSpread" | "isNonNegative">,
+): PredictionInterval {
+  const reach = score * (leastSpread + Math.max(0, spread));
+  const low = isNonNegative ? Math.max(value - reach, Math.min(0, value)) : value - reach;
+  return { value, low, high: value + reach };
 }
 
 /** A regressor with prediction intervals. `withIntervals` in `@sepal/eval` measures its errors. */
@@ -93,13 +105,9 @@ export const conformal = defineEstimator<
     const values = outputsOf(state.estimator, features).data;
     const spreads =
       errors.spread && outputsOf(errors.spread, withPrediction(features, values)).data;
-    return Array.from(values, (value, row) => {
-      const reach = score * (errors.leastSpread + Math.max(0, spreads?.[row] ?? 0));
-      const low = errors.isNonNegative
-        ? Math.max(value - reach, Math.min(0, value))
-        : value - reach;
-      return { value, low, high: value + reach };
-    });
+    return Array.from(values, (value, row) =>
+      intervalAround(value, spreads?.[row] ?? 0, score, errors),
+    );
   },
   saved: (model) => rules.fields({ estimator: modelRule<RegressionModel>(model) }),
   details: { estimator: ({ state }) => state.estimator },

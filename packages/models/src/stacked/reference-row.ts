@@ -1,6 +1,6 @@
 import type { Features } from "../data/features.js";
 import { weightedQuantile } from "../statistics/weighted.js";
-import type { ReferenceRow } from "./attribution.js";
+import type { ReferenceRow } from "../tasks/attribution.js";
 
 /** Enough to find what is typical. */
 const MOST_ROWS = 5000;

@@ -81,11 +81,11 @@ export function fitTargetMeans(
   };
 }
 
-function writeRow(
+export function writeMeans(
   output: Float64Array,
   row: number,
   code: number,
-  { means, centres, scales }: TargetMeans,
+  { means, centres, scales }: Pick<TargetMeans, "means" | "centres" | "scales">,
 ): void {
   const width = scales.length;
   for (let slot = 0; slot < width; slot++) {
@@ -97,7 +97,7 @@ export const targetMeans: Encoder<TargetMeans> = {
   encode(features, col, learned) {
     const [part, output] = derivedPart(features, col, learned.names);
     const codes = categoryCodes(features, col, learned.categories);
-    for (let row = 0; row < codes.length; row++) writeRow(output, row, codes[row], learned);
+    for (let row = 0; row < codes.length; row++) writeMeans(output, row, codes[row], learned);
     return part;
   },
 
@@ -109,7 +109,7 @@ export const targetMeans: Encoder<TargetMeans> = {
     for (const { training, held } of folds) {
       const means = shrunkMeans(target, codes, categories.length, training, smooth);
       const ofFold = { ...learned, means };
-      for (const row of held) writeRow(output, row, codes[row], ofFold);
+      for (const row of held) writeMeans(output, row, codes[row], ofFold);
       yield;
     }
     return part;

@@ -61,7 +61,7 @@ export function scoreOf(
   return score;
 }
 
-function addRow(
+export function addRow(
   { indices, weights }: TermWeights,
   step: number,
   coefficients: Float64Array,
@@ -111,7 +111,7 @@ export function* fitTextScore(
   return { vocabulary, names: targetNames("score", data, target.width), coefficients };
 }
 
-function writeScores(
+export function writeScores(
   output: Float64Array,
   row: number,
   text: TermWeights,

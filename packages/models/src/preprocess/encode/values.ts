@@ -40,6 +40,10 @@ export const placeholder: Encoder<null> = {
   saved: () => rules.oneOf(null),
 };
 
+export function scaledValue(value: number, fill: number, centre: number, scale: number): number {
+  return ((Number.isNaN(value) ? fill : value) - centre) / scale;
+}
+
 export const scaled: Encoder<Scaling> = {
   encode({ cols, data, columns, mayHaveMissing }, col, { fill, centre, scale }) {
     const filler = fill ?? Number.NaN;
@@ -48,8 +52,7 @@ export const scaled: Encoder<Scaling> = {
       mayHaveMissing: mayHaveMissing && fill === null,
       write(target, width, offset, start, end) {
         for (let row = start; row < end; row++) {
-          const value = data[row * cols + col];
-          target[row * width + offset] = ((Number.isNaN(value) ? filler : value) - centre) / scale;
+          target[row * width + offset] = scaledValue(data[row * cols + col], filler, centre, scale);
         }
       },
     };

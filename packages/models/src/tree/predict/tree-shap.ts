@@ -15,7 +15,7 @@ import { FRAME_BYTES } from "./predict.wasm.js";
 import { withPacked } from "./with-packed.js";
 
 /** The sum of the trees' outputs, averaged over the rows that they were trained on. */
-function expectedOutput(trees: readonly Tree[], outputCount: number): Float64Array {
+export function expectedOutput(trees: readonly Tree[], outputCount: number): Float64Array {
   const expected = new Float64Array(outputCount);
   for (const tree of trees) {
     const { covers, outputs, values } = tree;

@@ -1,8 +1,8 @@
 // Contributions for a model whose outputs are not a sum of its members' own contributions.
 import { Matrix } from "@sepal/linalg";
 import type { Contributions } from "../contract/definition.js";
-import type { Features } from "../data/features.js";
-import { softmaxRows } from "../tasks/softmax.js";
+import type { FeatureColumn, Features } from "../data/features.js";
+import { softmaxRows } from "./softmax.js";
 
 /** Gives each row's outputs, and leaves its argument as it is. */
 export type Link = (inputs: Matrix) => Matrix;
@@ -15,6 +15,22 @@ export type ReferenceRow = readonly (number | string | null)[];
 
 /** Contributions whose sum is nearer 0 than this have no slope to share out. */
 const LEAST_CHANGE = 1e-12;
+
+export function originOf({ name, origin }: FeatureColumn): string {
+  return origin ?? name;
+}
+
+/** For each feature, the input that it was made from. Undefined if a step such as `pca` mixed them. */
+export function placesAmong(
+  inputs: readonly FeatureColumn[],
+  features: readonly FeatureColumn[],
+): number[] | undefined {
+  const positions = new Map(
+    inputs.map((column, col) => [originOf(column), col] as const).reverse(),
+  );
+  const places = features.map((column) => positions.get(originOf(column)) ?? -1);
+  return places.includes(-1) ? undefined : places;
+}
 
 function copyOf({ rows, cols, data }: Matrix): Matrix {
   return new Matrix(rows, cols, data.slice());
@@ -95,7 +111,6 @@ export function againstReference(
   features: Features,
   predict: (rows: Features) => Matrix,
 ): Shares {
-  const { rows, cols } = features;
   const columns = features.columns.map((column, col) => {
     const text = reference[col];
     const isNew = typeof text === "string" && !column.categories?.includes(text);
@@ -109,8 +124,14 @@ export function againstReference(
   const mayHaveMissing = features.mayHaveMissing || reference.includes(null);
   const link: Link = ({ rows, data }) =>
     predict({ ...features, rows, data: data.slice(), columns, mayHaveMissing });
+  return againstBase(base, new Matrix(features.rows, features.cols, features.data), link);
+}
+
+/** What each column changes in the outputs, on the way from a base row to each row. */
+export function againstBase(base: ArrayLike<number>, ends: Matrix, link: Link): Shares {
+  const { rows, cols } = ends;
   const shares = emptyShares(base, link, rows, cols);
-  walk(base, new Matrix(rows, cols, features.data), link, (col, before, after) => {
+  walk(base, ends, link, (col, before, after) => {
     for (const [output, { data }] of shares.values.entries()) {
       for (let row = 0, at = output; row < rows; row++, at += after.cols) {
         data[row * cols + col] += (after.data[at] - before.data[at]) / 2;
