@@ -37,7 +37,7 @@ const FOLDER_FLOORS: Readonly<Record<string, Floors>> = {
     ["tasks", "text"],
     ["validate"],
     ["search"],
-    ["audit", "inspect", "stack", "uncertainty"],
+    ["audit", "inspect", "monitor", "stack", "uncertainty"],
     ["auto"],
     ["problem"],
   ],

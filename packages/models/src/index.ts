@@ -5,7 +5,7 @@ export * from "./compose/index.js";
 export type { AsyncFitOptions, Estimator } from "./contract/estimator.js";
 export type { PredictionInterval } from "./contract/estimator-definition.js";
 export type { Explanation } from "./contract/explanation.js";
-export type { Metadata } from "./contract/metadata.js";
+export type { ColumnProfile, Estimate, Metadata, Profile } from "./contract/metadata.js";
 export type { Predictor } from "./contract/predictor.js";
 export type { Groups } from "./data/groups.js";
 export type { Input } from "./data/input.js";

@@ -16,7 +16,8 @@ export function usesOf(
   return inner ? usesOf(inner) : record.columns.map(() => true);
 }
 
-function textsIn(value: unknown, texts = new Set<string>()): Set<string> {
+/** Every text in a fitted state. */
+export function textsIn(value: unknown, texts = new Set<string>()): Set<string> {
   if (typeof value === "string") texts.add(value);
   else if (value instanceof Fitted) textsIn(recordOf(value).state, texts);
   else if (Array.isArray(value)) for (const item of value) textsIn(item, texts);

@@ -7,16 +7,21 @@ import type { AnyEstimator } from "./estimator-definition.js";
 import { type Explanation, toExplanation } from "./explanation.js";
 import { classWithDetails, type FitRecord, Fitted, recordOf } from "./fitted.js";
 import { contributionsOf, decisionsOf, outputsOf, outputWidthOf } from "./inference.js";
-import type { Metadata } from "./metadata.js";
+import type { Estimate, Metadata } from "./metadata.js";
 
 /** A row may have 1,000 outputs. Past this many in all, a block's are dropped once it has its answers. */
 const OUTPUTS_AT_ONCE = 2 ** 22;
 
 /** A fitted estimator of any task. `Answer` is the type of what it predicts. */
 export abstract class Predictor<Answer extends Label = Label> extends Fitted<AnyEstimator> {
-  /** What it knows of its training table. The commands fill it in. */
+  /** What it knows of its training table. The commands and the automatic estimators fill it in. */
   get metadata(): Metadata {
     return structuredClone(recordOf(this).metadata ?? {});
+  }
+
+  /** The score to expect on new rows, if it was measured. */
+  get estimate(): Estimate | undefined {
+    return structuredClone(recordOf(this).metadata?.estimate);
   }
 
   /** An answer for each row. */

@@ -1,9 +1,9 @@
-import { checkLimit, type Notation, show } from "@sepal/linalg";
+import { checkLimit, show } from "@sepal/linalg";
 import { type Rule, rules } from "@sepal/linalg/options";
 import { Estimator } from "../contract/estimator.js";
 import { type FitRecord, Spec } from "../contract/fitted.js";
-import type { Metadata, TargetColumn } from "../contract/metadata.js";
 import type { ColumnDetails, InputColumn } from "../data/schema.js";
+import { columnRules, metadataRule, notationRule } from "../monitor/metadata-rule.js";
 
 function checkFields(kind: string, record: object, fields: Record<string, Rule<unknown>>): void {
   for (const [name, rule] of Object.entries(fields)) {
@@ -11,21 +11,6 @@ function checkFields(kind: string, record: object, fields: Record<string, Rule<u
     if (!fault) continue;
     throw new Error(`In ${kind}, ${[name, ...fault.path].join(".")} must be ${fault.expected}.`);
   }
-}
-
-function notationRule(): Rule<Notation> {
-  const flag = rules.optional(rules.flag());
-  const texts = rules.optional(rules.listOf(rules.text()));
-  return rules.fields<Notation>({
-    decimal: rules.optional(rules.oneOf(".", ",")),
-    presumed: flag,
-    dateOrder: rules.optional(rules.oneOf("dmy", "mdy")),
-    unit: rules.optional(rules.text()),
-    largestFraction: rules.optional(rules.positive()),
-    missing: texts,
-    usualMissing: flag,
-    optional: flag,
-  });
 }
 
 function detailsRule(): Rule<ColumnDetails> {
@@ -44,24 +29,13 @@ function detailsRule(): Rule<ColumnDetails> {
 export function checkRecord(spec: unknown, record: FitRecord): void {
   if (!(spec instanceof Spec)) throw new Error("A fitted estimator has no spec.");
   const { kind, definition } = spec;
-  const column = {
-    name: rules.text(),
-    kind: rules.oneOf("number", "boolean", "date", "string"),
-  };
   const fields = {
-    columns: rules.listOf(rules.fields<InputColumn>(column), 1),
+    columns: rules.listOf(rules.fields<InputColumn>(columnRules()), 1),
     named: rules.flag(),
     schema: rules.optional(rules.listOfLength(detailsRule(), Object(record.columns).length)),
     version1Text: rules.optional(rules.oneOf("exact", "lowerCase")),
     warnings: rules.listOf(rules.text()),
-    metadata: rules.optional(
-      rules.fields<Metadata>({
-        target: rules.optional(
-          rules.fields<TargetColumn>({ ...column, notation: rules.optional(notationRule()) }),
-        ),
-        rowSketch: rules.optional(rules.indices(2 ** 31)),
-      }),
-    ),
+    metadata: rules.optional(metadataRule(record.columns)),
     ...(spec instanceof Estimator && spec.task.savedRules()),
   };
   checkFields(kind, record, fields);
