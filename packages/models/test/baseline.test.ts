@@ -36,3 +36,11 @@ test("stratified draws from the seed and a row's texts, in any order", () => {
   expect(draw(0, rows.toReversed()).toReversed()).toEqual(draw(0, rows));
   expect(draw(1, rows)).not.toEqual(draw(0, rows));
 });
+
+test("balancing classes does not overflow on huge weights", () => {
+  const sampleWeight = [1e308, 1e308, 1e308];
+  const model = baseline({ classWeight: "balanced" }).fit([[0], [0], [0]], [0, 0, 1], {
+    sampleWeight,
+  });
+  expect(model.priors).toEqual([0.5, 0.5]);
+});

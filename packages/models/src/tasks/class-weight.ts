@@ -15,6 +15,8 @@ export interface ClassWeightOption {
   readonly classWeight?: ClassWeight | null;
 }
 
+const HUGE_WEIGHT = 1e200;
+
 type WeightedLabels = EncodedLabels & { readonly weights?: Float64Array };
 
 export function classWeightRule(): Rule<ClassWeight | null> {
@@ -48,15 +50,23 @@ function classFactors(data: WeightedLabels, classWeight: ClassWeight): ArrayLike
   return names.map((name) => given.get(name) ?? 1);
 }
 
+/** A copy, scaled down if totals and products of the weights could overflow. */
+function withHeadroom(weights: Float64Array): Float64Array {
+  const largest = weights.reduce((most, weight) => Math.max(most, weight));
+  return largest < HUGE_WEIGHT ? weights.slice() : weights.map((weight) => weight / largest);
+}
+
 /** Each row's weight times its class's, where the options give classes weights. */
 export function weighByClass(
   data: WeightedLabels,
   { classWeight }: ClassWeightOption,
 ): Float64Array | undefined {
   if (!classWeight) return undefined;
-  const factors = classFactors(data, classWeight);
   const { labels } = data;
-  const weights = data.weights?.slice() ?? new Float64Array(labels.length).fill(1);
+  const weights = data.weights
+    ? withHeadroom(data.weights)
+    : new Float64Array(labels.length).fill(1);
+  const factors = classFactors({ ...data, weights }, classWeight);
   for (let row = 0; row < labels.length; row++) weights[row] *= factors[labels[row]];
   return checkSomeWeight(weights);
 }
