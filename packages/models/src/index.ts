@@ -20,6 +20,7 @@ export * from "./neural/index.js";
 export { type LoadOptions, loadModel, type Saved, saveModel } from "./persist/save.js";
 export * from "./preprocess/index.js";
 export type { Executor, RunOptions } from "./runtime/drivers.js";
+export * from "./tabular/index.js";
 export type { ClassWeight } from "./tasks/class-weight.js";
 export type { Model } from "./tasks/classification-model.js";
 export type { Classifier } from "./tasks/classifier.js";

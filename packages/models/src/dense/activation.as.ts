@@ -1,11 +1,13 @@
 // Hidden activations, in place, on panels that have a slot for each unit and then one for the bias.
-import { SLOT } from "@sepal/linalg/src/product/panels.as";
+import { addProduct, SLOT } from "@sepal/linalg/src/product/panels.as";
 import { logisticFrom, ones, tanhOfHalf } from "../statistics/exp-log.as";
 
 export const IDENTITY = 0;
 export const RELU = 1;
 export const LOGISTIC = 2;
 export const TANH = 3;
+/** Only for prediction, since its slope does not follow from its value. */
+export const HARD_SWISH = 4;
 
 export function activate(kind: i32, values: usize, units: i32, panels: i32): void {
   const zero = f64x2.splat(0);
@@ -24,6 +26,12 @@ export function activate(kind: i32, values: usize, units: i32, panels: i32): voi
       for (let at = values; at < end; at += 16) {
         const z = v128.load(at);
         v128.store(at, inline.always(tanhOfHalf(f64x2.add(z, z))));
+      }
+    } else if (kind === HARD_SWISH) {
+      for (let at = values; at < end; at += 16) {
+        const z = v128.load(at);
+        const ramp = addProduct(f64x2.splat(0.5), z, f64x2.splat(1.0 / 6));
+        v128.store(at, f64x2.mul(z, f64x2.pmin(f64x2.pmax(ramp, zero), ones())));
       }
     }
   }

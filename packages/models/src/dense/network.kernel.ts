@@ -9,24 +9,18 @@ import {
   multiplyPanels,
   SLOT,
 } from "@sepal/linalg/src/product/panels.as";
+import { rowAt } from "./targets.as";
 
-export { activate, applySlopes, IDENTITY, LOGISTIC, RELU, TANH } from "./activation.as";
+export { activate, applySlopes, HARD_SWISH, IDENTITY, LOGISTIC, RELU, TANH } from "./activation.as";
 export { poissonLoss, sigmoidLoss, softmaxLoss, squaredLoss } from "./loss.as";
 export { addHessians, centreColumns } from "./moments.as";
 export { areFinite, sumRows, unpackRows } from "./rows.as";
+export { packTargets, TARGET_BYTES } from "./targets.as";
 export { adamStep, momentumStep } from "./update.as";
 
 export const PANEL_ROWS = LANES;
 /** The bytes that one value of a panel's four rows takes. */
 export const SLOT_BYTES: i32 = <i32>SLOT;
-/** A panel of targets has a slot of classes or numbers, and a slot of weights. */
-export const TARGET_BYTES = 2 * SLOT_BYTES;
-
-/** The row at a position in `order`, or without one the position. Past the end, the last row. */
-function rowAt(order: usize, position: i32, count: i32): usize {
-  const within = min(position, count - 1);
-  return order ? load<i32>(order + within * 4) : within;
-}
 
 /** Sets the slot that follows the units' slots in each panel. */
 export function fillBiasSlots(values: usize, units: i32, panels: i32, value: f64): void {
@@ -50,26 +44,6 @@ export function packRows(values: usize, table: usize, cols: i32, order: usize, c
       8,
     );
   }
-}
-
-/** Packs targets and weights (1 if there are none), and returns the total. Spare lanes weigh 0. */
-export function packTargets(
-  targets: usize,
-  values: usize,
-  weights: usize,
-  order: usize,
-  count: i32,
-): f64 {
-  let total: f64 = 0;
-  for (let i = 0; i < count || i % LANES !== 0; i++) {
-    const row = rowAt(order, i, count);
-    const weight: f64 = i >= count ? 0 : weights ? load<f64>(weights + row * 8) : 1;
-    const at = targets + (i / LANES) * TARGET_BYTES + (i % LANES) * 8;
-    store<f64>(at, load<f64>(values + row * 8));
-    store<f64>(at + SLOT, weight);
-    total += weight;
-  }
-  return total;
 }
 
 /** Each unit's weighted sum of the values below it. */

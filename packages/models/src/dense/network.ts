@@ -1,4 +1,5 @@
 import {
+  HARD_SWISH,
   IDENTITY,
   LOGISTIC,
   PANEL_ROWS,
@@ -15,6 +16,7 @@ export const ACTIVATIONS = {
   sigmoid: LOGISTIC,
   tanh: TANH,
   identity: IDENTITY,
+  hardSwish: HARD_SWISH,
 } as const;
 
 const MAX_BLOCK_ROWS = 256;

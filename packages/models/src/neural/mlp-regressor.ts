@@ -4,7 +4,7 @@ import { gather } from "../data/rows.js";
 import { toLayers } from "../dense/layers.js";
 import type { Architecture } from "../dense/network.js";
 import { networkValues } from "../dense/predict.js";
-import { weightedMean } from "../statistics/weighted.js";
+import { weightedDeviation, weightedMean } from "../statistics/weighted.js";
 import { defineRegressor, type RegressionSet } from "../tasks/regressor.js";
 import type { Training } from "./descent.js";
 import {
@@ -42,10 +42,7 @@ export function architectureOf(
 
 function standardScale(values: Float64Array, weights?: Float64Array): TargetScale {
   const centre = weightedMean(values, weights);
-  // Dividing by the largest first keeps the squares from overflowing, or vanishing.
-  const largest = values.reduce((most, value) => Math.max(most, Math.abs(value - centre)), 0);
-  const squares = values.map((value) => ((value - centre) / (largest || 1)) ** 2);
-  const unit = largest * Math.sqrt(weightedMean(squares, weights));
+  const unit = weightedDeviation(values, centre, weights);
   return { centre, unit, lossOfGuessing: 0.5, factor: unit, shift: centre };
 }
 

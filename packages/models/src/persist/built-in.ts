@@ -11,6 +11,7 @@ import * as neighbors from "../neighbors/index.js";
 import * as neural from "../neural/index.js";
 import * as preprocess from "../preprocess/index.js";
 import * as stacked from "../stacked/index.js";
+import * as tabular from "../tabular/index.js";
 import * as tree from "../tree/index.js";
 
 const FAMILIES = [
@@ -24,6 +25,7 @@ const FAMILIES = [
   neural,
   preprocess,
   stacked,
+  tabular,
   tree,
 ];
 

@@ -56,3 +56,16 @@ export function weightedQuantile(
   }
   return keys[start];
 }
+
+/** The root of the mean squared distance from `centre`. */
+export function weightedDeviation(
+  values: Float64Array,
+  centre: number,
+  weights?: Float64Array,
+): number {
+  // Dividing by the largest first keeps the squares from overflowing, or vanishing.
+  const largest = values.reduce((most, value) => Math.max(most, Math.abs(value - centre)), 0);
+  const shares = values.map((value) => (value - centre) / (largest || 1));
+  const squares = shares.map((share) => share * share);
+  return largest * Math.sqrt(weightedMean(squares, weights));
+}

@@ -6,6 +6,7 @@ import { neighbors } from "./neighbors.js";
 import { preprocess } from "./preprocess.js";
 import { simple } from "./simple.js";
 import { stacked } from "./stacked.js";
+import { tabular } from "./tabular.js";
 import { trees } from "./trees.js";
 
 /** One or more specs of every kind, for the conformance suite and the fixtures of saved models. */
@@ -16,6 +17,7 @@ export const specs: Record<string, Estimator | Transformer> = {
   ...stacked,
   ...boosting,
   ...dense,
+  ...tabular,
   ...neighbors,
   ...preprocess,
 };
