@@ -6,7 +6,7 @@ export { decisionsOf, innerOf } from "../contract/inference.js";
 export { textsIn, usesOf, withSchema } from "../contract/input-schema.js";
 export { fitsOf, holdsMeta } from "../contract/meta.js";
 export { modelFrom, Predictor, withMetadata } from "../contract/predictor.js";
-export { ACCEPTS_ALL, describeColumn, takeRows } from "../data/features.js";
+export { ACCEPTS_ALL, describeColumn, findFeatures, takeRows } from "../data/features.js";
 export { type EncodedGroups, encodeGroups } from "../data/groups.js";
 export { compareLabels, type EncodedLabels, encodeLabels } from "../data/labels.js";
 export { matchInput } from "../data/match-input.js";
