@@ -7,6 +7,11 @@ export type { Estimate, HeldOut } from "./auto/estimate.js";
 export type { LeaderboardEntry } from "./auto/leaderboard.js";
 export type { AutoOptions, Effort } from "./auto/options.js";
 export {
+  type DependenceOptions,
+  type PartialDependence,
+  partialDependence,
+} from "./inspect/partial-dependence.js";
+export {
   type ColumnImportance,
   type ImportanceOptions,
   type PermutationImportance,

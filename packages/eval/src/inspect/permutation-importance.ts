@@ -1,4 +1,4 @@
-import { Matrix, Random, SepalError, show } from "@sepal/linalg";
+import { Matrix, Random } from "@sepal/linalg";
 import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
 import type { FitOptions, Input, Label, RunOptions } from "@sepal/models";
 import { type Features, type Routine, type Warn, within } from "@sepal/models/contract";
@@ -7,7 +7,7 @@ import {
   decisionsOf,
   gather,
   matchInput,
-  Predictor,
+  type Predictor,
   predictInBlocks,
   range,
   recordOf,
@@ -19,6 +19,7 @@ import { searchRules } from "../search/search.js";
 import { SEED_RULE, type SeedOption } from "../split/splitter.js";
 import { deviation, mean } from "../stats/summary.js";
 import { evaluationOf, scorerFor } from "../tasks/tasks.js";
+import { checkModel } from "../validate/meta-estimator.js";
 
 interface OwnOptions extends SeedOption {
   /**
@@ -125,12 +126,7 @@ export async function permutationImportance(
   y: ArrayLike<Label>,
   { sampleWeight, signal, onProgress, ...options }: ImportanceOptions = {},
 ): Promise<PermutationImportance> {
-  if (!(model instanceof Predictor)) {
-    throw new SepalError(
-      "invalid-input",
-      `permutationImportance takes a fitted model, such as fit(X, y) gives, not ${show(model)}.`,
-    );
-  }
+  checkModel(model, "permutationImportance");
   const known: OptionRules<OwnOptions> = {
     metric: searchRules().metric,
     nRepeats: [rules.integer(1), 5],

@@ -90,3 +90,12 @@ export function checkEstimator(value: unknown, subject: string, task?: TaskName)
     `${subject} must be ${expected}, a pipeline that ends in one, or a search, not ${found}.`,
   );
 }
+
+/** `owner` is the function that the message names. */
+export function checkModel(value: unknown, owner: string): void {
+  if (value instanceof Predictor) return;
+  throw new SepalError(
+    "invalid-input",
+    `${owner} takes a fitted model, such as fit(X, y) gives, not ${show(value)}.`,
+  );
+}
