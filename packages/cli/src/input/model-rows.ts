@@ -6,7 +6,7 @@ import {
   type Column,
   type ColumnSchema,
   findColumns,
-  looseName,
+  looseColumnName,
   SepalError,
   show,
   showList,
@@ -33,8 +33,8 @@ export interface ModelRows {
 }
 
 export function lacking(names: readonly string[], columns: readonly Column[]): string[] {
-  const present = new Set(columns.map(({ name }) => looseName(name)));
-  return names.filter((name) => !present.has(looseName(name)));
+  const present = new Set(columns.map(({ name }) => looseColumnName(name)));
+  return names.filter((name) => !present.has(looseColumnName(name)));
 }
 
 export function checkHas({ columns }: Table, names: readonly string[]): void {
@@ -105,8 +105,8 @@ export async function readModelRows(
   const isUnnamed = hadNoHeader || names.every(isLibrarysName);
   const read = (known: readonly ColumnSchema[], more?: ReadOptions): Promise<Table> => {
     const used = known.filter(({ unused }) => !unused);
-    const own = new Set(used.map(({ name }) => looseName(name)));
-    const further = (extras ?? []).filter(({ name }) => !own.has(looseName(name)));
+    const own = new Set(used.map(({ name }) => looseColumnName(name)));
+    const further = (extras ?? []).filter(({ name }) => !own.has(looseColumnName(name)));
     const like = { schema: { named: true, columns: [...used, ...further] } };
     return readTable(source, { ...options, ...more, like });
   };
@@ -119,7 +119,10 @@ export async function readModelRows(
   const found = hasNames
     ? matchByName(saved, file)
     : matchByPosition(model, file, (column) => holdsTarget(model, column, file));
-  if (hadNoHeader || [...found].some(([name, own]) => looseName(name) !== looseName(own))) {
+  if (
+    hadNoHeader ||
+    [...found].some(([name, own]) => looseColumnName(name) !== looseColumnName(own))
+  ) {
     // Only now is it known which column is which, and so that 007 is a code and not a number.
     const renamed = schema.columns.flatMap((column) => {
       const name = found.get(column.name);

@@ -1,6 +1,6 @@
 import { type ReadOptions, readTable, Table } from "@sepal/datasets";
 import { checkFinite } from "@sepal/eval";
-import { findColumns, looseName, SepalError, show, showList } from "@sepal/linalg";
+import { findColumns, looseColumnName, SepalError, show, showList } from "@sepal/linalg";
 import type { Predictor } from "@sepal/models";
 import { featureList } from "../render/feature-list.js";
 import { count } from "../terminal/output.js";
@@ -52,7 +52,7 @@ export async function readTypedRow(
 ): Promise<Table> {
   const names = model.columns.map(({ name }) => name);
   const startsWithName = (value: string): boolean =>
-    names.some((name) => looseName(value).startsWith(`${looseName(name)}=`));
+    names.some((name) => looseColumnName(value).startsWith(`${looseColumnName(name)}=`));
   const areNamed = values.some(startsWithName) || values.every((value) => PAIR.test(value));
   const cells = areNamed ? byName(values, names) : byPosition(values, model);
   const record = Object.fromEntries(names.map((name) => [name, cells.get(name) ?? null]));

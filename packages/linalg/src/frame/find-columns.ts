@@ -1,6 +1,6 @@
 import { SepalError } from "../error.js";
 import { show, showList } from "../text.js";
-import { looseName } from "./cell/category.js";
+import { looseColumnName } from "./cell/category.js";
 
 /**
  * The position of each wanted name among the available ones. An exact match wins; otherwise letter
@@ -14,10 +14,12 @@ export function findColumns(available: readonly string[], wanted: readonly strin
   const loose = new Map<string, number[]>();
   available.forEach((name, index) => {
     if (!taken.has(name))
-      loose.set(looseName(name), [...(loose.get(looseName(name)) ?? []), index]);
+      loose.set(looseColumnName(name), [...(loose.get(looseColumnName(name)) ?? []), index]);
   });
   const positions = wanted.map((name) => {
-    const matches = exact.has(name) ? [exact.get(name) ?? -1] : (loose.get(looseName(name)) ?? []);
+    const matches = exact.has(name)
+      ? [exact.get(name) ?? -1]
+      : (loose.get(looseColumnName(name)) ?? []);
     if (matches.length > 1) {
       const names = showList(matches.map((index) => available[index]));
       throw new SepalError(
@@ -27,7 +29,7 @@ export function findColumns(available: readonly string[], wanted: readonly strin
       );
     }
     // A column answers to one name only, so "a" and "A" are never read from the same place.
-    if (!exact.has(name)) loose.delete(looseName(name));
+    if (!exact.has(name)) loose.delete(looseColumnName(name));
     return matches[0] ?? -1;
   });
   const absent = wanted.filter((_, index) => positions[index] < 0);

@@ -1,4 +1,4 @@
-export { looseName } from "./cell/category.js";
+export { looseColumnName, looseName } from "./cell/category.js";
 export type { ColumnKind, ColumnSchema, Notation, Schema } from "./cell/schema.js";
 export { findColumns } from "./find-columns.js";
 export {

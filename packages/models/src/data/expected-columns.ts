@@ -1,5 +1,5 @@
 // Which of the caller's columns is which of a model's.
-import { type ColumnSchema, findColumns, looseName, SepalError } from "@sepal/linalg";
+import { type ColumnSchema, findColumns, looseColumnName, SepalError } from "@sepal/linalg";
 import { takesAnyNumber } from "./column-converter.js";
 import { type InputShape, schemaOf } from "./schema.js";
 
@@ -53,11 +53,13 @@ export function positionsAmong(
 ): number[] {
   const own = new Set(names);
   const exact = new Set(available);
-  const spare = new Set(available.filter((name) => !own.has(name)).map(looseName));
+  const spare = new Set(available.filter((name) => !own.has(name)).map(looseColumnName));
   const wanted = columns.filter(
     (column) =>
       !column.unused &&
-      ((all && isRequired(column)) || exact.has(column.name) || spare.has(looseName(column.name))),
+      ((all && isRequired(column)) ||
+        exact.has(column.name) ||
+        spare.has(looseColumnName(column.name))),
   );
   // A name that is exactly another of the model's never stands in for this one.
   const claimed = names.filter((name, col) => columns[col].unused && exact.has(name));
@@ -75,9 +77,9 @@ export function keyFinder(expected: Expected): (record: object) => (string | und
     const keys = Object.keys(record);
     if (last?.keys.length === keys.length && last.keys.every((key, at) => key === keys[at]))
       return last.found;
-    own ??= { exact: new Set(names), loose: new Set(names.map(looseName)) };
+    own ??= { exact: new Set(names), loose: new Set(names.map(looseColumnName)) };
     const { exact, loose } = own;
-    const isRespelt = keys.some((key) => !exact.has(key) && loose.has(looseName(key)));
+    const isRespelt = keys.some((key) => !exact.has(key) && loose.has(looseColumnName(key)));
     const found = isRespelt ? positionsAmong(keys, expected, false).map((at) => keys[at]) : [];
     last = { keys, found };
     return found;

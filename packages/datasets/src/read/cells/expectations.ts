@@ -1,5 +1,5 @@
 // What the options say of each column before its cells are seen.
-import { type Column, type ColumnKind, type ColumnSchema, looseName } from "@sepal/linalg";
+import { type Column, type ColumnKind, type ColumnSchema, looseColumnName } from "@sepal/linalg";
 import type { ReadOptions } from "../read-options.js";
 
 export interface Expectation {
@@ -16,8 +16,8 @@ function lookup<Item>(
   entries: readonly (readonly [string, Item])[],
 ): (name: string) => Item | undefined {
   const exact = new Map(entries);
-  const loose = new Map(entries.map(([name, item]) => [looseName(name), item]));
-  return (name) => exact.get(name) ?? loose.get(looseName(name));
+  const loose = new Map(entries.map(([name, item]) => [looseColumnName(name), item]));
+  return (name) => exact.get(name) ?? loose.get(looseColumnName(name));
 }
 
 function modelColumns({ like }: ReadOptions): (name: string) => ColumnSchema | undefined {

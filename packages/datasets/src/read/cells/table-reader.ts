@@ -2,7 +2,7 @@ import {
   type Column,
   cellOf,
   checkLimit,
-  looseName,
+  looseColumnName,
   message,
   SepalError,
   show,
@@ -24,8 +24,8 @@ export { declaredKinds };
 
 /** For each name, whether the `columns` option lets it through. */
 function wantedAmong(names: readonly string[], { columns = [] }: ReadOptions): boolean[] {
-  const listed = new Set(columns.map(looseName));
-  const isListed = names.map((name) => listed.has(looseName(name)));
+  const listed = new Set(columns.map(looseColumnName));
+  const isListed = names.map((name) => listed.has(looseColumnName(name)));
   return isListed.includes(true) ? isListed : isListed.fill(true);
 }
 

@@ -1,4 +1,4 @@
-import { checkLimit, looseName, show } from "@sepal/linalg";
+import { checkLimit, looseColumnName, show } from "@sepal/linalg";
 import type { Table } from "../../table/table.js";
 import type { Context } from "../cells/context.js";
 import { declaredKinds } from "../cells/expectations.js";
@@ -141,9 +141,9 @@ function readSplit(
 function areColumns(keys: readonly string[], dicts: readonly Dict[], context: Context): boolean {
   const inner = keysOf(dicts[0]);
   const kindOf = declaredKinds(context.options);
-  const listed = new Set(context.options.columns?.map(looseName));
+  const listed = new Set(context.options.columns?.map(looseColumnName));
   const isExpected = (name: string): boolean =>
-    Boolean(kindOf(name)) || listed.has(looseName(name));
+    Boolean(kindOf(name)) || listed.has(looseColumnName(name));
   if (keys.some(isExpected) !== inner.some(isExpected)) return keys.some(isExpected);
   if (areRowNumbers(keys) !== areRowNumbers(inner)) return areRowNumbers(inner);
   // A column holds one type of value, and a record usually several.

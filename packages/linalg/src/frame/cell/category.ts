@@ -7,6 +7,11 @@ export function looseName(name: string): string {
   return name.trim().normalize().toLowerCase();
 }
 
+/** For a column, a space and an underscore are alike too: LightGBM writes the one for the other. */
+export function looseColumnName(name: string): string {
+  return looseName(name).replaceAll(" ", "_");
+}
+
 /** Nor full-width letters, a full stop, the zeros around a number, or a date's midnight. */
 function plainSpelling(text: string): string {
   return looseName(text.normalize("NFKC")).replace(
@@ -63,10 +68,11 @@ export function textConverter({
   verbatim,
 }: ColumnSchema): (cell: unknown) => string | null | undefined {
   const find = categoryFinder(categories);
+  const exact = new Set(categories);
   return (cell) => {
-    if (verbatim && typeof cell === "string") return cell;
+    if (typeof cell === "string" && (verbatim || exact.has(cell))) return cell;
     const text = textOf(cell)?.trim();
     if (text === undefined) return undefined;
-    return isMissing(text, notation) && !categories.includes(text) ? null : (find(text) ?? text);
+    return isMissing(text, notation) && !(text && exact.has(text)) ? null : (find(text) ?? text);
   };
 }
