@@ -13,7 +13,8 @@ import { treeShap } from "../tree/predict/tree-shap.js";
 import { learnBinning } from "./binning.js";
 import { kernel, SQUARED } from "./boost.wasm.js";
 import { Booster } from "./booster.js";
-import { type CategoryBins, encodeCategories } from "./categories.js";
+import { type Encoding, encodeRows } from "./categories.js";
+import { COERCIONS } from "./coercion.js";
 import type { Objective } from "./objective.js";
 import type { BoostingOptions } from "./options.js";
 import { drawSamples, type Sample } from "./sample.js";
@@ -25,10 +26,9 @@ export interface GradientBoostingDetails extends ImportanceDetails {
   readonly validationLosses: number[];
 }
 
-export interface BoostedTrees {
+export interface BoostedTrees extends Encoding {
   readonly baseline: Float64Array;
   readonly trees: readonly Tree[];
-  readonly categories: readonly (CategoryBins | null)[];
   readonly importances: Float64Array;
   readonly validationLosses: Float64Array;
 }
@@ -109,11 +109,9 @@ export function* boost(
 }
 
 /** For each row, the baseline plus the trees. */
-export function scoresOf(
-  { baseline, trees, categories }: BoostedTrees,
-  features: Features,
-): Matrix {
-  const scores = sumLeaves(trees, encodeCategories(features, categories), baseline.length);
+export function scoresOf(state: BoostedTrees, features: Features): Matrix {
+  const { baseline, trees } = state;
+  const scores = sumLeaves(trees, encodeRows(features, state), baseline.length);
   const { data, cols } = scores;
   for (let start = 0; start < data.length; start += cols) {
     for (let output = 0; output < cols; output++) data[start + output] += baseline[output];
@@ -122,11 +120,12 @@ export function scoresOf(
 }
 
 export function explainScores(
-  { baseline, trees, categories }: BoostedTrees,
+  state: BoostedTrees,
   features: Features,
   scale: Contributions["scale"],
 ): Contributions {
-  const { base, values } = treeShap(trees, encodeCategories(features, categories), baseline.length);
+  const { baseline, trees } = state;
+  const { base, values } = treeShap(trees, encodeRows(features, state), baseline.length);
   return { scale, base: baseline.map((score, output) => score + base[output]), values };
 }
 
@@ -136,6 +135,7 @@ export function boostedTreesRule(cols: number, outputs: number): Rule<BoostedTre
     baseline: rules.floats(outputs),
     trees: treesRule(treeRule(cols, outputs, Number.isFinite)),
     categories: rules.listOfLength(rules.orNull(rules.listOf(rules.listOf(text))), cols),
+    coercions: rules.optional(rules.listOfLength(rules.oneOf(...COERCIONS), cols)),
     importances: rules.floats(cols),
     validationLosses: rules.floats(),
   });

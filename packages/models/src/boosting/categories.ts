@@ -3,6 +3,7 @@ import { compareText } from "@sepal/linalg";
 import type { Warn } from "../contract/definition.js";
 import { describeColumn, type Features } from "../data/features.js";
 import type { Rows } from "../tree/predict/pack-trees.js";
+import { type Coercion, coerce, unknownBin } from "./coercion.js";
 import { mergeCategories } from "./merge-categories.js";
 import { columnAt, type Sample } from "./sample.js";
 
@@ -13,6 +14,13 @@ const OWN_BIN_ROWS = 20;
 
 /** For each bin, the texts of its categories. */
 export type CategoryBins = readonly (readonly string[])[];
+
+/** How each column becomes what the trees split on. */
+export interface Encoding {
+  readonly categories: readonly (CategoryBins | null)[];
+  /** Only an imported model has these. They come before the bins. */
+  readonly coercions?: readonly Coercion[];
+}
 
 const binsByText = new WeakMap<CategoryBins, Map<string, number>>();
 
@@ -73,11 +81,12 @@ export function indexBins(bins: CategoryBins): Map<string, number> {
   return new Map(bins.flatMap((texts, index) => texts.map((text) => [text, index + 1])));
 }
 
-/** Gives the bin for each value of a column. An unknown category counts as missing. */
+/** Gives the bin for each value of a column. By default an unknown category counts as missing. */
 export function categoryEncoder(
   features: Features,
   col: number,
   bins: CategoryBins,
+  unknown = Number.NaN,
 ): (value: number) => number {
   const byText = binsByText.get(bins) ?? indexBins(bins);
   binsByText.set(bins, byText);
@@ -85,23 +94,26 @@ export function categoryEncoder(
   return (value) => {
     let bin = byValue.get(value);
     if (bin === undefined) {
-      bin = byText.get(textOf(features, col, value)) ?? Number.NaN;
+      bin = byText.get(textOf(features, col, value)) ?? unknown;
       byValue.set(value, bin);
     }
     return bin;
   };
 }
 
-export function encodeCategories(
-  features: Features,
-  categories: readonly (CategoryBins | null)[],
-): Rows {
-  if (!categories.some(Boolean)) return features;
+/** The rows as the trees read them. */
+export function encodeRows(features: Features, { categories, coercions }: Encoding): Rows {
+  if (!coercions && !categories.some(Boolean)) return features;
   const { rows, cols } = features;
   const data = features.data.slice();
   categories.forEach((bins, col) => {
+    const coercion = coercions?.[col] ?? "none";
+    if (coercion !== "none") {
+      for (let cell = col; cell < data.length; cell += cols)
+        data[cell] = coerce(data[cell], coercion);
+    }
     if (!bins) return;
-    const binOf = categoryEncoder(features, col, bins);
+    const binOf = categoryEncoder(features, col, bins, unknownBin(coercion));
     for (let cell = col; cell < data.length; cell += cols) data[cell] = binOf(data[cell]);
   });
   return { rows, cols, data, mayHaveMissing: true };

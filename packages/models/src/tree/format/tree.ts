@@ -17,7 +17,10 @@ export interface Tree {
   /** An entry adds its value to one output: a class's probability, or its logit. */
   readonly outputs: Int32Array;
   readonly values: Float64Array;
-  /** Sets of `SET_WORDS` words, with a bit for each category that goes right. */
+  /**
+   * Sets of `SET_WORDS` words, with a bit for each category that goes right. A split on more
+   * categories than that holds runs on into the sets after its own.
+   */
   readonly sets: Int32Array;
 }
 

@@ -74,8 +74,11 @@ export function pack(
         (featureOf(tree, node) << 1) | Number(mayHaveMissing && sendsMissingRight(tree, node));
       slotOf[key] ??= slots.push(key) - 1;
       const categorical = isCategorical(tree, node);
-      if (categorical) i32[word] = sets + tree.thresholds[node] * SET_WORDS * 4;
-      else f64[word / 2] = tree.thresholds[node];
+      if (categorical) {
+        const firstWord = tree.thresholds[node] * SET_WORDS;
+        i32[word] = sets + firstWord * 4;
+        i32[word + 1] = (tree.sets.length - firstWord) * 32;
+      } else f64[word / 2] = tree.thresholds[node];
       i32[word + 2] = slotOf[key] * GROUP_ROWS * 8 + (categorical ? CATEGORICAL : 0);
       i32[word + 3] = root + leftChild(tree, node) * NODE_BYTES;
     }

@@ -1,9 +1,8 @@
 // Trees as `pack-trees.ts` lays them out. A node is 16 bytes:
-//   split: its threshold (f64) or its set's address; its slot's offset; its left child
+//   split: its threshold (f64) or its set's address and size in bits; its slot's offset; its left child
 //   leaf:  its entries' address, in a NaN; 0; its own address
 // No value exceeds NaN, so a walk that has reached its leaf stays there with no test.
 // Rows come in groups of eight, and a slot holds one column's value for each row of the group.
-import { SET_WORDS } from "../format/category-set.as";
 
 export const NODE_BYTES = 16;
 /** Rows that walk a tree together, so that one's wait for memory hides behind the others. */
@@ -13,7 +12,6 @@ const SLOT_BYTES = GROUP_ROWS * 8;
 export const ENTRY_BYTES = 16;
 
 export const CATEGORICAL = 1;
-const SET_SIZE = SET_WORDS * 32;
 
 export function slotOf(split: usize): u32 {
   return load<u32>(split, 8) / SLOT_BYTES;
@@ -44,7 +42,8 @@ export function step(node: usize, group: usize, member: i32, withSets: bool): us
   const slot = load<u32>(node, 8);
   if (withSets && slot & CATEGORICAL) {
     const value = load<f64>(group + slot - CATEGORICAL + member * 8);
-    if (!(value >= 0 && value < SET_SIZE)) return leftChild(node) + u32(value > 0) * NODE_BYTES;
+    const size = f64(load<u32>(node, 4));
+    if (!(value >= 0 && value < size)) return leftChild(node) + u32(value > 0) * NODE_BYTES;
     const category = i32(value);
     const word = load<u32>(load<usize>(node) + (category >> 5) * 4);
     return leftChild(node) + ((word >> category) & 1) * NODE_BYTES;
