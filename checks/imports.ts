@@ -37,7 +37,7 @@ const FOLDER_FLOORS: Readonly<Record<string, Floors>> = {
     ],
     ["compose", "stacked", "monitor"],
     ["persist"],
-    ["workers", "conformance"],
+    ["workers", "conformance", "import"],
     ["entries"],
   ],
   eval: [

@@ -1,0 +1,98 @@
+// The file's last line lists the categories of each column that had pandas' category type, in the
+// columns' order. It does not say which columns those were.
+import { message, SepalError, showList } from "@sepal/linalg";
+import { rules } from "@sepal/linalg/options";
+import { categoryTexts } from "../category-texts.js";
+import { findColumn } from "../column-names.js";
+import { type ImportOptions, unsuitable } from "../options.js";
+import { damaged } from "../source-model.js";
+
+const KEY = "\npandas_categorical:";
+
+/** What training saw of a column. */
+interface Seen {
+  readonly isCategorical: boolean;
+  /** The fewest categories that its values could be the codes of. */
+  readonly leastCategories: number;
+}
+
+/** From "none" for a constant, "[least:greatest]" for numbers, or codes between colons. */
+function seenIn(info: string): Seen {
+  if (info === "none") return { isCategorical: false, leastCategories: 0 };
+  const isCategorical = !info.startsWith("[");
+  const values = (isCategorical ? info : info.slice(1, -1)).split(":").map(Number);
+  const areCodes = isCategorical || values.every((value) => Number.isInteger(value) && value >= 0);
+  const greatest = values.reduce((a, b) => Math.max(a, b));
+  return { isCategorical, leastCategories: areCodes ? greatest + 1 : Number.POSITIVE_INFINITY };
+}
+
+function listsIn(ending: string): string[][] {
+  const start = ending.lastIndexOf(KEY);
+  if (start < 0) return [];
+  let lists: unknown;
+  try {
+    lists = JSON.parse(ending.slice(start + KEY.length)) ?? [];
+  } catch (cause) {
+    throw damaged("pandas_categorical is not JSON", cause);
+  }
+  if (rules.violation(rules.listOf(rules.listOf(rules.label())), lists))
+    throw damaged("pandas_categorical is not lists of categories");
+  return (lists as string[][]).map(categoryTexts);
+}
+
+/** For each list in turn, the next of the candidates that it fits. Lists that find none are left out. */
+function earliestFits(
+  lists: readonly string[][],
+  candidates: readonly number[],
+  seen: readonly Seen[],
+): number[] {
+  const found: number[] = [];
+  for (const col of candidates)
+    if (seen[col].leastCategories <= lists[found.length]?.length) found.push(col);
+  return found;
+}
+
+function inferColumns(
+  lists: readonly string[][],
+  seen: readonly Seen[],
+  names: readonly string[],
+): number[] {
+  const all = seen.map((_, col) => col);
+  // The others can be ordered categories, which LightGBM splits as numbers, or constants.
+  for (const candidates of [all.filter((col) => seen[col].isCategorical), all]) {
+    const first = earliestFits(lists, candidates, seen);
+    if (first.length < lists.length) continue;
+    const last = earliestFits([...lists].reverse(), [...candidates].reverse(), seen).reverse();
+    const doubtful = first.findIndex((col, at) => col !== last[at]);
+    if (doubtful < 0) return first;
+    const either = showList([names[first[doubtful]], names[last[doubtful]]]);
+    throw new SepalError(
+      "invalid-option",
+      message`The file does not say which column has the categories ${showList(lists[doubtful])}, and they fit more than one, such as ${either}. Give ${{ option: "categoryColumns" }} the columns that had pandas' category type, of which there are ${lists.length}.`,
+      { option: "categoryColumns" },
+    );
+  }
+  throw damaged("pandas_categorical fits none of its columns");
+}
+
+/** The categories of each column that has them. `ending` is the text after the trees. */
+export function pandasCategories(
+  ending: string,
+  featureInfos: readonly string[],
+  names: readonly string[],
+  { categoryColumns }: ImportOptions,
+): Map<number, string[]> {
+  const lists = listsIn(ending);
+  const seen = featureInfos.map(seenIn);
+  const cols =
+    categoryColumns
+      ?.map((name) => findColumn(names, name, "categoryColumns"))
+      .sort((a, b) => a - b) ?? inferColumns(lists, seen, names);
+  if (cols.length !== lists.length || earliestFits(lists, cols, seen).length < lists.length) {
+    throw unsuitable(
+      "categoryColumns",
+      `must name a column that fits each of its ${lists.length} lists of categories`,
+    );
+  }
+  return new Map(cols.map((col, at) => [col, lists[at]]));
+}

@@ -1,0 +1,95 @@
+// Makes an ordinary boosted model of what a reader found.
+import { checkLimit } from "@sepal/linalg";
+import type { BoostedTrees } from "../boosting/boosted-trees.js";
+import { gradientBoosting, gradientBoostingRegressor } from "../boosting/index.js";
+import type { AnyEstimator } from "../contract/estimator-definition.js";
+import { modelFrom, type Predictor } from "../contract/predictor.js";
+import { compareLabels, type Label } from "../data/labels.js";
+import type { ColumnDetails, InputColumn } from "../data/schema.js";
+import { checkRecord } from "../persist/check-record.js";
+import { toShares } from "../tree/format/tree.js";
+import { columnNames } from "./column-names.js";
+import { type EncodedColumn, encodeColumns } from "./encode-columns.js";
+import { flattenTrees } from "./flatten-trees.js";
+import { type ImportOptions, unsuitable } from "./options.js";
+import { damaged, type SourceModel } from "./source-model.js";
+
+interface Target {
+  readonly spec: AnyEstimator;
+  /** Sorted, as in any model. */
+  readonly classes?: readonly Label[];
+  /** The output that each of the file's scores becomes. */
+  readonly outputOf: readonly number[];
+}
+
+function targetOf({ link, baseline }: SourceModel, options: ImportOptions): Target {
+  if (link === "identity" || link === "log") {
+    if (options.classes) throw unsuitable("classes", "has no use, since it predicts a number");
+    const loss = link === "log" ? "poisson" : "squaredError";
+    return { spec: gradientBoostingRegressor({ loss }), outputOf: [0] };
+  }
+  const count = link === "logit" ? 2 : baseline.length;
+  const labels = options.classes ?? Array.from({ length: count }, (_, code) => code);
+  if (labels.length !== count)
+    throw unsuitable("classes", `must have ${count} labels, not ${labels.length}`);
+  const classes = [...labels].sort(compareLabels);
+  const scored = link === "logit" ? labels.slice(1) : labels;
+  return {
+    spec: gradientBoosting(),
+    classes,
+    outputOf: scored.map((label) => classes.indexOf(label)),
+  };
+}
+
+function detailsOf({ splits, texts }: EncodedColumn): ColumnDetails {
+  if (splits.length === 0) return { unused: true };
+  return texts ? { categories: [...texts].sort() } : {};
+}
+
+function stateOf(
+  source: SourceModel,
+  { classes, outputOf }: Target,
+  columns: readonly EncodedColumn[],
+): BoostedTrees {
+  const baseline = new Float64Array(classes?.length ?? 1);
+  source.baseline.forEach((score, index) => {
+    baseline[outputOf[index]] = score;
+  });
+  const coercions = columns.map(({ coercion }) => coercion);
+  const gains = Float64Array.from(columns, ({ splits }) =>
+    splits.reduce((total, { gain }) => total + (gain > 0 && Number.isFinite(gain) ? gain : 0), 0),
+  );
+  return {
+    baseline,
+    trees: flattenTrees(source.trees, outputOf, columns),
+    categories: columns.map(({ bins }) => bins),
+    ...(coercions.some((coercion) => coercion !== "none") && { coercions }),
+    importances: toShares(gains),
+    validationLosses: new Float64Array(0),
+  };
+}
+
+export function toModel(source: SourceModel, options: ImportOptions): Predictor {
+  checkLimit("columns", source.columnCount, "The model");
+  const target = targetOf(source, options);
+  const { spec, classes } = target;
+  const names = columnNames(source, options);
+  const encoded = encodeColumns(source, names, options);
+  const record = {
+    options: spec.options,
+    state: stateOf(source, target, encoded),
+    columns: names.map(
+      (name, col): InputColumn => ({ name, kind: encoded[col].texts ? "string" : "number" }),
+    ),
+    named: Boolean(source.names ?? options.columns),
+    schema: encoded.map(detailsOf),
+    warnings: source.warnings,
+    ...(classes && { classes }),
+  };
+  try {
+    checkRecord(spec, record);
+  } catch (cause) {
+    throw damaged("a threshold, a leaf's value or a count is out of range", cause);
+  }
+  return modelFrom(spec, record);
+}
