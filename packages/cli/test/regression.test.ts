@@ -73,6 +73,13 @@ describe.concurrent("a target that is a number", () => {
     expect(await cli.refusal(`${TRAIN} ${flags}`)).toContain(message);
   });
 
+  test("a likelier target than the last column is pointed out", async () => {
+    const train = async (flags: string): Promise<string[]> =>
+      (await cli.json(`train --data old.csv --drop place --model linear ${flags}`)).warnings;
+    expect((await train("")).join()).toContain("'area'. If you meant 'price', name it");
+    expect((await train("--target area")).join()).not.toContain("If you meant");
+  });
+
   test("--task makes a few whole numbers amounts", async () => {
     const csv = csvOf("x,stars", 60, (i) => [(i % 5) + i / 97, 1 + (i % 5)]);
     expect((await cli.json("train --data - --model tree", csv)).classes).toEqual([1, 2, 3, 4, 5]);

@@ -1,7 +1,7 @@
 import type { Table } from "@sepal/datasets";
 import { readTable } from "@sepal/datasets/node";
 import { checkLaterRows, fromRecipe, type Problem, recipeFor, toProblem } from "@sepal/eval";
-import { type Column, SepalError, showList } from "@sepal/linalg";
+import { type Column, SepalError, show, showList } from "@sepal/linalg";
 import type { Estimator, Executor } from "@sepal/models";
 import type { ProblemFlags } from "../flags/flags.js";
 import { readOptionsOf } from "../flags/read-flags.js";
@@ -12,6 +12,8 @@ import { TASKS } from "../tasks/index.js";
 import { withProgress } from "../terminal/progress.js";
 import { nameOf, openSource } from "./source.js";
 
+const TARGET_NAME = /^(?:target|label|class|outcome|response)$/i;
+const PRICE_NAME = /price$/i;
 const TRIAL_MODEL = "gradientBoosting";
 
 export interface LoadedProblem {
@@ -36,6 +38,17 @@ async function readData(flags: ProblemFlags, own: Preset["table"]): Promise<Tabl
   });
 }
 
+/** Where the last column was taken for want of `--target`, points to one that is named like a target. */
+function likelierTarget({ task, target, X }: Problem): string[] {
+  const isLikely = (name: string): boolean =>
+    TARGET_NAME.test(name) || (task === "regression" && PRICE_NAME.test(name));
+  const likely = X.columns.map(({ name }) => name).filter(isLikely);
+  if (isLikely(target) || likely.length === 0) return [];
+  return [
+    `This predicts the last column, ${show(target)}. If you meant ${showList(likely)}, name it with --target.`,
+  ];
+}
+
 /** The features and targets that the flags ask for, with all that the user should know of them. */
 export async function loadProblem(flags: ProblemFlags, preset: Preset): Promise<LoadedProblem> {
   const { task, drop, use, groups, time, seed } = flags;
@@ -57,7 +70,12 @@ export async function loadProblem(flags: ProblemFlags, preset: Preset): Promise<
     time: problem.time?.column,
     // A preset's table is known to be sound.
     notes: own ? [] : [...table.warningParts, ...problem.notes].map(withFlags),
-    warnings: own ? [] : problem.warnings.map(withFlags),
+    warnings: own
+      ? []
+      : [
+          ...(flags.target === undefined ? likelierTarget(problem) : []),
+          ...problem.warnings.map(withFlags),
+        ],
   };
   return { problem, target, summary };
 }
