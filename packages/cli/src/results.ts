@@ -61,6 +61,8 @@ export interface HeldOutScores {
     readonly score: number;
     readonly baseline?: number;
   };
+  /** `scores` has each fold's. */
+  readonly cv?: Validated & { readonly folds: number; readonly scores: number[] };
   /** What the automatic model tried. */
   readonly leaderboard?: LeaderboardEntry[];
   /** For a network, the loss as it fell. */
@@ -75,8 +77,6 @@ export interface TrainResult extends DataSummary, HeldOutScores {
   readonly options: Record<string, unknown>;
   /** The measure that `cv` leads with. */
   readonly metric: string;
-  /** `scores` has each fold's. */
-  readonly cv?: Validated & { readonly folds: number; readonly scores: number[] };
   readonly saved?: { readonly path: string; readonly rows: number };
 }
 

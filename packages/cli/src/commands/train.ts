@@ -1,9 +1,8 @@
-import { foldsFor, type Problem } from "@sepal/eval";
+import { foldsFor } from "@sepal/eval";
 import { printable } from "@sepal/linalg";
 import { type Executor, type Predictor, saveModel } from "@sepal/models";
 import { sketchRows, withMetadata } from "@sepal/models/internal";
 import type { TrainFlags } from "../flags/flags.js";
-import { withFlags } from "../flags/spelling.js";
 import { AUTO } from "../flags/training-flags.js";
 import { loadProblem, withFeatures } from "../input/problem.js";
 import { pathOf } from "../input/source.js";
@@ -13,26 +12,12 @@ import { printResult } from "../render/result.js";
 import { trainText } from "../render/train.js";
 import type { TrainResult } from "../results.js";
 import { count, print } from "../terminal/output.js";
-import { withProgress } from "../terminal/progress.js";
 import { withPool } from "../threads.js";
 import { trainAutomatic } from "../training/automatic.js";
 import { chooseModel, presetModelFor } from "../training/choose-model.js";
 import { goalOf } from "../training/goal.js";
 import { trainOneKind } from "../training/one-kind.js";
-import type { Trained, Training } from "../training/trained.js";
-import { validate } from "../training/validate.js";
-
-async function crossValidated(
-  problem: Problem,
-  { flags, chosen, goal, pool }: Training,
-): Promise<{ cv?: TrainResult["cv"]; warnings: string[] }> {
-  if (flags.cv === undefined) return { warnings: [] };
-  const cv = foldsFor(problem, { cv: flags.cv, seed: flags.seed });
-  const { pooled, scores } = await withProgress("Cross-validating", (onProgress) =>
-    validate(chosen.estimator, problem, goal, { cv, pool, onProgress }),
-  );
-  return { cv: { folds: scores.length, ...pooled, scores }, warnings: cv.warnings.map(withFlags) };
-}
+import type { Trained } from "../training/trained.js";
 
 async function train(
   flags: TrainFlags,
@@ -49,20 +34,18 @@ async function train(
 
   const training = { flags, chosen, goal, pool };
   const trained = await (chosen.automatic ? trainAutomatic : trainOneKind)(loaded, training);
-  const { problem, summary, model, scores } = trained;
-  const { cv, warnings } = await crossValidated(problem, training);
+  const { summary, model, scores, warnings } = trained;
 
   const { notes, ...inUse } = withFeatures(summary, model.usedColumns);
   const result = {
     ...inUse,
     notes: [...notes, ...goal.notes],
-    warnings: [...new Set([...summary.warnings, ...warnings, ...trained.warnings])],
+    warnings: [...new Set([...summary.warnings, ...warnings])],
     model: name,
     steps: chosen.steps,
     options: chosen.options,
     metric: Object.keys(goal.metrics)[0],
     ...scores,
-    cv,
   };
   return { result, trained };
 }

@@ -1,3 +1,4 @@
+import type { ReadOptions } from "@sepal/datasets";
 import type { ColumnKind } from "@sepal/linalg";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { repeated, wholeNumber } from "./parsers.js";
@@ -11,20 +12,7 @@ const NAMED_DELIMITERS = new Map([
 ]);
 
 /** The flags for reading a file, under the names of `readTable`'s options. */
-export interface ReadFlags {
-  readonly format?: (typeof FORMATS)[number];
-  readonly encoding?: string;
-  readonly delimiter?: string;
-  readonly quote?: string | false;
-  readonly header?: number | false;
-  readonly skipLines?: readonly number[];
-  readonly sheet?: string | number;
-  readonly decimal?: "." | ",";
-  readonly dateOrder?: "dmy" | "mdy";
-  readonly missing?: readonly string[];
-  readonly usualMissing?: boolean;
-  readonly kinds?: Readonly<Record<string, ColumnKind>>;
-}
+export type ReadFlags = Omit<ReadOptions, "columns" | "like">;
 
 function addKind(text: string, earlier: ReadFlags["kinds"]): ReadFlags["kinds"] {
   const [, column, named] = /^(.*)=([^=]*)$/s.exec(text) ?? [];

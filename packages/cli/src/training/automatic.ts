@@ -2,12 +2,10 @@
 import { foldsFor } from "@sepal/eval";
 import { type LoadedProblem, withLaterRowsIfWorse } from "../input/problem.js";
 import { TASKS } from "../tasks/index.js";
-import { fit, type Trained, type Training } from "./trained.js";
+import { crossValidated, fit, type Trained, type Training } from "./trained.js";
 
-export async function trainAutomatic(
-  given: LoadedProblem,
-  { flags, chosen, goal, pool }: Training,
-): Promise<Trained> {
+export async function trainAutomatic(given: LoadedProblem, training: Training): Promise<Trained> {
+  const { flags, chosen, goal, pool } = training;
   const loaded = await withLaterRowsIfWorse(given, pool);
   const { problem } = loaded;
   const task = TASKS[problem.task];
@@ -15,6 +13,7 @@ export async function trainAutomatic(
   const estimator = task.automatic({ ...chosen.automatic, cv });
   const model = await fit("Choosing a model", estimator, problem, pool);
 
+  const validated = await crossValidated(problem, training);
   const { heldOut, estimate, leaderboard } = model;
   const { warnings, ...figures } = task.figures(model, {
     target: problem.target,
@@ -28,6 +27,12 @@ export async function trainAutomatic(
     ...figures,
     estimate: { metric: goal.key ?? task.loss, score, low, high, baseline },
     leaderboard,
+    cv: validated.cv,
   };
-  return { ...loaded, model, scores, warnings: [...warnings, ...model.warnings] };
+  return {
+    ...loaded,
+    model,
+    scores,
+    warnings: [...validated.warnings, ...warnings, ...model.warnings],
+  };
 }

@@ -8,7 +8,7 @@ import { type LoadedProblem, withLaterRowsIfWorse } from "../input/problem.js";
 import { predicting } from "../pace.js";
 import type { HeldOutRow, HeldOutScores } from "../results.js";
 import { TASKS } from "../tasks/index.js";
-import { fit, type Trained, type Training } from "./trained.js";
+import { crossValidated, fit, type Trained, type Training } from "./trained.js";
 import { validate } from "./validate.js";
 
 /** Of 5,000 epochs, that is every 200th. */
@@ -67,11 +67,12 @@ export async function trainOneKind(given: LoadedProblem, training: Training): Pr
   const { flags, chosen, pool } = training;
   const { seed } = flags;
   let split = holdOutFor(given.problem, { seed });
-  // The largest fit comes first, so that a table that is too large is refused before any other.
+  // Larger fits come first, so that a table that is too large is refused before any other.
   const toSave = flags.out === undefined ? undefined : await fitToSave(given.problem, training);
   const loaded = await withLaterRowsIfWorse(given, pool, chosen.estimator);
   const { problem } = loaded;
   if (problem !== given.problem) split = holdOutFor(problem, { seed });
+  const validated = await crossValidated(problem, training);
 
   const [learnt, held] = [split.train, split.test].map((rows) => subsetOf(problem, rows));
   const model = await fit("Training", chosen.estimator, learnt, pool);
@@ -86,11 +87,13 @@ export async function trainOneKind(given: LoadedProblem, training: Training): Pr
       trainRows: learnt.y.length,
       ...figures,
       estimate: await estimateOf(problem, split, training),
+      cv: validated.cv,
       loss: lossOf(model, learnt.y.length),
       predictions: chosen.listsPredictions ? heldOutRows(model as Model, held) : undefined,
     },
     warnings: [
       split.warnings.map(withFlags),
+      validated.warnings,
       warnings,
       model.warnings,
       toSave?.warnings ?? [],

@@ -1,11 +1,13 @@
-import type { Problem } from "@sepal/eval";
+import { foldsFor, type Problem } from "@sepal/eval";
 import type { Estimator, Executor, Predictor } from "@sepal/models";
 import type { TrainFlags } from "../flags/flags.js";
+import { withFlags } from "../flags/spelling.js";
 import type { LoadedProblem } from "../input/problem.js";
 import type { HeldOutScores } from "../results.js";
 import { withProgress } from "../terminal/progress.js";
 import type { ChosenModel } from "./choose-model.js";
 import type { Goal } from "./goal.js";
+import { validate } from "./validate.js";
 
 export interface Training {
   readonly flags: TrainFlags;
@@ -31,4 +33,17 @@ export function fit<Details>(
   return withProgress(label, (onProgress) =>
     estimator.fitAsync(X, y, { groups, pool, onProgress }),
   );
+}
+
+/** What `--cv` asks for. */
+export async function crossValidated(
+  problem: Problem,
+  { flags, chosen, goal, pool }: Training,
+): Promise<{ cv?: HeldOutScores["cv"]; warnings: string[] }> {
+  if (flags.cv === undefined) return { warnings: [] };
+  const cv = foldsFor(problem, { cv: flags.cv, seed: flags.seed });
+  const { pooled, scores } = await withProgress("Cross-validating", (onProgress) =>
+    validate(chosen.estimator, problem, goal, { cv, pool, onProgress }),
+  );
+  return { cv: { folds: scores.length, ...pooled, scores }, warnings: cv.warnings.map(withFlags) };
 }
