@@ -2,6 +2,14 @@ export * from "./baseline/index.js";
 export * from "./bayes/index.js";
 export * from "./boosting/index.js";
 export * from "./compose/index.js";
+export type {
+  ClassAnswer,
+  Note,
+  PredictOneOptions,
+  Reason,
+  RowAnswer,
+  ValueAnswer,
+} from "./contract/answer.js";
 export type { AsyncFitOptions, Estimator } from "./contract/estimator.js";
 export type { PredictionInterval } from "./contract/estimator-definition.js";
 export type { Explanation } from "./contract/explanation.js";

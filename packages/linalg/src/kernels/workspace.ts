@@ -122,6 +122,20 @@ export class Workspace<Exports, Settings = never> {
   }
 }
 
+function compile(base64: string): WebAssembly.Module {
+  try {
+    return new WebAssembly.Module(
+      Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)),
+    );
+  } catch (cause) {
+    throw new SepalError(
+      "unsupported",
+      "WebAssembly cannot be compiled here, as on some edge runtimes and under a strict content security policy. To predict without it, compile the model beforehand with compileModel from @sepal/models/compile, or with sepal compile. A page may instead allow 'wasm-unsafe-eval'.",
+      { cause },
+    );
+  }
+}
+
 /** An inlined WebAssembly module, compiled on first use. */
 export class Kernel<Exports, Settings = never> {
   readonly #base64: string;
@@ -136,9 +150,7 @@ export class Kernel<Exports, Settings = never> {
 
   /** A workspace that no other job uses, so asynchronous fits may interleave. */
   acquire(): Workspace<Exports, Settings> {
-    this.#module ??= new WebAssembly.Module(
-      Uint8Array.from(atob(this.#base64), (character) => character.charCodeAt(0)),
-    );
+    this.#module ??= compile(this.#base64);
     const idle = this.#idle.pop();
     const workspace = idle instanceof WeakRef ? idle.deref() : idle;
     return workspace ?? new Workspace(this.#module, this.#layout, this.#idle);

@@ -2,6 +2,7 @@ import type { Input } from "../data/input.js";
 import type { Label } from "../data/labels.js";
 import { matchInput } from "../data/match-input.js";
 import { type RunOptions, runAsync, runSync } from "../runtime/drivers.js";
+import type { PredictOneOptions, RowAnswer } from "./answer.js";
 import { predictInBlocks, predictOnPool } from "./blocks.js";
 import type { AnyEstimator } from "./estimator-definition.js";
 import { type Explanation, toExplanation } from "./explanation.js";
@@ -41,6 +42,9 @@ export abstract class Predictor<Answer extends Label = Label> extends Fitted<Any
     const predicting = predictOnPool(this, matchInput(X, record), "answers", options.pool?.threads);
     return this.spec.task.decode(record, (await runAsync(predicting, options)).data) as Answer[];
   }
+
+  /** The answer for one record, with reasons and notes, as plain JSON. */
+  abstract predictOne(row: object, options?: PredictOneOptions): RowAnswer;
 
   /** What each feature contributed to each prediction. Linear, naive Bayes and tree models can say. */
   explain(X: Input): Explanation {

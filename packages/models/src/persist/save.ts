@@ -1,5 +1,5 @@
 import { printable, SepalError, show } from "@sepal/linalg";
-import { checkOptionNames } from "@sepal/linalg/options";
+import { checkOptionNames, isPlainObject } from "@sepal/linalg/options";
 import { type AnyFactory, Fitted, Spec } from "../contract/fitted.js";
 import type { Predictor } from "../contract/predictor.js";
 import type { Model } from "../tasks/classification-model.js";
@@ -19,6 +19,9 @@ declare const holds: unique symbol;
 
 /** JSON text. To the compiler it also says what was saved, and any string may stand for it. */
 export type Saved<Estimator> = string & { readonly [holds]?: Estimator };
+
+/** That text, parsed, as importing a JSON file gives it. */
+type SavedJson = Readonly<Record<string, unknown>>;
 
 /** Of a search's model only the winner is saved, so the table of results must leave the type too. */
 type Kept<Estimator> = Estimator extends { readonly bestParams: unknown }
@@ -76,17 +79,26 @@ function parse(text: string): Record<string, unknown> {
 }
 
 /** The model in a file, once the file is known to be ours, of a known version, and unchanged. */
-function unwrap(text: string): unknown {
-  if (typeof text !== "string") {
+function unwrap(saved: string | SavedJson): unknown {
+  if (typeof saved !== "string" && !isPlainObject(saved)) {
     throw new SepalError(
       "invalid-input",
-      `loadModel takes the text that saveModel gave, not ${show(text)}. Read a file as "utf8".`,
+      `loadModel takes the text that saveModel gave, or that text parsed, not ${show(saved)}. Read a file as "utf8".`,
     );
   }
-  const { format, version, checksum, model = null } = parse(text);
+  const {
+    format,
+    version,
+    checksum,
+    model = null,
+  } = typeof saved === "string" ? parse(saved) : saved;
   if (format !== FORMAT) {
+    const found =
+      typeof saved === "string"
+        ? `starts ${show(saved)}`
+        : `has the keys ${show(Object.keys(saved))}`;
     throw invalid(
-      `This is not a saved Sepal model, which is JSON with "format": "${FORMAT}". It starts ${show(text)}.`,
+      `This is not a saved Sepal model, which is JSON with "format": "${FORMAT}". It ${found}.`,
     );
   }
   if (typeof version === "number" && version > VERSION) {
@@ -110,17 +122,18 @@ function missing(kind: unknown, custom: boolean): SepalError {
 }
 
 /**
- * The model that `saveModel` wrote, with the same predictions bit for bit. The text is checked and
- * never executed. For text from a file, name the type: `loadModel<Model<Species>>(text)`.
+ * The model that `saveModel` wrote, with the same predictions bit for bit. It takes the text or
+ * the parsed JSON, which is checked and never executed. For a file, name the type:
+ * `loadModel<Model<Species>>(text)`.
  */
 export function loadModel<Estimator extends Predictor | FittedTransformer = Model>(
-  text: Saved<Estimator>,
+  saved: Saved<Estimator> | SavedJson,
   options: LoadOptions = {},
 ): Estimator {
   checkOptionNames("loadModel", options, ["estimators"]);
   const { estimators = [] } = options;
   checkFactories("loadModel", estimators);
-  const plain = unwrap(text);
+  const plain = unwrap(saved);
   const model = explained("The saved model is not valid.", () =>
     fromPlain(plain, { estimators, missing, leaf: readValue, check: checkRecord }),
   );

@@ -1,4 +1,6 @@
-import type { Matrix } from "@sepal/linalg";
+import { Matrix } from "@sepal/linalg";
+import { resolveOptions } from "@sepal/linalg/options";
+import type { ClassAnswer, PredictOneOptions } from "../contract/answer.js";
 import { predictOnPool } from "../contract/blocks.js";
 import type { AnyEstimator } from "../contract/estimator-definition.js";
 import { type FitRecord, recordOf } from "../contract/fitted.js";
@@ -9,6 +11,8 @@ import type { Label } from "../data/labels.js";
 import { matchInput } from "../data/match-input.js";
 import { pick } from "../data/rows.js";
 import { type RunOptions, runAsync } from "../runtime/drivers.js";
+import { labelDecision } from "./answer/answer.js";
+import { predictOne, predictOneRules } from "./answer/predict-one.js";
 
 /** A fitted classifier. */
 export class Model<L extends Label = Label> extends Predictor<L> {
@@ -18,6 +22,16 @@ export class Model<L extends Label = Label> extends Predictor<L> {
   constructor(spec: AnyEstimator, record: FitRecord & { readonly classes: readonly L[] }) {
     super(spec, record);
     this.classes = Object.freeze(record.classes);
+  }
+
+  /** The label and the probabilities for one record, with reasons and notes, as plain JSON. */
+  predictOne(row: object, options?: PredictOneOptions): ClassAnswer<L> {
+    const resolved = resolveOptions("predictOne", predictOneRules(), options);
+    const decide = labelDecision(
+      this.classes,
+      (outputs) => decisionsOf(this, Matrix.from([outputs]))[0],
+    );
+    return predictOne(this, decide, row, resolved) as ClassAnswer<L>;
   }
 
   /** A row of probabilities for each row, with a column for each of `classes`. */

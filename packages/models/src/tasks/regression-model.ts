@@ -1,11 +1,15 @@
 import { SepalError } from "@sepal/linalg";
-import { resolveOptions, rules } from "@sepal/linalg/options";
+import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
+import type { PredictOneOptions, ValueAnswer } from "../contract/answer.js";
 import type { AnyModel, PredictionInterval } from "../contract/estimator-definition.js";
 import { recordFor, recordOf } from "../contract/fitted.js";
 import { findDefining, innerOf } from "../contract/inference.js";
 import { Predictor } from "../contract/predictor.js";
+import type { Features } from "../data/features.js";
 import type { Input } from "../data/input.js";
 import { matchInput } from "../data/match-input.js";
+import { valueDecision } from "./answer/answer.js";
+import { featuresOfRow, predictOne, predictOneRules } from "./answer/predict-one.js";
 
 export interface PredictIntervalOptions {
   /**
@@ -15,10 +19,24 @@ export interface PredictIntervalOptions {
   readonly level?: number;
 }
 
+export function levelRules(): OptionRules<PredictIntervalOptions> {
+  return { level: [rules.fraction(), 0.9] };
+}
+
 function hasIntervals(model: AnyModel | undefined): boolean {
   return (
     model !== undefined &&
     (Boolean(model.spec.definition.intervals) || hasIntervals(innerOf(model)))
+  );
+}
+
+function intervalsOf(outer: AnyModel, given: Features, level: number): PredictionInterval[] {
+  const { model, features } = findDefining("intervals", outer, given);
+  const intervals = model.spec.definition.intervals?.(recordFor(model, features), features, level);
+  if (intervals) return intervals;
+  throw new SepalError(
+    "unsupported",
+    `${model.kind} has no intervals. Fit withIntervals(estimator) from @sepal/eval.`,
   );
 }
 
@@ -33,19 +51,24 @@ export class RegressionModel extends Predictor<number> {
   predictInterval(X: Input, options?: PredictIntervalOptions): PredictionInterval[] {
     const { level } = resolveOptions<PredictIntervalOptions>(
       "predictInterval",
-      { level: [rules.fraction(), 0.9] },
+      levelRules(),
       options,
     );
-    const { model, features } = findDefining("intervals", this, matchInput(X, recordOf(this)));
-    const intervals = model.spec.definition.intervals?.(
-      recordFor(model, features),
-      features,
-      level,
+    return intervalsOf(this, matchInput(X, recordOf(this)), level);
+  }
+
+  /** The value and its interval for one record, with reasons and notes, as plain JSON. */
+  predictOne(row: object, options?: PredictOneOptions & PredictIntervalOptions): ValueAnswer {
+    const { level, ...resolved } = resolveOptions<PredictOneOptions & PredictIntervalOptions>(
+      "predictOne",
+      { ...predictOneRules(), ...levelRules() },
+      options,
     );
-    if (intervals) return intervals;
-    throw new SepalError(
-      "unsupported",
-      `${model.kind} has no intervals. Fit withIntervals(estimator) from @sepal/eval.`,
+    const decide = valueDecision(
+      this.hasIntervals
+        ? (cells) => intervalsOf(this, featuresOfRow(this, cells), level)[0]
+        : undefined,
     );
+    return predictOne(this, decide, row, resolved) as ValueAnswer;
   }
 }
