@@ -1,9 +1,9 @@
-export type { Estimator, Groups } from "@sepal/models";
+export type { Estimate, Estimator, Groups } from "@sepal/models";
 export { type AuditOptions, audit, findIdColumns } from "./audit/audit.js";
 export type { Finding, FindingKind } from "./audit/finding.js";
 export { withholdAddresses } from "./audit/text-columns.js";
 export { type AutoDetails, autoClassifier, autoRegressor } from "./auto/auto.js";
-export type { Estimate, HeldOut } from "./auto/estimate.js";
+export type { HeldOut } from "./auto/estimate.js";
 export type { LeaderboardEntry } from "./auto/leaderboard.js";
 export type { AutoOptions, Effort } from "./auto/options.js";
 export {
@@ -67,6 +67,9 @@ export {
   recall,
 } from "./metrics/precision-recall.js";
 export { averagePrecision, type RankingOptions, rocAuc } from "./metrics/ranking.js";
+export type { ChangeKind, ColumnChange } from "./monitor/changes.js";
+export { type Drift, type DriftMonitor, drift, driftMonitor } from "./monitor/drift.js";
+export { type ProfileOptions, withProfile } from "./monitor/profile.js";
 export { checkFinite, type LeftOut } from "./problem/features.js";
 export {
   checkLaterRows,

@@ -4,18 +4,20 @@ import {
   baseline,
   baselineRegressor,
   type Classifier,
+  type Estimate,
   type Estimator,
   type Predictor,
   type Regressor,
 } from "@sepal/models";
 import { type Routine, type TrainingSet, within } from "@sepal/models/contract";
-import { weightedMean } from "@sepal/models/internal";
+import { weightedMean, withMetadata } from "@sepal/models/internal";
 import { join } from "../metrics/outcome.js";
+import { profileOf } from "../monitor/profile.js";
 import { evaluationOf, scorerFor } from "../tasks/tasks.js";
 import { metaEstimator, withFindings } from "../validate/meta-estimator.js";
 import { countSplits } from "../validate/splits.js";
 import { assemble, refit } from "./assemble.js";
-import { combine, type Estimate, estimateOf, type Goal, type HeldOut } from "./estimate.js";
+import { combine, estimateOf, type Goal, type HeldOut } from "./estimate.js";
 import { type LeaderboardEntry, leaderboardOf } from "./leaderboard.js";
 import { AUTO_RULES, type AutoOptions } from "./options.js";
 import { portfolioFor } from "./portfolio.js";
@@ -99,7 +101,9 @@ function* fitAuto(
     );
   }
   const leaderboard = leaderboardOf(result, weights, schedule.screening.length, goal.metric);
-  return withFindings(model, [...warnings], { leaderboard, estimate, heldOut });
+  const profile = yield* within(1, 1, profileOf(model, data));
+  const described = withMetadata(model, { profile, estimate });
+  return withFindings(described, [...warnings], { leaderboard, heldOut });
 }
 
 /** `simplest` gives it its task, and shows that it takes any table. */

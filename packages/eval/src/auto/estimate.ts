@@ -1,5 +1,6 @@
 // The score to expect on new rows. Whatever was chosen by a row's prediction is chosen again without it.
 import type { Matrix } from "@sepal/linalg";
+import type { Estimate } from "@sepal/models";
 import type { Routine, TrainingSet } from "@sepal/models/contract";
 import { gather, range } from "@sepal/models/internal";
 import { ignore, type Scorer } from "../metrics/metric.js";
@@ -11,21 +12,6 @@ import { bootstrapDifferences, bootstrapIntervals } from "../uncertainty/bootstr
 import type { OutOfFold } from "../validate/cross-validate.js";
 import { type Finish, learnFinish } from "./finish.js";
 import type { Schedule } from "./schedule.js";
-
-export interface Estimate {
-  /** The metric's name. */
-  readonly metric: string;
-  /** The score to expect on new rows like the training rows, with its 95% interval. */
-  readonly score: number;
-  readonly low: number;
-  readonly high: number;
-  /** The score of answering without looking at the columns. */
-  readonly baseline: number;
-  /** Whether the model's lead over that is beyond chance. */
-  readonly beatsBaseline: boolean;
-  /** How many predictions it rests on. */
-  readonly rows: number;
-}
 
 /** Predictions of rows that neither a fit nor a choice had seen. A classifier's have probabilities. */
 export interface HeldOut extends OutOfFold {
