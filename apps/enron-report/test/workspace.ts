@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { vi } from "vitest";
+import { afterAll, vi } from "vitest";
 import { Workspace } from "../../../packages/cli/test/workspace.js";
 
 /** A folder in which the command finds no Enron table. */
@@ -10,5 +10,6 @@ export function enronWorkspace(files?: Record<string, string>): Workspace {
   );
   vi.stubEnv("SEPAL_DATA", "");
   for (const name of ["HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"]) vi.stubEnv(name, workspace.folder);
+  afterAll(() => vi.unstubAllEnvs());
   return workspace;
 }

@@ -70,7 +70,7 @@ export function answerText(report: Report): string[] {
   const rest = data.kept - rows;
   const outside =
     rest > 0
-      ? ` They leave out ${counted(rest, about.rowNoun)} with ${rest === data.unlabelled ? "no label" : "none of the earlier analysis's features"}.`
+      ? ` They leave out ${counted(rest, about.rowNoun)} with ${rest === data.unlabelled ? "no label" : "none of the replay's features"}.`
       : "";
   return [
     `${flags} ${againstBaseline(report)}`,
@@ -91,7 +91,7 @@ function standingFindings({ data, about }: Report): string[] {
     leaking.length > 0 &&
       `${show(about.target)} can be read almost exactly from ${listed(leaking)}. If that would not be known in advance, these figures are too good: leave it out with --drop.`,
     incomplete.length > 0 &&
-      `Missing values in ${listed(incomplete)} give the label away for many ${about.rowNoun[1]}. If that comes from how the table was compiled, these figures are too good.`,
+      `Missing values in ${listed(incomplete)} often give the label away. If that comes from how the table was compiled, these figures are too good.`,
   ].filter((text) => typeof text === "string");
 }
 
