@@ -44,6 +44,11 @@ describe("the target", () => {
     expect(problemWith({ y })).toMatchObject({ task, y: { length: 300 } });
   });
 
+  test("is one class with a closing full stop or in full-width letters, but not with a leading zero", () => {
+    const y = (row: number): string => ["low", "low", "low.", "ｌｏｗ", "01", "1"][row % 6];
+    expect(new Set(problemWith({ y }).y)).toEqual(new Set(["low", "01", "1"]));
+  });
+
   test("loses a row of totals, which would outweigh all the others", () => {
     const cases = Array.from({ length: 30 }, (_, row) => ({
       area: noise(row),

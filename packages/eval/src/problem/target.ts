@@ -24,21 +24,28 @@ export interface TargetValues {
 
 const NAME_ANOTHER = message`Name the column to predict with ${{ option: "target" }}.`;
 
-/** For each category, the commonest of the spellings that differ from it only in case or spaces. */
+/** Leading zeros count, since the class 01 may stand beside 1. */
+function plainLabel(text: string): string {
+  return looseName(text.normalize("NFKC")).replace(/(?<=[^.])\.$/, "");
+}
+
+/** For each category, the commonest of its spellings. */
 function commonSpellings({ values, categories = [] }: Column, notes: Message[]): string[] {
   const uses = new Array<number>(categories.length).fill(0);
   for (const code of values) if (!Number.isNaN(code)) uses[code]++;
   const spellings = new Map<string, string[]>();
   for (const code of [...categories.keys()].sort((a, b) => uses[b] - uses[a])) {
-    const key = looseName(categories[code]);
+    const key = plainLabel(categories[code]);
     if (uses[code] > 0) spellings.set(key, [...(spellings.get(key) ?? []), categories[code]]);
   }
   const merged = [...spellings.values()].filter((group) => group.length > 1);
   if (merged.length > 0) {
     const list = showList(merged, ([usual, ...rest]) => `${showList(rest)} as ${show(usual)}`);
-    notes.push(message`Labels that differ only in letter case or spaces are one class: ${list}.`);
+    notes.push(
+      message`Labels that differ only in letter case, spaces or a closing full stop are one class: ${list}.`,
+    );
   }
-  return categories.map((text) => spellings.get(looseName(text))?.[0].trim() ?? "");
+  return categories.map((text) => spellings.get(plainLabel(text))?.[0].trim() ?? "");
 }
 
 function refuse({ name }: Column, text: Message): never {
