@@ -22,7 +22,7 @@ h3 { margin: 2.25rem 0 .6rem; font-size: 1rem; }
 p, ul { max-width: 44rem; margin: 0 0 .85rem; }
 ul { padding-left: 1.1rem; }
 li { margin-bottom: .3rem; }
-.lead { margin: 1.6rem 0 .8rem; font-size: 1.8rem; }
+.lead { max-width: none; margin: 1.6rem 0 .8rem; font-size: 1.8rem; }
 .aside, .fiction, .legend, figcaption, small { color: var(--muted); font-size: .82rem; }
 .fiction { margin: .6rem 0 0; color: var(--accent); font-weight: 600; }
 .caution { max-width: none; padding: .6rem .9rem; border-left: 3px solid var(--accent); background: var(--wash); }
