@@ -10,7 +10,10 @@ function checkUse(project: string): void {
   assert.match(runBin(project, "iris-cli"), /accuracy/i);
   assert.match(runBin(project, "iris-cli", "predict", "5.1", "3.5", "1.4", "0.2"), /setosa/);
   assert.match(runBin(project, "enron-report", "--sample", "--folds", "20"), /fictional/i);
-  writeFileSync(join(project, "sizes.csv"), `size,kind\n${"1,small\n9,large\n".repeat(10)}`);
+  const sizes = Array.from({ length: 40 }, (_, row) => (row * 17) % 41).map(
+    (size) => `${size / 4},${size < 20 ? "small" : "large"}`,
+  );
+  writeFileSync(join(project, "sizes.csv"), `size,kind\n${sizes.join("\n")}\n`);
   runBin(project, "sepal", "train", "--data", "sizes.csv", "--out", "sizes.json");
   assert.match(runBin(project, "sepal", "predict", "--load", "sizes.json", "9"), /^large/m);
   runBin(project, "tsc");

@@ -52,6 +52,9 @@ export async function checkOutputs(
   const taken = new Map<string, string>();
   for (const output of outputs) {
     const { flag, path } = output;
+    if (path === "-") {
+      throw new SepalError("invalid-option", `${flag} takes a file's name, and - is not one.`);
+    }
     await checkOutputPath(path, { inputs });
     if (!force) await checkKind(output);
     const real = await realpath(path).catch(async () =>

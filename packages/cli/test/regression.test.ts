@@ -88,8 +88,8 @@ describe.concurrent("a target that is a number", () => {
 
   test("a handful of rows still give a model that predicts", async () => {
     const csv = "x,y\n1.5,3.1\n2.5,5.2\n4,8.1\n7,13.9\n9,18.2\n";
-    await cli.output("train --data - --model linear --out few.json", csv);
-    const [{ value }] = await cli.json("predict --load few.json 5");
-    expect(value).toBeCloseTo(10.1, 0);
+    await cli.output("train --data - --out few.json", csv);
+    const [{ value, interval }] = await cli.json("predict --load few.json 5");
+    expect([value > 5.2 && value < 13.9, interval]).toEqual([true, null]);
   });
 });

@@ -45,6 +45,7 @@ describe.concurrent("predict", () => {
     ["weight=1 red", "The value 'red' has no name"],
     ["1 red 2 --data fruit.csv", "Give values or --data, not both"],
     ["", "There is no input"],
+    ["1 red 2 --out -", "--out takes a file's name"],
     ["--data fruit.csv --out fruit.json", "it is the input"],
   ])("refuses '%s'", async (args, message) => {
     expect(await cli.refusal(`${PREDICT} ${args}`)).toContain(message);
@@ -152,6 +153,20 @@ describe.concurrent("test", () => {
     const csv = "truth,weight,colour,chill,shop\nAPPLE,120,red,1,a\nLemon,950,yellow,1,b\n";
     const result = await cli.json("test --load fruit.json --data -", csv);
     expect(result).toMatchObject({ target: "truth", accuracy: 0.5, testRows: 2, unseen: [] });
+  });
+
+  test("finds labels in front of numbers, in a file with no header", async () => {
+    const rows = csvOf("sold,a,b", 40, (i) => [
+      i % 2,
+      (i % 2) * 50 + ((i * 7) % 23) + 2,
+      2.5 + ((i * 5) % 11),
+    ]);
+    await save("first.json", rows, "--target sold");
+    const bare = rows.slice(rows.indexOf("\n") + 1);
+    const result = await cli.json("test --load first.json --data -", bare);
+    expect(result).toMatchObject({ target: "column1", correct: 40 });
+    const [first] = await cli.json("predict --load first.json --keep column1", bare);
+    expect(first).toMatchObject({ label: 0, kept: { column1: "0" } });
   });
 
   test("takes labels that end in a full stop", async () => {

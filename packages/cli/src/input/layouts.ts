@@ -5,6 +5,9 @@ import type { Predictor } from "@sepal/models";
 import { featureList } from "../render/feature-list.js";
 import { count } from "../terminal/output.js";
 
+/** A column of these cannot be one of numbers. */
+const TELLING_KINDS = ["string", "date"];
+
 /** All that a model was fitted on, or only what it uses. */
 export function layoutsOf(model: Predictor): (readonly ColumnSchema[])[] {
   const { columns } = model.schema;
@@ -21,7 +24,10 @@ function spareColumn(
   const linesUpWithout = (col: number): boolean =>
     columns
       .toSpliced(col, 1)
-      .every(({ kind }, j) => kind !== "string" || layout[j].kind === "string");
+      .every(
+        ({ kind }, j) =>
+          !TELLING_KINDS.includes(kind) || ["string", kind].includes(layout[j].kind ?? kind),
+      );
   const possible = [...columns.keys()].filter(linesUpWithout);
   if (possible.length === 1) return possible[0];
   const targets = possible.filter((col) => holdsTarget(columns[col]));

@@ -32,7 +32,7 @@ export interface ModelRows {
   readonly others: readonly Column[];
 }
 
-export function lacking(names: readonly string[], columns: readonly Column[]): string[] {
+export function lacking(names: readonly string[], columns: readonly { name: string }[]): string[] {
   const present = new Set(columns.map(({ name }) => looseColumnName(name)));
   return names.filter((name) => !present.has(looseColumnName(name)));
 }
@@ -88,6 +88,30 @@ function matchByName({ model, aliases }: SavedModel, file: Table): Map<string, s
   return new Map(names.map((name, j) => [name, columnNames[positions[j]]]));
 }
 
+function readLike(
+  source: Source,
+  columns: readonly ColumnSchema[],
+  options: ReadOptions,
+): Promise<Table> {
+  return readTable(source, { ...options, like: { schema: { named: true, columns } } });
+}
+
+/** A file with no header is read as it comes, since `further` columns could be anywhere in it. */
+async function readByName(
+  source: Source,
+  used: readonly ColumnSchema[],
+  further: readonly ColumnSchema[],
+  options: ReadOptions,
+): Promise<Table> {
+  const reading = readLike(source, [...used, ...further], options);
+  if (further.length === 0) return reading;
+  const named = await reading.catch(() => undefined);
+  if (named?.hasHeader) return named;
+  const all = { ...options, columns: undefined };
+  const unguided = await readLike(source, [], named ? { ...all, header: false } : all);
+  return unguided.hasHeader ? reading : unguided;
+}
+
 /**
  * Of the columns that the model has no use for, only `extras` are read, where the file has them.
  * Without `extras`, all are.
@@ -103,32 +127,33 @@ export async function readModelRows(
   const names = schema.columns.map(({ name }) => name);
   const hadNoHeader = names.every((name) => READERS_NAME.test(name));
   const isUnnamed = hadNoHeader || names.every(isLibrarysName);
-  const read = (known: readonly ColumnSchema[], more?: ReadOptions): Promise<Table> => {
-    const used = known.filter(({ unused }) => !unused);
-    const own = new Set(used.map(({ name }) => looseColumnName(name)));
-    const further = (extras ?? []).filter(({ name }) => !own.has(looseColumnName(name)));
-    const like = { schema: { named: true, columns: [...used, ...further] } };
-    return readTable(source, { ...options, ...more, like });
-  };
-
   const isByName = extras && !isUnnamed && !aliases && usedColumns.length > 0;
   const columns = isByName ? [...usedColumns, ...extras.map(({ name }) => name)] : undefined;
-  let file = await read(hadNoHeader ? [] : schema.columns, { columns });
+  const used = schema.columns.filter(({ unused }) => !unused);
+  const further = (extras ?? []).filter(({ name }) => lacking([name], used).length > 0);
+  let file = hadNoHeader
+    ? await readLike(source, [], options)
+    : await readByName(source, used, further, { ...options, columns });
+
   const hasNames =
     file.hasHeader && (!isUnnamed || lacking(names, file.columns).length < names.length);
   const found = hasNames
     ? matchByName(saved, file)
     : matchByPosition(model, file, (column) => holdsTarget(model, column, file));
-  if (
-    hadNoHeader ||
-    [...found].some(([name, own]) => looseColumnName(name) !== looseColumnName(own))
-  ) {
+  const isRenamed = ([name, own]: [string, string]): boolean =>
+    looseColumnName(name) !== looseColumnName(own);
+  if (hadNoHeader || [...found].some(isRenamed)) {
     // Only now is it known which column is which, and so that 007 is a code and not a number.
-    const renamed = schema.columns.flatMap((column) => {
-      const name = found.get(column.name);
-      return name === undefined ? [] : { ...column, name };
+    const owners = new Map(used.map((column) => [found.get(column.name), column]));
+    const inOrder = file.columnNames.map((name) => {
+      const extra = further.find((column) => !isRenamed([column.name, name]));
+      return { ...(owners.get(name) ?? extra ?? { unused: true }), name };
     });
-    file = await read(renamed, file.hasHeader ? {} : { header: false });
+    file = await readLike(
+      source,
+      inOrder,
+      file.hasHeader ? options : { ...options, header: false },
+    );
   }
 
   const { rowCount } = file;

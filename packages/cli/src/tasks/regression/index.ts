@@ -12,7 +12,7 @@ import type { Label, RegressionModel, Regressor } from "@sepal/models";
 import { amount, percent, threeDecimals } from "../../render/numbers.js";
 import { count } from "../../terminal/output.js";
 import type { Measure, NamedTarget, ScoredRows, TaskCommands } from "../task-commands.js";
-import { RANGE_LEVEL, RANGE_NAME } from "./answers.js";
+import { RANGE_NAME, rangesOf } from "./answers.js";
 
 interface Spread {
   readonly min: number;
@@ -33,9 +33,6 @@ interface NumberFigures extends Errors {
   /** The share of the true values that the model's ranges hold, if it gives any. */
   readonly coverage?: number;
 }
-
-/** Fewer errors cannot show where nine in ten lie. */
-const LEAST_ROWS_FOR_RANGES = 20;
 
 const MEASURES: Record<string, Measure> = {
   rmse: { title: "RMSE", metric: () => rmse(), format: amount },
@@ -64,8 +61,7 @@ function scoreNumbers(
     mae: mae()(truth, values),
     r2: r2()(truth, values),
   });
-  const ranges =
-    X && model.hasIntervals ? model.predictInterval(X, { level: RANGE_LEVEL }) : undefined;
+  const ranges = X && rangesOf(model, X);
   const held = ranges?.filter(({ low, high }, row) => low <= truth[row] && truth[row] <= high);
   return {
     testRows: truth.length,
@@ -116,9 +112,7 @@ export const REGRESSION: TaskCommands<{ readonly spread: Spread }, NumberFigures
   },
   automatic: autoRegressor,
   toSave: (estimator, problem, seed) =>
-    problem.y.length < LEAST_ROWS_FOR_RANGES
-      ? estimator
-      : withIntervals(estimator as Regressor, { cv: foldsFor(problem, { seed }), seed }),
+    withIntervals(estimator as Regressor, { cv: foldsFor(problem, { seed }), seed }),
   targetColumn: ({ metadata }, name) => ({ ...metadata.target, name, kind: "number" }),
   figures: scoreNumbers,
   tables,
