@@ -6,10 +6,21 @@ import type { Routine } from "../runtime/job.js";
 import type { PackedExamples } from "./examples.js";
 import type { TabularOptions } from "./options.js";
 import type { Trainer } from "./trainer.js";
-import { T } from "./tuning.js";
 
 /** Rows times parameters that take some milliseconds. */
 const WORK_BETWEEN_PAUSES = 2 ** 24;
+const WARM_UP_STEPS = 40;
+/** The weight of the newest gradient in its running mean and mean square: 1 less Adam's betas. */
+const MEAN_SHARE = 0.1;
+const SQUARE_SHARE = 0.005;
+/** The average leans on about the last 1 / this of the steps so far (Shamir and Zhang, 2013). */
+const AVERAGE_RECENCY = 14;
+/** Multiples of the learning rate. */
+const PACES = { scales: 1.5, rises: 0.7, outputs: 0.4 };
+/** More rows than this need less holding back, so weight decay falls with their square root. */
+const FULL_DECAY_ROWS = 8192;
+/** The share by which the validation loss must fall to count as progress. */
+const LEAST_GAIN = 1e-3;
 
 export interface Descent {
   readonly parameters: Float32Array;
@@ -18,31 +29,31 @@ export interface Descent {
   readonly validationLosses: Float64Array;
 }
 
-/** The weight of the newest of `count` values in a running mean that is free of start-up bias. */
-function shareOf(count: number, least: number): number {
-  return Math.max(1 / count, least);
-}
-
 function takeStep(
   { workspace, layout, parameters }: Trainer,
   step: number,
-  { learningRate, weightDecay }: Required<TabularOptions>,
+  learningRate: number,
+  weightDecay: number,
 ): void {
-  const { scales, rises, indicatorWeights, biases, size } = layout;
+  const { scales, rises, indicatorWeights, layers, biases, size } = layout;
+  const outputWeights = layers[layers.length - 1].weights;
+  const rate = learningRate * Math.min(1, step / WARM_UP_STEPS);
   const move = (start: number, end: number, pace: number, decay: number): void =>
     workspace.exports.adamWStep(
       parameters + 4 * start,
       4 * size,
       end - start,
-      pace * learningRate * Math.min(1, step / T.warm),
-      Math.min(1, decay * learningRate * weightDecay),
-      T.b1,
-      shareOf(step, T.b2),
-      T.avg / (step + T.avg - 1),
+      pace * rate,
+      Math.min(1, decay * learningRate),
+      MEAN_SHARE,
+      // A plain mean at first needs no correction for its start at 0.
+      Math.max(1 / step, SQUARE_SHARE),
+      AVERAGE_RECENCY / (step + AVERAGE_RECENCY - 1),
     );
-  move(scales, rises, T.scaleRate, T.scaleDecay);
-  move(rises, indicatorWeights, T.riseRate, T.riseDecay);
-  move(indicatorWeights, biases, 1, 1);
+  move(scales, rises, PACES.scales, weightDecay);
+  move(rises, indicatorWeights, PACES.rises, weightDecay);
+  move(indicatorWeights, outputWeights, 1, weightDecay);
+  move(outputWeights, biases, PACES.outputs, weightDecay);
   move(biases, size, 1, 0);
 }
 
@@ -78,13 +89,14 @@ export function* descend(
     nIter,
   });
   const order = range(0, training.count);
+  const weightDecay = options.weightDecay * Math.min(1, Math.sqrt(FULL_DECAY_ROWS / order.length));
   const losses: number[] = [];
   let best: ReturnType<typeof snapshot> | undefined;
   let step = 0;
   for (let epoch = 1, lastGain = 0; epoch <= options.maxIter; epoch++) {
     yield* meanOverBatches(trainer, random.shuffle(order), (batch) => {
       const loss = trainer.findGradient(training, batch, options.dropout);
-      takeStep(trainer, ++step, options);
+      takeStep(trainer, ++step, options.learningRate, weightDecay);
       return loss;
     });
     if (!validation) continue;
@@ -93,7 +105,7 @@ export function* descend(
     );
     losses.push(loss);
     if (!best || loss < losses[best.nIter - 1]) best = snapshot(epoch);
-    if (epoch === 1 || loss < (1 - T.tol) * losses[lastGain - 1]) lastGain = epoch;
+    if (epoch === 1 || loss < (1 - LEAST_GAIN) * losses[lastGain - 1]) lastGain = epoch;
     if (epoch - lastGain >= options.nIterNoChange) break;
   }
   return { ...(best ?? snapshot(options.maxIter)), validationLosses: Float64Array.from(losses) };

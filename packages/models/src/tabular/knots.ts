@@ -1,8 +1,14 @@
 // Where the embedding of each column may bend, and its shape before any learning.
 import type { MatrixData, Random } from "@sepal/linalg";
 import type { Routine } from "../runtime/job.js";
-import { T } from "./tuning.js";
 
+/** Bins of equal count: among a column's values and, where they repeat, among the distinct ones. */
+const BINS = 10;
+const DISTINCT_BINS = 8;
+/** The spreads from the median that a scaled number nears, and never reaches. */
+const CLIP = 3;
+/** How much of a curve's first shape is the value's rank, and not its size. */
+const RANK_SHARE = 0.4;
 /** Quantiles of this many rows are as good as those of all. */
 const SAMPLE_ROWS = 4096;
 const CELLS_BETWEEN_PAUSES = 2 ** 19;
@@ -18,7 +24,7 @@ const FARTHEST = Number.MAX_VALUE / 4;
 export interface Curve {
   readonly col: number;
   readonly knots: Float64Array;
-  /** The knots, robustly scaled and smoothly clipped. */
+  /** For each knot, a mix of its rank and its value, robustly scaled and smoothly clipped. */
   readonly heights: Float64Array;
 }
 
@@ -100,18 +106,18 @@ function curveOf(col: number, sorted: Float64Array, low: number, high: number): 
   const spread = spreadOf(sorted) || (high - low) / 2 || 1;
   const distinct = sorted.filter((value, at) => at === 0 || value > sorted[at - 1]);
   const inner = [
-    ...cutsOf(sorted, T.bins).slice(1),
+    ...cutsOf(sorted, BINS).slice(1),
     // Quantiles of a column that is mostly 0 would give its other values no knot.
-    ...(distinct.length < sorted.length / 2 ? cutsOf(distinct, T.even) : []),
+    ...(distinct.length < sorted.length / 2 ? cutsOf(distinct, DISTINCT_BINS) : []),
     ...TAIL_KNOTS.map((spreads) => median + spreads * spread),
   ].filter((knot) => knot >= low && knot <= high);
   // The ends leave room for a trend to go on a little beyond the training data.
   const ends = [bounded(low - spread), bounded(high + spread)];
   const knots = Float64Array.from(new Set([...inner, ...ends])).sort();
   const heights = ranksOf(knots, sorted).map((rank, at) => {
-    const scaled = Math.max(-1e6, Math.min(1e6, (knots[at] - median) / spread / T.clip));
-    const clipped = (T.clip * scaled) / Math.sqrt(1 + scaled * scaled);
-    return T.rank * Math.sqrt(3) * rank + (1 - T.rank) * clipped;
+    const scaled = Math.max(-1e6, Math.min(1e6, (knots[at] - median) / spread / CLIP));
+    const clipped = (CLIP * scaled) / Math.sqrt(1 + scaled * scaled);
+    return RANK_SHARE * Math.sqrt(3) * rank + (1 - RANK_SHARE) * clipped;
   });
   return { col, knots, heights };
 }

@@ -4,10 +4,17 @@ import { parameterCount } from "../dense/network.js";
 import type { Embedding } from "./embedding.js";
 import type { Inputs } from "./knots.js";
 import { TILE_COLS } from "./training.wasm.js";
-import { T } from "./tuning.js";
 
 /** A point of a curve fills one vector, however many of its lanes are used. */
 export const POINT_LANES = 4;
+
+// What is most easily overfitted starts small, and grows only if the data ask for it.
+const ZIGZAG_HEIGHT = 0.2;
+const INDICATOR_SCALE = 0.3;
+const OUTPUT_GAIN = 0.3;
+/** Most indicators are off in most rows, so each counts as this share of an input. */
+const INDICATOR_SHARE = 0.25;
+const BIAS_BOUND = 0.5;
 
 /** `rows` and `cols` are `inputs` and `units` in whole tiles. What that adds is 0, and stays so. */
 export interface Layer {
@@ -80,8 +87,8 @@ export function startPoints({ curves, firstKnots, embeddingSize }: Layout): Floa
       const at = POINT_LANES * (firstKnots[curve] + knot);
       points[at] = height;
       for (let lane = 1; lane < embeddingSize; lane++) {
-        const phase = ((lane + T.freq) * knot) / (heights.length - 1);
-        points[at + lane] = T.wave * (2 * Math.abs((phase % 2) - 1) - 1);
+        const phase = ((lane + 1) * knot) / (heights.length - 1);
+        points[at + lane] = ZIGZAG_HEIGHT * (2 * Math.abs((phase % 2) - 1) - 1);
       }
     }
   }
@@ -94,12 +101,8 @@ export function startParameters(
   random: Random,
 ): Float32Array {
   const { curves, indicators, layers } = layout;
-  const parameters = new Float32Array(layout.size).fill(
-    T.numScale,
-    0,
-    curves.length + indicators.length,
-  );
-  parameters.fill(T.indScale, curves.length, curves.length + indicators.length);
+  const parameters = new Float32Array(layout.size).fill(1, 0, curves.length);
+  parameters.fill(INDICATOR_SCALE, curves.length, curves.length + indicators.length);
   const draw = (start: number, rows: number, { units, cols }: Layer, bound: number): void => {
     for (let at = start; at < start + rows * cols; at += cols) {
       for (let unit = 0; unit < units; unit++)
@@ -108,12 +111,12 @@ export function startParameters(
   };
   for (const [index, layer] of layers.entries()) {
     const isLast = index === layers.length - 1;
-    const fanIn = index > 0 ? layer.inputs : curves.length + indicators.length / 4;
-    const bound = (isLast ? T.lastGain : T.gain) * Math.sqrt(3 / fanIn);
-    if (index === 0) draw(layout.indicatorWeights, indicators.length, layer, bound * T.indInit);
+    const fanIn = index > 0 ? layer.inputs : curves.length + INDICATOR_SHARE * indicators.length;
+    const bound = (isLast ? OUTPUT_GAIN : 1) * Math.sqrt(3 / fanIn);
+    if (index === 0) draw(layout.indicatorWeights, indicators.length, layer, bound);
     draw(layer.weights, layer.inputs, layer, bound);
     if (isLast) parameters.set(outputBiases, layer.biases);
-    else draw(layer.biases, 1, layer, T.bias);
+    else draw(layer.biases, 1, layer, BIAS_BOUND);
   }
   return parameters;
 }

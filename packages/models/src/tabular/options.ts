@@ -5,7 +5,7 @@ import { POINT_LANES } from "./layout.js";
 export interface TabularOptions {
   /**
    * The number of units in each hidden layer.
-   * @default [48, 32]
+   * @default [64, 32]
    */
   readonly hiddenLayerSizes?: readonly number[];
   /**
@@ -15,17 +15,17 @@ export interface TabularOptions {
   readonly embeddingSize?: number;
   /**
    * The size of AdamW's steps.
-   * @default 0.015
+   * @default 0.01
    */
   readonly learningRate?: number;
   /**
-   * Each step shrinks the weights by this share of `learningRate`.
-   * @default 0.15
+   * Each step shrinks the weights by this share of `learningRate`, or less above 8,192 rows.
+   * @default 0.2
    */
   readonly weightDecay?: number;
   /**
    * The share of hidden units that each training row goes without.
-   * @default 0.1
+   * @default 0.15
    */
   readonly dropout?: number;
   /**
@@ -39,7 +39,7 @@ export interface TabularOptions {
    */
   readonly maxIter?: number;
   /**
-   * Whether to hold rows out, and keep the epoch at which their loss was least.
+   * Whether held-out rows choose the number of epochs. The network then starts again on all rows.
    * @default true
    */
   readonly earlyStopping?: boolean;
@@ -50,7 +50,7 @@ export interface TabularOptions {
   readonly validationFraction?: number;
   /**
    * `earlyStopping` ends training after this many epochs in which the loss fell by less than 0.1%.
-   * @default 10
+   * @default 8
    */
   readonly nIterNoChange?: number;
   /**
@@ -63,15 +63,15 @@ export interface TabularOptions {
 export interface TabularNetworkOptions extends TabularOptions, ClassWeightOption {}
 
 export const TABULAR_OPTIONS: OptionRules<TabularOptions> = {
-  hiddenLayerSizes: [rules.listOf(rules.integer(1)), [48, 32]],
+  hiddenLayerSizes: [rules.listOf(rules.integer(1)), [64, 32]],
   embeddingSize: [rules.integer(1, POINT_LANES), 2],
-  learningRate: [rules.fraction(), 0.015],
-  weightDecay: [rules.nonNegative(), 0.15],
-  dropout: [rules.between(0, 0.9), 0.1],
+  learningRate: [rules.fraction(), 0.01],
+  weightDecay: [rules.nonNegative(), 0.2],
+  dropout: [rules.between(0, 0.9), 0.15],
   batchSize: [rules.either(rules.integer(1), rules.oneOf("auto")), "auto"],
   maxIter: [rules.integer(1), 100],
   earlyStopping: [rules.flag(), true],
   validationFraction: [rules.size(2), 0.15],
-  nIterNoChange: [rules.integer(1), 10],
+  nIterNoChange: [rules.integer(1), 8],
   seed: [rules.seed(), 0],
 };

@@ -11,8 +11,13 @@ import { chooseInputs } from "./knots.js";
 import { layoutOf, startParameters, toDenseNetwork } from "./layout.js";
 import type { TabularOptions } from "./options.js";
 import { Trainer } from "./trainer.js";
-import { kernel } from "./training.wasm.js";
-import { T } from "./tuning.js";
+import { kernel, TILE_ROWS } from "./training.wasm.js";
+
+/** Batches of the automatic size aim at this. */
+const STEPS_PER_EPOCH = 32;
+const MIN_BATCH_ROWS = 16;
+const MAX_BATCH_ROWS = 256;
+const MIN_HELD_OUT = 2;
 
 /** What differs between a network for classes and one for numbers. */
 export interface TabularProblem<Data extends TrainingSet> {
@@ -29,39 +34,20 @@ interface Part<Data> {
   readonly rows: Int32Array;
 }
 
-/** The rows to train on and, with early stopping, those that tell the best epoch. */
-function divide<Data extends TrainingSet>(
-  kind: string,
-  data: Data,
-  { earlyStopping, validationFraction }: Required<TabularOptions>,
-  random: Random,
-): [training: Part<Data>, validation?: Part<Data>] {
-  const rows = weightedRows(data);
-  if (!earlyStopping) return [{ data, rows }];
-  const given = data.validation && { data: data.validation, rows: weightedRows(data.validation) };
-  if (given?.rows.length) return [{ data, rows }, given];
-  const size =
-    validationFraction < 1 && validationFraction * rows.length < 2 ? 2 : validationFraction;
-  const { kept, heldOut } = holdOut(kind, data, rows, size, random);
-  return [
-    { data, rows: kept },
-    { data, rows: heldOut },
-  ];
-}
-
 function batchRowsFor(rows: number, { batchSize }: Required<TabularOptions>): number {
   if (batchSize !== "auto") return Math.min(batchSize, rows);
-  return 4 * Math.max(4, Math.min(64, Math.round(rows / T.steps / 4)));
+  const wanted = TILE_ROWS * Math.round(rows / STEPS_PER_EPOCH / TILE_ROWS);
+  return Math.max(MIN_BATCH_ROWS, Math.min(MAX_BATCH_ROWS, wanted));
 }
 
-export function* trainTabular<Data extends TrainingSet>(
+function* trainOn<Data extends TrainingSet>(
   { kind, output, biases, targetsOf }: TabularProblem<Data>,
-  data: Data,
   options: Required<TabularOptions>,
+  training: Part<Data>,
+  validation?: Part<Data>,
 ): Routine<FittedNetwork> {
   const random = new Random(options.seed);
-  const [training, validation] = divide(kind, data, options, random);
-  const inputs = yield* chooseInputs(data.features, training.rows, random);
+  const inputs = yield* chooseInputs(training.data.features, training.rows, random);
   const layout = layoutOf(inputs, options.embeddingSize, [
     ...options.hiddenLayerSizes,
     biases.length,
@@ -90,4 +76,22 @@ export function* trainTabular<Data extends TrainingSet>(
   } finally {
     workspace.release();
   }
+}
+
+export function* trainTabular<Data extends TrainingSet>(
+  problem: TabularProblem<Data>,
+  data: Data,
+  options: Required<TabularOptions>,
+): Routine<FittedNetwork> {
+  const all = { data, rows: weightedRows(data) };
+  if (!options.earlyStopping) return yield* trainOn(problem, options, all);
+  const given = data.validation && { data: data.validation, rows: weightedRows(data.validation) };
+  if (given?.rows.length) return yield* trainOn(problem, options, all, given);
+
+  const { validationFraction: share, seed } = options;
+  const size = share < 1 && share * all.rows.length < MIN_HELD_OUT ? MIN_HELD_OUT : share;
+  const { kept, heldOut } = holdOut(problem.kind, data, all.rows, size, new Random(seed));
+  const trial = yield* trainOn(problem, options, { data, rows: kept }, { data, rows: heldOut });
+  const final = yield* trainOn(problem, { ...options, maxIter: trial.nIter }, all);
+  return { ...final, validationLosses: trial.validationLosses };
 }

@@ -3,7 +3,6 @@ import { type Architecture, panelBytes, panelsFor } from "../dense/network.js";
 import type { PackedExamples } from "./examples.js";
 import { type Layout, startPoints } from "./layout.js";
 import { TILE_ROWS, type Workspace } from "./training.wasm.js";
-import { T } from "./tuning.js";
 
 /** The parameters, their gradient, its running mean and mean square, and their own average. */
 const VECTORS = 5;
@@ -122,7 +121,7 @@ export class Trainer {
         exports.addIndicators(values, own, factors, starts, lists, order, count);
       }
       if (index < layers.length - 1) {
-        exports.activate(values, slopes, count * cols, dropout, this.#generator, T.bend);
+        exports.activate(values, slopes, count * cols, dropout, this.#generator);
       }
     }
     return this.#lossOfOutputs(examples, batch.length);

@@ -27,12 +27,11 @@ export function activate(
   count: i32,
   dropout: f32,
   generator: usize,
-  bend: f32,
 ): void {
   const zero = f32x4.splat(0);
   const half = f32x4.splat(0.5);
   const one = f32x4.splat(1);
-  const steepness = f32x4.splat(bend);
+  const steepness = f32x4.splat(1.0 / 6);
   const boost = f32x4.splat(1 / (1 - dropout));
   const lowestKept = i32x4.splat(<i32>((<f64>dropout - 0.5) * 4294967296.0));
   let bits = v128.load(generator);
