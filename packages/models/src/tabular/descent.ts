@@ -9,12 +9,12 @@ import type { Trainer } from "./trainer.js";
 
 /** Rows times parameters that take some milliseconds. */
 const WORK_BETWEEN_PAUSES = 2 ** 24;
-const WARM_UP_STEPS = 40;
+const WARM_UP_STEPS = 80;
 /** The weight of the newest gradient in its running mean and mean square: 1 less Adam's betas. */
 const MEAN_SHARE = 0.1;
 const SQUARE_SHARE = 0.005;
 /** The average leans on about the last 1 / this of the steps so far (Shamir and Zhang, 2013). */
-const AVERAGE_RECENCY = 14;
+const AVERAGE_RECENCY = 4;
 /** Multiples of the learning rate. */
 const PACES = { scales: 1.5, rises: 0.7, outputs: 0.4 };
 /** More rows than this need less holding back, so weight decay falls with their square root. */
@@ -99,6 +99,7 @@ export function* descend(
       takeStep(trainer, ++step, options.learningRate, weightDecay);
       return loss;
     });
+    yield epoch / options.maxIter;
     if (!validation) continue;
     const loss = yield* meanOverBatches(trainer, range(0, validation.count), (batch) =>
       trainer.loss(average, validation, batch, 0),

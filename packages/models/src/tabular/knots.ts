@@ -19,6 +19,7 @@ const NORMAL_95_RANGE = 3.92;
 const TAIL_KNOTS = [-12, -6, -3, 3, 6, 12];
 /** Knots stay within this, so that the distance between two is finite. */
 const FARTHEST = Number.MAX_VALUE / 4;
+const SQUARABLE = 1e100;
 
 /** A column with three or more values. */
 export interface Curve {
@@ -52,8 +53,8 @@ export function rowsBetweenPauses(cols: number): number {
   return Math.ceil(CELLS_BETWEEN_PAUSES / cols);
 }
 
-function bounded(value: number): number {
-  return Math.max(-FARTHEST, Math.min(FARTHEST, value));
+function bounded(value: number, bound = FARTHEST): number {
+  return Math.max(-bound, Math.min(bound, value));
 }
 
 function widen(extremes: Extremes, { cols, data }: MatrixData, rows: Int32Array): void {
@@ -115,7 +116,7 @@ function curveOf(col: number, sorted: Float64Array, low: number, high: number): 
   const ends = [bounded(low - spread), bounded(high + spread)];
   const knots = Float64Array.from(new Set([...inner, ...ends])).sort();
   const heights = ranksOf(knots, sorted).map((rank, at) => {
-    const scaled = Math.max(-1e6, Math.min(1e6, (knots[at] - median) / spread / CLIP));
+    const scaled = bounded((knots[at] - median) / spread / CLIP, SQUARABLE);
     const clipped = (CLIP * scaled) / Math.sqrt(1 + scaled * scaled);
     return RANK_SHARE * Math.sqrt(3) * rank + (1 - RANK_SHARE) * clipped;
   });

@@ -45,7 +45,7 @@ export interface TabularOptions {
   readonly earlyStopping?: boolean;
   /**
    * The rows that `earlyStopping` holds out: a fraction or a count.
-   * @default 0.15
+   * @default 0.25
    */
   readonly validationFraction?: number;
   /**
@@ -71,7 +71,7 @@ export const TABULAR_OPTIONS: OptionRules<TabularOptions> = {
   batchSize: [rules.either(rules.integer(1), rules.oneOf("auto")), "auto"],
   maxIter: [rules.integer(1), 100],
   earlyStopping: [rules.flag(), true],
-  validationFraction: [rules.size(2), 0.15],
+  validationFraction: [rules.size(2), 0.25],
   nIterNoChange: [rules.integer(1), 8],
   seed: [rules.seed(), 0],
 };

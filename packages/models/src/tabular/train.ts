@@ -1,9 +1,10 @@
 // The training of a tabular network for any task.
-import { checkLimit, Random, SepalError } from "@sepal/linalg";
+import { checkLimit, message, Random, SepalError } from "@sepal/linalg";
 import { holdOut, weightedRows } from "../data/hold-out.js";
 import type { TrainingSet } from "../data/training-set.js";
 import type { Architecture } from "../dense/network.js";
 import type { Routine } from "../runtime/job.js";
+import { within } from "../runtime/routine.js";
 import { descend } from "./descent.js";
 import { type PackedExamples, packExamples } from "./examples.js";
 import { type FittedNetwork, inSteps } from "./fitted-network.js";
@@ -67,10 +68,14 @@ function* trainOn<Data extends TrainingSet>(
       random,
     );
     if (!parameters.every(Number.isFinite)) {
-      throw new SepalError("fit-failed", `${kind}: the weights overflowed. Lower learningRate.`, {
-        option: "learningRate",
-        value: options.learningRate,
-      });
+      throw new SepalError(
+        "fit-failed",
+        message`${kind}: the weights overflowed. Lower ${{ option: "learningRate" }}.`,
+        {
+          option: "learningRate",
+          value: options.learningRate,
+        },
+      );
     }
     return { ...inSteps(toDenseNetwork(layout, parameters, points)), ...progress };
   } finally {
@@ -91,7 +96,11 @@ export function* trainTabular<Data extends TrainingSet>(
   const { validationFraction: share, seed } = options;
   const size = share < 1 && share * all.rows.length < MIN_HELD_OUT ? MIN_HELD_OUT : share;
   const { kept, heldOut } = holdOut(problem.kind, data, all.rows, size, new Random(seed));
-  const trial = yield* trainOn(problem, options, { data, rows: kept }, { data, rows: heldOut });
-  const final = yield* trainOn(problem, { ...options, maxIter: trial.nIter }, all);
+  const trial = yield* within(
+    0,
+    0.5,
+    trainOn(problem, options, { data, rows: kept }, { data, rows: heldOut }),
+  );
+  const final = yield* within(0.5, 1, trainOn(problem, { ...options, maxIter: trial.nIter }, all));
   return { ...final, validationLosses: trial.validationLosses };
 }

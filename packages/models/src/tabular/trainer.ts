@@ -103,7 +103,7 @@ export class Trainer {
     const { layers, scales, rises, curves, indicatorWeights } = this.layout;
     const { positions, starts, lists } = examples;
     const order = this.#order;
-    // Spare rows of the last tile are examples from before, and weigh nothing.
+    // Spare rows of the last tile repeat the first, and weigh nothing.
     const count = panelsFor(batch.length) * TILE_ROWS;
     i32.fill(batch[0], order / 4 + batch.length, order / 4 + count).set(batch, order / 4);
     exports.drawCurves(vector + 4 * scales, vector + 4 * rises);
