@@ -1,4 +1,4 @@
-"""One table of numbers, text and gaps in every format, written and read by pandas."""
+"""One table of numbers, text and missing values in every format, written and read by pandas."""
 
 import pickle
 from pathlib import Path

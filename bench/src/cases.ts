@@ -126,7 +126,9 @@ function read(file: string, target?: number): Case {
 
 function command(line: string, data: DataName = "none"): Case {
   const [program, ...args] = line.split(" ");
-  const start = program === "node" ? [] : [`apps/${program}/dist/main.js`];
+  const main =
+    program === "sepal" ? "packages/cli/dist/bin/main.js" : `apps/${program}/dist/main.js`;
+  const start = program === "node" ? [] : [main];
   return { name: line, data, work: { type: "command", args: [...start, ...args] }, peers: [] };
 }
 
@@ -175,7 +177,7 @@ export const CASES: readonly Case[] = [
   predict(neighbors, "wide"),
   ...[tree, forest].flatMap((model) => [fit(model, "few-valued"), fit(model, "skewed")]),
   fit(boosting, "few-valued", ["LightGBM"]),
-  fit(forest, "gaps"),
+  fit(forest, "incomplete"),
   // Peers that would take half a minute are left out. These cases are for the growth in our time.
   ...[tree, forest, extra, ada, boosting, network].map((model) => fit(model, "tall", [])),
   ...[bayes, logistic].map((model) => fit(model, "tall")),
@@ -198,7 +200,7 @@ export const CASES: readonly Case[] = [
   ...["minMaxScaler", "standardScaler", "signedLog", "selectKBest", "pca"].map((model) =>
     transform({ model }, "medium"),
   ),
-  transform({ model: "imputer" }, "gaps"),
+  transform({ model: "imputer" }, "incomplete"),
   transform({ model: "oneHot" }, "few-valued"),
   save(forest, "medium"),
   {
@@ -223,7 +225,7 @@ export const CASES: readonly Case[] = [
   command("node --eval 0"),
   command("iris-cli predict 5.1 3.5 1.4 0.2"),
   command("iris-cli"),
-  command("iris-cli train --data DATA/table.csv", "files"),
+  command("sepal train --model forest --data DATA/table.csv", "files"),
   command("enron-report --sample --out DATA/report.html"),
   command("enron-report --out DATA/report.html", "enron"),
 ];

@@ -86,7 +86,7 @@ async function enron(): Promise<Split> {
   );
 }
 
-const gapDraws = new Random(1);
+const missingDraws = new Random(1);
 
 const TABLES = {
   small: () => generated(150, 4),
@@ -99,7 +99,7 @@ const TABLES = {
   square: () => generated(512, 512),
   "few-valued": () => generated(50_000, 20, (x) => Math.max(-2, Math.min(2, Math.round(x))) + 2),
   skewed: () => generated(50_000, 20, Math.exp),
-  gaps: () => generated(50_000, 20, (x) => (gapDraws.uniform() < 0.1 ? Number.NaN : x)),
+  incomplete: () => generated(50_000, 20, (x) => (missingDraws.uniform() < 0.1 ? Number.NaN : x)),
   digits: () => bundled(loadDigits(), 1_347),
   iris: () => bundled(loadIris(), 112, (x) => (x / 8) * 0.99 + 0.01),
   enron,

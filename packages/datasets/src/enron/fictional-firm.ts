@@ -56,7 +56,7 @@ const CHANCE_OF_MAILBOX = 0.77;
 const SENIORITY = 0.6;
 
 /**
- * An invented firm in the shape of the Enron table: the same columns, about as many gaps, 18
+ * An invented firm in the shape of the Enron table: the same columns, about as many missing values, 18
  * persons of interest in 146 rows, one empty row and a last row named TOTAL. Nobody in it is real.
  */
 export function makeFictionalFirm(options: FirmOptions = {}): Table<EnronRow> {
@@ -90,7 +90,7 @@ function noNumbers(): EnronNumbers {
   return Object.fromEntries(NUMBER_COLUMNS.map((column) => [column, null])) as EnronNumbers;
 }
 
-/** A gap if every part is a gap. */
+/** Missing if every part is missing. */
 function sum(parts: readonly (number | null)[]): number | null {
   return parts.reduce((total, part) => (part === null ? total : (total ?? 0) + part), null);
 }
