@@ -11,6 +11,9 @@ import { columnAt, type Sample } from "./sample.js";
 const MIN_CATEGORY_ROWS = 5;
 /** A smaller category is seldom split on by itself, so it does better in a shared bin. */
 const OWN_BIN_ROWS = 20;
+const SMALL_CODES = 1024;
+/** This many rows stay in the processor's cache while one column after another is encoded. */
+const CACHED_ROWS = 256;
 
 /** For each bin, the texts of its categories. */
 export type CategoryBins = readonly (readonly string[])[];
@@ -101,20 +104,43 @@ export function categoryEncoder(
   };
 }
 
+/** Changes one column's cells in place, for the rows from `start` to `end` of `data`. */
+type ColumnEncoder = (data: Float64Array, start: number, end: number) => void;
+
+function columnEncoder(
+  features: Features,
+  col: number,
+  bins: CategoryBins | null,
+  coercion: Coercion,
+): ColumnEncoder {
+  const { cols, columns } = features;
+  const binOf = bins && categoryEncoder(features, col, bins, unknownBin(coercion));
+  const encode = (value: number): number =>
+    binOf ? binOf(coerce(value, coercion)) : coerce(value, coercion);
+  // The codes of text, and most others, are small whole numbers, which are looked up by index.
+  const size = binOf
+    ? Math.min(columns[col].categories?.length ?? SMALL_CODES, features.rows >> 3)
+    : 0;
+  const byCode = new Float64Array(size).map((_, code) => encode(code));
+  return (data, start, end) => {
+    for (let cell = start * cols + col; cell < end * cols; cell += cols) {
+      const value = data[cell];
+      const code = value >>> 0;
+      data[cell] = code === value && code < size ? byCode[code] : encode(value);
+    }
+  };
+}
+
 /** The rows as the trees read them. */
 export function encodeRows(features: Features, { categories, coercions }: Encoding): Rows {
   if (!coercions && !categories.some(Boolean)) return features;
+  const encoders = categories.flatMap((bins, col) => {
+    const coercion = coercions?.[col] ?? "none";
+    return bins || coercion !== "none" ? columnEncoder(features, col, bins, coercion) : [];
+  });
   const { rows, cols } = features;
   const data = features.data.slice();
-  categories.forEach((bins, col) => {
-    const coercion = coercions?.[col] ?? "none";
-    if (coercion !== "none") {
-      for (let cell = col; cell < data.length; cell += cols)
-        data[cell] = coerce(data[cell], coercion);
-    }
-    if (!bins) return;
-    const binOf = categoryEncoder(features, col, bins, unknownBin(coercion));
-    for (let cell = col; cell < data.length; cell += cols) data[cell] = binOf(data[cell]);
-  });
+  for (let start = 0; start < rows; start += CACHED_ROWS)
+    for (const encode of encoders) encode(data, start, Math.min(rows, start + CACHED_ROWS));
   return { rows, cols, data, mayHaveMissing: true };
 }

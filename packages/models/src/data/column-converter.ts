@@ -40,11 +40,13 @@ export class ColumnConverter {
     const { kind, values, categories, notation } = given;
     if (categories) {
       const byCode = new Array<number | undefined>(categories.length);
-      return values.map((code, row) => {
-        if (Number.isNaN(code)) return code;
-        byCode[code] ??= this.#convert(categories[code], row);
-        return byCode[code];
-      });
+      const converted = values.slice();
+      for (let row = 0; row < values.length; row++) {
+        if (Number.isNaN(values[row])) continue;
+        const code = values[row] | 0;
+        converted[row] = byCode[code] ??= this.#convert(categories[code], row);
+      }
+      return converted;
     }
     if (kind !== column.kind)
       return values.map((value, row) => this.#convert(cellOf(given, value), row));

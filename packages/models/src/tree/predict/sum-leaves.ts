@@ -1,6 +1,7 @@
 import { Matrix } from "@sepal/linalg";
 import type { Tree } from "../format/tree.js";
 import { allocateRows, packRows, type Rows } from "./pack-trees.js";
+import { sweepFor, sweepLeaves } from "./sweep/sweep-leaves.js";
 import { withPacked } from "./with-packed.js";
 
 /** A block of rows this size stays in the processor's cache while every tree passes over it. */
@@ -8,15 +9,7 @@ const BLOCK_BYTES = 256 * 1024;
 /** Blocks hold whole groups of rows. */
 const BLOCK_STEP = 32;
 
-/** For each row, the sum over the trees of the leaf that it reaches, divided by `divisor`. */
-export function sumLeaves(
-  trees: readonly Tree[],
-  X: Rows,
-  outputCount: number,
-  divisor = 1,
-): Matrix {
-  const result = new Matrix(X.rows, outputCount);
-  const { data } = result;
+function walkLeaves(trees: readonly Tree[], X: Rows, { cols: outputCount, data }: Matrix): void {
   withPacked(trees, X, (packed) => {
     const { workspace, roots, slots, withSets } = packed;
     const rowBytes = slots.length * 8;
@@ -44,6 +37,20 @@ export function sumLeaves(
       data.set(f64.subarray(sums / 8, sums / 8 + cells), start * outputCount);
     }
   });
+}
+
+/** For each row, the sum over the trees of the leaf that it reaches, divided by `divisor`. */
+export function sumLeaves(
+  trees: readonly Tree[],
+  X: Rows,
+  outputCount: number,
+  divisor = 1,
+): Matrix {
+  const result = new Matrix(X.rows, outputCount);
+  const { data } = result;
+  const plan = sweepFor(trees, X.rows);
+  if (plan) sweepLeaves(plan, X, result);
+  else walkLeaves(trees, X, result);
   if (divisor !== 1) for (let cell = 0; cell < data.length; cell++) data[cell] /= divisor;
   return result;
 }

@@ -1,0 +1,83 @@
+import { BLOCK_ROWS, STEP_CATEGORIES, Step, SweptTree } from "./layout.as";
+import { fillPlanes } from "./planes.as";
+import { settings } from "./settings.as";
+
+export { BLOCK_ROWS, MAX_RANK, STEP_CATEGORIES } from "./layout.as";
+export { SETTINGS } from "./settings.as";
+
+/** All ones for the rows whose category is in a set. A swizzle gives 0 for one outside the window. */
+function isInSet(bytes: v128, set: v128): v128 {
+  const category = i8x16.add(bytes, i8x16.splat(i8(STEP_CATEGORIES / 2)));
+  const bits = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
+  const bit = i8x16.swizzle(bits, v128.and(category, i8x16.splat(7)));
+  return i8x16.eq(v128.and(i8x16.swizzle(set, i8x16.shr_u(category, 3)), bit), bit);
+}
+
+function advance(leaves: v128, passes: v128, firstLeaf: v128, jump: v128): v128 {
+  return i8x16.add(leaves, v128.and(v128.and(passes, jump), i8x16.eq(leaves, firstLeaf)));
+}
+
+/** Writes the leaves of 64 rows, which stay in registers through all of a tree's steps. */
+function findLeaves(steps: usize, end: usize, firstRow: i32): void {
+  const planes = settings.planes + firstRow;
+  let a = i8x16.splat(0);
+  let b = a;
+  let c = a;
+  let d = a;
+  for (let at = steps; at < end; at += offsetof<Step>()) {
+    const step = changetype<Step>(at);
+    const plane = planes + step.plane * BLOCK_ROWS;
+    const first = v128.load8_splat(at, offsetof<Step>("firstLeaf"));
+    const jump = v128.load8_splat(at, offsetof<Step>("jump"));
+    if (step.set < 0) {
+      const threshold = v128.load8_splat(at, offsetof<Step>("threshold"));
+      a = inline.always(advance(a, i8x16.gt_s(v128.load(plane), threshold), first, jump));
+      b = inline.always(advance(b, i8x16.gt_s(v128.load(plane, 16), threshold), first, jump));
+      c = inline.always(advance(c, i8x16.gt_s(v128.load(plane, 32), threshold), first, jump));
+      d = inline.always(advance(d, i8x16.gt_s(v128.load(plane, 48), threshold), first, jump));
+    } else {
+      const set = v128.load(settings.sets + step.set * 4);
+      a = inline.always(advance(a, inline.always(isInSet(v128.load(plane), set)), first, jump));
+      b = inline.always(advance(b, inline.always(isInSet(v128.load(plane, 16), set)), first, jump));
+      c = inline.always(advance(c, inline.always(isInSet(v128.load(plane, 32), set)), first, jump));
+      d = inline.always(advance(d, inline.always(isInSet(v128.load(plane, 48), set)), first, jump));
+    }
+  }
+  const leaves = settings.leaves + firstRow;
+  v128.store(leaves, a);
+  v128.store(leaves, b, 16);
+  v128.store(leaves, c, 32);
+  v128.store(leaves, d, 48);
+}
+
+/** Adds the values of the two leaves in the low bytes of `pair`. */
+function addPair(sums: usize, values: usize, pair: u32): void {
+  const first = v128.load64_zero(values + ((pair & 0xff) << 3));
+  const both = v128.load64_lane(values + ((pair & 0xff00) >> 5), first, 1);
+  v128.store(sums, f64x2.add(v128.load(sums), both));
+}
+
+function addLeaves(values: usize, sums: usize): void {
+  const leaves = settings.leaves;
+  for (let row = 0; row < BLOCK_ROWS; row += 4) {
+    const four = load<u32>(leaves + row);
+    inline.always(addPair(sums + row * 8, values, four));
+    inline.always(addPair(sums + row * 8 + 16, values, four >> 16));
+  }
+}
+
+/** Sums the leaves that a block's rows reach, in the trees' order. */
+export function sweepBlock(): void {
+  fillPlanes();
+  memory.fill(settings.sums, 0, settings.outputCount * BLOCK_ROWS * 8);
+  let at = settings.trees;
+  let values = settings.leafValues;
+  for (let index = 0; index < settings.treeCount; index++) {
+    const tree = changetype<SweptTree>(at);
+    const steps = at + offsetof<SweptTree>();
+    at = steps + tree.stepCount * offsetof<Step>();
+    for (let row = 0; row < BLOCK_ROWS; row += 64) findLeaves(steps, at, row);
+    addLeaves(values, settings.sums + tree.output * BLOCK_ROWS * 8);
+    values += tree.leafCount * 8;
+  }
+}

@@ -1,0 +1,77 @@
+// Many rows are swept through small trees, and a few are walked. Both must give the same bits.
+import { Random } from "@sepal/linalg";
+import { importModel } from "@sepal/models/import";
+import { expect, test } from "vitest";
+import { fc } from "../../../testing/index.js";
+import { SET_WORDS, type Tree } from "../dist/tree/format/tree.js";
+import { sumLeaves } from "../dist/tree/predict/sum-leaves.js";
+import { sweepFor } from "../dist/tree/predict/sweep/sweep-leaves.js";
+import { bytesOf, importCases } from "./import-cases.js";
+
+const ROWS = 1100;
+const OUTPUTS = 3;
+/** Column 0 has more thresholds than a byte tells apart. Column 2 has more categories than a set. */
+const SIZES = [2000, 5, 600];
+const CATEGORICAL = 2;
+const SETS_A_SPLIT = 3;
+
+function randomTree(leafCount: number, random: Random): Tree {
+  const below = (count: number): number => random.integer(count);
+  const count = 2 * leafCount - 1;
+  const nodes = new Int32Array(2 * count).fill(-1);
+  const thresholds = new Float64Array(count);
+  const leaves = [0];
+  let setCount = 0;
+  for (let left = 1; left < count; left += 2) {
+    const [split] = leaves.splice(below(leaves.length), 1, left, left + 1);
+    const feature = below(SIZES.length);
+    nodes.set([(feature << 2) | (feature === CATEGORICAL ? 2 : 0) | below(2), left], 2 * split);
+    thresholds[split] = feature === CATEGORICAL ? SETS_A_SPLIT * setCount++ : below(SIZES[feature]);
+  }
+  for (const [entry, leaf] of leaves.entries()) nodes[2 * leaf + 1] = entry;
+  return {
+    nodes,
+    thresholds,
+    covers: new Float64Array(count).fill(1),
+    outputs: new Int32Array(leafCount).fill(below(OUTPUTS)),
+    values: Float64Array.from(leaves, () => random.uniform()),
+    sets: new Int32Array(setCount * SETS_A_SPLIT * SET_WORDS).map(() => below(2 ** 32)),
+  };
+}
+
+test("a sweep of any trees of up to 256 leaves gives what a walk does", () => {
+  const leafCounts = fc.array(fc.integer({ min: 1, max: 256 }), { maxLength: 6 });
+  fc.assert(
+    fc.property(leafCounts, fc.nat(), (counts, seed) => {
+      const random = new Random(seed);
+      const trees = [256, 1, 256, ...counts].map((count) => randomTree(count, random));
+      const cols = SIZES.length;
+      const data = new Float64Array(ROWS * cols).map((_, cell) =>
+        random.uniform() < 0.1 ? Number.NaN : random.integer(SIZES[cell % cols]),
+      );
+      const sums = (rows: number): Float64Array =>
+        sumLeaves(trees, { rows, cols, data, mayHaveMissing: true }, OUTPUTS).data;
+      expect(sweepFor(trees, 1000)).toBeNull();
+      const walked = sums(1000);
+      expect(sums(ROWS).subarray(0, walked.length)).toEqual(walked);
+      expect(sweepFor(trees, 1000)).not.toBeNull();
+      expect(sums(1000)).toEqual(walked);
+    }),
+    { numRuns: 20 },
+  );
+});
+
+test("a larger tree is walked", () => {
+  expect(sweepFor([randomTree(257, new Random(0))], ROWS)).toBeNull();
+});
+
+test("an imported model answers for many rows as it does for a few", () => {
+  for (const { file, options, rows } of importCases) {
+    const model = importModel(bytesOf(file), options);
+    const outputs = (X: typeof rows): number[] =>
+      "predictProba" in model ? [...model.predictProba(X).data] : model.predict(X);
+    const few = outputs(rows);
+    const many = outputs(new Array(50).fill(rows).flat());
+    expect(many.slice(-few.length), file).toEqual(few);
+  }
+});
