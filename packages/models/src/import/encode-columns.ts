@@ -1,7 +1,8 @@
 // Decides how each column reaches the trees, from the splits that are made on it.
-import { show } from "@sepal/linalg";
+import { message, SepalError, show, showList } from "@sepal/linalg";
 import type { CategoryBins } from "../boosting/categories.js";
 import type { Coercion } from "../boosting/coercion.js";
+import { categoryTexts } from "./category-texts.js";
 import { findColumn } from "./column-names.js";
 import { type ImportOptions, unsuitable } from "./options.js";
 import { isSplit, type SourceModel, type SourceSplit, unsupported } from "./source-model.js";
@@ -57,6 +58,35 @@ function encodeColumn(
   return { splits, bins: codes.map((code) => [String(code)]), binOf, coercion: codeCoercion };
 }
 
+/** The names of each column's categories: the user's, or else the file's. */
+function categoriesOf(
+  recorded: SourceModel["categories"],
+  splits: readonly SourceSplit[][],
+  names: readonly string[],
+  options: ImportOptions,
+): SourceModel["categories"] {
+  const texts = new Map(recorded);
+  for (const [name, labels] of Object.entries(options.categories ?? {})) {
+    const col = findColumn(names, name, "categories");
+    if (labels === "codes") {
+      texts.delete(col);
+      continue;
+    }
+    const least = Math.max((codesIn(splits[col]).at(-1) ?? -1) + 1, texts.get(col)?.length ?? 0);
+    if (labels.length < least)
+      throw unsuitable("categories", `needs ${least} or more names for ${show(name)}`);
+    texts.set(col, categoryTexts(labels));
+  }
+  // To take codes unasked would misread categories such as 10, 20 and 30, with no error.
+  const lost = names.filter((_, col) => texts.get(col) === null && splits[col].length > 0);
+  if (lost.length === 0) return texts;
+  throw new SepalError(
+    "invalid-option",
+    message`The file has no sound record of the categories of ${showList(lost)}. For each such column, give ${{ option: "categories" }} the names in the order of cat.categories in pandas, or "codes" if rows will have the codes.`,
+    { option: "categories", columns: lost },
+  );
+}
+
 export function encodeColumns(
   { trees, categories, codeCoercion }: SourceModel,
   names: readonly string[],
@@ -65,14 +95,8 @@ export function encodeColumns(
   const splits = names.map((): SourceSplit[] => []);
   for (const { nodes } of trees)
     for (const node of nodes) if (isSplit(node)) splits[node.feature].push(node);
-  const texts = new Map(categories);
-  for (const [name, labels] of Object.entries(options.categories ?? {})) {
-    const col = findColumn(names, name, "categories");
-    const least = Math.max((codesIn(splits[col]).at(-1) ?? -1) + 1, texts.get(col)?.length ?? 0);
-    const given = labels.map(String);
-    if (new Set(given).size < Math.max(least, given.length))
-      throw unsuitable("categories", `needs ${least} or more distinct names for ${show(name)}`);
-    texts.set(col, given);
-  }
-  return names.map((name, col) => encodeColumn(splits[col], name, texts.get(col), codeCoercion));
+  const texts = categoriesOf(categories, splits, names, options);
+  return names.map((name, col) =>
+    encodeColumn(splits[col], name, texts.get(col) ?? undefined, codeCoercion),
+  );
 }

@@ -14,10 +14,10 @@ export interface ImportOptions<L extends Label = Label> {
    */
   readonly columns?: readonly string[];
   /**
-   * For a column that was trained on codes, the names of code 0, code 1 and so on.
+   * For a column of categories, the names of code 0, code 1 and so on, or "codes" to take those.
    * @default the names that the file records. Where it has none, the column takes codes
    */
-  readonly categories?: Readonly<Record<string, readonly Label[]>>;
+  readonly categories?: Readonly<Record<string, readonly Label[] | "codes">>;
   /**
    * For LightGBM, the columns that had pandas' category type. Its file lists only their categories.
    * @default the only columns that fit those lists
@@ -57,7 +57,7 @@ export function checkImportOptions(options: ImportOptions): void {
         areOfOneType,
       ),
       columns: names,
-      categories: rules.mapOf(labels),
+      categories: rules.mapOf(rules.either(labels, rules.oneOf("codes"))),
       categoryColumns: names,
       iterations: rules.either(rules.integer(1), rules.oneOf("best", "all")),
     },

@@ -40,8 +40,11 @@ export interface SourceModel {
   readonly columnCount: number;
   /** Absent where it was trained on an array. */
   readonly names?: readonly string[];
-  /** For each column that has them, the names of its categories, in the order of their codes. */
-  readonly categories: ReadonlyMap<number, readonly string[]>;
+  /**
+   * For each column that has them, the names of its categories, in the order of their codes. Null
+   * where it may have had names that the file has lost.
+   */
+  readonly categories: ReadonlyMap<number, readonly string[] | null>;
   /** How the library reads a category's code from a number. */
   readonly codeCoercion: Coercion;
   readonly warnings: readonly string[];

@@ -7,7 +7,7 @@ import { findColumn } from "../column-names.js";
 import { type ImportOptions, unsuitable } from "../options.js";
 import { damaged } from "../source-model.js";
 
-const KEY = "\npandas_categorical:";
+export const CATEGORIES_KEY = "\npandas_categorical:";
 
 /** What training saw of a column. */
 interface Seen {
@@ -27,11 +27,11 @@ function seenIn(info: string): Seen {
 }
 
 function listsIn(ending: string): string[][] {
-  const start = ending.lastIndexOf(KEY);
+  const start = ending.lastIndexOf(CATEGORIES_KEY);
   if (start < 0) return [];
   let lists: unknown;
   try {
-    lists = JSON.parse(ending.slice(start + KEY.length)) ?? [];
+    lists = JSON.parse(ending.slice(start + CATEGORIES_KEY.length)) ?? [];
   } catch (cause) {
     throw damaged("pandas_categorical is not JSON", cause);
   }
@@ -55,20 +55,19 @@ function earliestFits(
 function inferColumns(
   lists: readonly string[][],
   seen: readonly Seen[],
-  names: readonly string[],
+  declared: ReadonlySet<string>,
 ): number[] {
   const all = seen.map((_, col) => col);
-  // The others can be ordered categories, which LightGBM splits as numbers, or constants.
-  for (const candidates of [all.filter((col) => seen[col].isCategorical), all]) {
+  const categorical = all.filter((col) => seen[col].isCategorical || declared.has(String(col)));
+  // The others can be ordered categories, which LightGBM splits as numbers.
+  for (const candidates of [categorical, all]) {
     const first = earliestFits(lists, candidates, seen);
     if (first.length < lists.length) continue;
     const last = earliestFits([...lists].reverse(), [...candidates].reverse(), seen).reverse();
-    const doubtful = first.findIndex((col, at) => col !== last[at]);
-    if (doubtful < 0) return first;
-    const either = showList([names[first[doubtful]], names[last[doubtful]]]);
+    if (first.every((col, at) => col === last[at])) return first;
     throw new SepalError(
       "invalid-option",
-      message`The file does not say which column has the categories ${showList(lists[doubtful])}, and they fit more than one, such as ${either}. Give ${{ option: "categoryColumns" }} the columns that had pandas' category type, of which there are ${lists.length}.`,
+      message`The file has ${lists.length} lists of categories, which start with ${showList(lists.map(([text]) => text))}, and does not say whose they are. Give ${{ option: "categoryColumns" }} the columns that had pandas' category type.`,
       { option: "categoryColumns" },
     );
   }
@@ -84,10 +83,12 @@ export function pandasCategories(
 ): Map<number, string[]> {
   const lists = listsIn(ending);
   const seen = featureInfos.map(seenIn);
+  // Only the parameters show that a column which is nearly constant was categorical.
+  const declared = new Set(/^\[categorical_feature: ([\d,]*)\]/m.exec(ending)?.[1].split(","));
   const cols =
     categoryColumns
       ?.map((name) => findColumn(names, name, "categoryColumns"))
-      .sort((a, b) => a - b) ?? inferColumns(lists, seen, names);
+      .sort((a, b) => a - b) ?? inferColumns(lists, seen, declared);
   if (cols.length !== lists.length || earliestFits(lists, cols, seen).length < lists.length) {
     throw unsuitable(
       "categoryColumns",

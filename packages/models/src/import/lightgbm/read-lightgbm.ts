@@ -3,7 +3,7 @@ import { checkLimit, show } from "@sepal/linalg";
 import { columnNames } from "../column-names.js";
 import { type ImportOptions, roundsToKeep } from "../options.js";
 import { damaged, type Link, linkOf, type SourceModel, unsupported } from "../source-model.js";
-import { pandasCategories } from "./pandas-categories.js";
+import { CATEGORIES_KEY, pandasCategories } from "./pandas-categories.js";
 import { readTree } from "./read-tree.js";
 import { Section } from "./section.js";
 
@@ -39,8 +39,7 @@ function objectiveOf(header: Section): { link: Link; slope: number } {
 
 /** A file that is cut after its trees has lost its categories, and would read as a model of codes. */
 function checkEnding(ending: string): void {
-  const [, rest] = ending.split(/^end of parameters/m);
-  if (rest === undefined || (rest.trim() && !rest.includes("\npandas_categorical:")))
+  if (!ending.includes(CATEGORIES_KEY) && !ending.trimEnd().endsWith("\nend of parameters"))
     throw damaged("it ends early");
 }
 

@@ -22,9 +22,10 @@ const OBJECTIVES: Readonly<Record<Link, readonly string[]>> = {
   softmax: ["multi:softprob", "multi:softmax"],
 };
 
-function checkVersion(version: Field): void {
+/** The major and the minor version as one number: 1.6 is 106. */
+function versionOf(version: Field): number {
   const [major, minor] = version.numbers(3);
-  if (major > 1 || (major === 1 && minor >= 6)) return;
+  if (major > 1 || (major === 1 && minor >= 6)) return 100 * major + minor;
   throw unsupported(
     `a file of XGBoost ${major}.${minor}`,
     "Load it in version 1.6 or later, and save it again.",
@@ -46,8 +47,30 @@ function baselineOf(baseScore: Field, objective: string, link: Link, outputs: nu
   });
 }
 
+/** How many of the trees count. The file has those past the best iteration too. */
+function treesToKeep(
+  learner: Field,
+  model: Field,
+  outputs: number,
+  options: ImportOptions,
+): { kept: number; warnings: string[] } {
+  const treeCount = model.at("trees").items().length;
+  const perRound = outputs * model.at("gbtree_model_param").at("num_parallel_tree").count(1);
+  const starts =
+    model.at("iteration_indptr").optional()?.numbers() ??
+    Array.from({ length: Math.ceil(treeCount / perRound) + 1 }, (_, round) => round * perRound);
+  const total = starts.length - 1;
+  const best = learner.at("attributes").at("best_iteration").optional()?.count();
+  const rounds = roundsToKeep(options, total, Math.min(total, (best ?? total) + 1));
+  const kept = starts[rounds];
+  if (starts[total] !== treeCount || !isIndex(kept - 1, treeCount))
+    model.at("trees").refuse("a whole number of rounds");
+  const warning = `It keeps the first ${rounds} of the file's ${total} rounds, up to the best iteration, as XGBClassifier and XGBRegressor do. Booster.predict uses them all, as does an import with iterations "all".`;
+  return { kept, warnings: rounds < total && options.iterations === undefined ? [warning] : [] };
+}
+
 export function readXgboost(document: Field, options: ImportOptions): SourceModel {
-  checkVersion(document.at("version"));
+  const version = versionOf(document.at("version"));
   if (options.categoryColumns)
     throw unsuitable("categoryColumns", "has no use, since it is XGBoost's");
   const learner = document.at("learner");
@@ -75,19 +98,9 @@ export function readXgboost(document: Field, options: ImportOptions): SourceMode
   const weights = (
     booster.at("weight_drop").optional() ?? model.at("weight_drop").optional()
   )?.numbers(trees.length);
-  const perRound = outputs * model.at("gbtree_model_param").at("num_parallel_tree").count(1);
-  const starts =
-    model.at("iteration_indptr").optional()?.numbers() ??
-    Array.from({ length: Math.ceil(trees.length / perRound) + 1 }, (_, round) => round * perRound);
-  const total = starts.length - 1;
-  const best = learner.at("attributes").at("best_iteration").optional()?.count();
-  const rounds = roundsToKeep(options, total, Math.min(total, (best ?? total) + 1));
-  const kept = starts[rounds];
-  if (starts[total] !== trees.length || !isIndex(kept - 1, trees.length))
-    model.at("trees").refuse("a whole number of rounds");
+  const { kept, warnings } = treesToKeep(learner, model, outputs, options);
 
   const names = learner.at("feature_names").optional()?.items() ?? [];
-  const stoppedEarly = rounds < total && options.iterations === undefined;
   return {
     link,
     baseline: baselineOf(parameters.at("base_score"), objective, link, outputs),
@@ -97,12 +110,8 @@ export function readXgboost(document: Field, options: ImportOptions): SourceMode
     })),
     columnCount,
     names: names.length > 0 ? names.map((name) => name.text()) : undefined,
-    categories: recordedCategories(model, columnCount),
+    categories: recordedCategories(learner, model, columnCount, version),
     codeCoercion: "float32Code",
-    warnings: stoppedEarly
-      ? [
-          `It keeps the first ${rounds} of the file's ${total} rounds, up to the best iteration, as XGBClassifier and XGBRegressor do. Booster.predict uses them all, as does an import with iterations "all".`,
-        ]
-      : [],
+    warnings,
   };
 }
