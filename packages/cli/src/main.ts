@@ -1,3 +1,4 @@
+import { addImportCommand } from "./commands/import.js";
 import { addTableCommands } from "./commands/index.js";
 import { createProgram, runProgram } from "./program.js";
 import { addReportCommand } from "./report/command.js";
@@ -5,5 +6,6 @@ import { addReportCommand } from "./report/command.js";
 // The bundle that runs is two folders below the manifest.
 const program = createProgram("sepal", new URL("../../package.json", import.meta.url));
 addReportCommand(addTableCommands(program));
+addImportCommand(program);
 
 await runProgram(program);
