@@ -1,7 +1,8 @@
 // What each command finds. `--json` prints these as they are, and the text is made from them.
 // Each also has what its task says of the target and of the scores.
-import type { LeaderboardEntry, Problem } from "@sepal/eval";
+import type { ColumnChange, LeaderboardEntry, Problem } from "@sepal/eval";
 import type { Label, TaskName } from "@sepal/models";
+import type { Expectation } from "./monitor/expected.js";
 import type { NamedTarget } from "./tasks/task-commands.js";
 
 export interface Subject extends NamedTarget {
@@ -82,6 +83,10 @@ export interface TrainResult extends DataSummary, HeldOutScores {
 
 export interface TestResult extends Subject {
   readonly testRows: number;
+  /** Null for a model that has no estimate. */
+  readonly expected: Expectation | null;
+  /** The columns that changed since training. Null for a model that has no profile. */
+  readonly drift: ColumnChange[] | null;
 }
 
 export interface ComparedModel extends Validated {

@@ -68,7 +68,7 @@ describe.concurrent("predict", () => {
   });
 
   test("takes a new category, and names it", async () => {
-    const csv = "weight,colour,chill\n1,RED,1\n1,rde,1\n1,,1\n";
+    const csv = "weight,colour,chill\n150,RED,1\n150,rde,1\n150,,1\n";
     const { status, stderr } = await cli.run(PREDICT, csv);
     expect(status).toBe(0);
     expect(stderr).toMatch(/^In 1 row, 'colour' is a text .* no category: 'rde'\.\n$/);

@@ -8,6 +8,7 @@ import { loadSaved, type SavedModel } from "../input/saved-model.js";
 import { openSource, pathOf } from "../input/source.js";
 import { readTypedRow } from "../input/typed-row.js";
 import { unknownCategories } from "../input/unknown-categories.js";
+import { changesIn, driftWarnings } from "../monitor/drift.js";
 import { checkOutputs, writeOutput } from "../outputs.js";
 import { predicting } from "../pace.js";
 import type { Preset } from "../preset.js";
@@ -95,4 +96,6 @@ export async function runPredict(
     }),
   );
   if (output) note(`Wrote ${count(X.rowCount, "prediction")} to ${out}.`);
+  // Last, so that the first answers do not wait for it, and do not scroll it away.
+  for (const warning of driftWarnings(changesIn(model, X))) note(`warning: ${warning}`);
 }

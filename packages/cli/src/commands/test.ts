@@ -10,6 +10,8 @@ import { checkHas, lacking, type ModelRows, readModelRows } from "../input/model
 import { loadSaved, type SavedModel } from "../input/saved-model.js";
 import { nameOf, openSource } from "../input/source.js";
 import { unknownCategories } from "../input/unknown-categories.js";
+import { changesIn, driftWarnings } from "../monitor/drift.js";
+import { compareWithEstimate } from "../monitor/expected.js";
 import { predicting } from "../pace.js";
 import type { Preset } from "../preset.js";
 import { printResult } from "../render/result.js";
@@ -21,9 +23,11 @@ import { withPool } from "../threads.js";
 
 /** A few rows of a new file may equal training rows by chance. */
 const NOTABLE_SHARE = 0.1;
+const WORSE =
+  "The score is worse than expected, by more than chance. Mend any column that has changed by mistake, or else train on newer rows.";
 
 /** The rows, and the column that `--target` names, or the model does, or that alone could be it. */
-async function readLabelled(
+export async function readLabelled(
   saved: SavedModel,
   flags: TestFlags,
 ): Promise<{ X: Table; target: Column; notes: Message[] }> {
@@ -65,7 +69,7 @@ async function readLabelled(
   return { X, target: file.select(name).columns[0], notes: [[note]] };
 }
 
-function trainingRowsWarning(model: Predictor, X: Table): string[] {
+export function trainingRowsWarning(model: Predictor, X: Table): string[] {
   const share = shareOfTrainingRows(model, X);
   if (!(share >= NOTABLE_SHARE)) return [];
   const which = share === 1 ? "These are" : `About ${Math.round(100 * share)}% of these are`;
@@ -83,9 +87,12 @@ async function test(flags: TestFlags, preset: Preset): Promise<TestResult> {
   const X = rows.length < read.X.rowCount ? read.X.take(rows) : read.X;
   const named = { target: read.target.name, unit: model.metadata.target?.notation?.unit };
   const predicted = await withPool(flags.threads, (pool) =>
-    predicting(model, X, pool, (options) => model.predictAsync(X, options)),
+    predicting(model, X, pool, (options) => TASKS[task].predict(model, X, options)),
   );
-  const { warnings, ...figures } = TASKS[task].figures(model, { ...named, X, y, predicted });
+  const scored = { ...named, X, y, ...predicted };
+  const { warnings, ...figures } = TASKS[task].figures(model, scored);
+  const expected = compareWithEstimate(model, scored);
+  const drift = changesIn(model, X);
   const said = [...read.X.warningParts, ...read.notes, ...notes, ...unknownCategories(model, X)];
   return {
     data: nameOf(flags.data),
@@ -94,8 +101,15 @@ async function test(flags: TestFlags, preset: Preset): Promise<TestResult> {
     ...TASKS[task].summarise(y, model),
     features: model.usedColumns,
     ...figures,
+    expected,
+    drift,
     notes: said.map(withFlags),
-    warnings: [...warnings, ...trainingRowsWarning(model, X)],
+    warnings: [
+      ...warnings,
+      ...trainingRowsWarning(model, X),
+      ...(expected?.worse ? [WORSE] : []),
+      ...driftWarnings(drift),
+    ],
   };
 }
 

@@ -15,7 +15,7 @@ import { count, print } from "../terminal/output.js";
 import { withPool } from "../threads.js";
 import { trainAutomatic } from "../training/automatic.js";
 import { chooseModel, presetModelFor } from "../training/choose-model.js";
-import { goalOf } from "../training/goal.js";
+import { type Goal, goalOf } from "../training/goal.js";
 import { trainOneKind } from "../training/one-kind.js";
 import type { Trained } from "../training/trained.js";
 
@@ -23,7 +23,7 @@ async function train(
   flags: TrainFlags,
   preset: Preset,
   pool?: Executor,
-): Promise<{ result: TrainResult; trained: Trained }> {
+): Promise<{ result: TrainResult; trained: Trained; goal: Goal }> {
   const loaded = await loadProblem(flags, preset);
   const { task } = loaded.problem;
   const name = flags.model ?? presetModelFor(task, flags.data, preset)[0] ?? AUTO;
@@ -47,12 +47,24 @@ async function train(
     metric: Object.keys(goal.metrics)[0],
     ...scores,
   };
-  return { result, trained };
+  return { result, trained, goal };
 }
 
 /** The model, with what `test` needs to know of its training table. */
-function described({ model, problem, target: { name, kind, notation } }: Trained): Predictor {
+export function described(
+  { model, problem, target: { name, kind, notation } }: Trained,
+  { key, metrics }: Goal,
+  { cost }: TrainFlags,
+): Predictor {
+  const { estimate } = model;
+  const positive = key === undefined ? null : metrics[key].positive;
   return withMetadata(model, {
+    estimate: estimate && {
+      ...estimate,
+      metric: key ?? estimate.metric,
+      ...(positive !== null && { positive }),
+      ...(cost && { cost }),
+    },
     target: { name, kind, ...(notation && { notation }) },
     rowSketch: sketchRows(model, problem.X),
   });
@@ -63,14 +75,16 @@ export async function runTrain(flags: TrainFlags, preset: Preset): Promise<void>
   const rules = { force, inputs: data === undefined ? [] : [pathOf(data)] };
   const output = out === undefined ? undefined : { flag: "--out", path: out, kind: MODEL_FILE };
   if (output) await checkOutputs([output], rules);
-  const { result, trained } = await withPool(flags.threads, (pool) => train(flags, preset, pool));
+  const { result, trained, goal } = await withPool(flags.threads, (pool) =>
+    train(flags, preset, pool),
+  );
 
   // The scores outlive a failure to save. JSON is one value, so it waits to say what was saved.
   if (!json) printResult(result, trainText, flags);
   let saved: TrainResult["saved"];
   try {
     if (output) {
-      await writeOutput(output, saveModel(described(trained)), rules);
+      await writeOutput(output, saveModel(described(trained, goal, flags)), rules);
       saved = { path: output.path, rows: result.rows };
     }
   } finally {

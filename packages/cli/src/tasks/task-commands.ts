@@ -1,14 +1,18 @@
 // What the commands leave to the task. Each task's folder fills it in.
 import type { Table } from "@sepal/datasets";
 import type { AutoDetails, AutoOptions, Problem, Scorer } from "@sepal/eval";
-import type { Cell, ColumnSchema } from "@sepal/linalg";
-import type { Estimator, Label, Predictor } from "@sepal/models";
+import type { Cell, ColumnSchema, Matrix } from "@sepal/linalg";
+import type { Estimator, Label, Predictor, RunOptions } from "@sepal/models";
 import type { GoalFlags } from "../flags/flags.js";
+
+export type Targeted = Pick<Problem, "y" | "target">;
 
 /** A metric as the commands show it. */
 export interface Measure {
   readonly title: string;
-  metric(problem: Problem, flags: GoalFlags): Scorer;
+  /** Whether it means nothing until that class is named. */
+  readonly isOfOneClass?: boolean;
+  metric(problem: Targeted, flags: GoalFlags): Scorer;
   /** `target` has the unit of an error. */
   format(value: number, target: NamedTarget): string;
 }
@@ -19,10 +23,14 @@ export interface NamedTarget {
   readonly unit?: string;
 }
 
-/** A model's answers, beside the true ones. */
-export interface ScoredRows extends NamedTarget {
-  readonly y: readonly Label[];
+export interface Predicted {
   readonly predicted: readonly Label[];
+  readonly probabilities?: Matrix;
+}
+
+/** A model's answers, beside the true ones. */
+export interface ScoredRows extends NamedTarget, Predicted {
+  readonly y: readonly Label[];
   /** The rows themselves, where the model has seen none of them. */
   readonly X?: Table;
   /** What the baseline learns from, where they were held out. Otherwise it learns from `y`. */
@@ -54,6 +62,8 @@ export interface TaskCommands<Summary = object, Figures = object> {
   /** What follows the target's name. */
   describe(summary: Summary & NamedTarget): string;
 
+  /** The baseline, as an estimator. */
+  simplest(): Estimator;
   automatic(options: AutoOptions): Estimator<AutoDetails>;
   /** What a model of one kind needs around it to do its best by a metric. */
   tuned?(estimator: Estimator, metric: Scorer): Estimator;
@@ -63,6 +73,9 @@ export interface TaskCommands<Summary = object, Figures = object> {
   /** How to read a model's target in a new file. */
   targetColumn(model: Predictor, name: string): ColumnSchema;
 
+  predict(model: Predictor, X: Table, options: RunOptions): Promise<Predicted>;
+  /** NaN where the rows do not define it. */
+  scoreBy(metric: Scorer, model: Predictor, rows: ScoredRows): number;
   figures(model: Predictor, rows: ScoredRows): Figures & { testRows: number; warnings: string[] };
   tables(figures: Figures & NamedTarget): string[];
   verdict(figures: Figures & NamedTarget): string[];

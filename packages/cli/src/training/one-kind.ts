@@ -1,6 +1,6 @@
 // A model of one kind is scored on a held-out quarter, and trained again on all rows to be saved.
 import { Table } from "@sepal/datasets";
-import { holdOutFor, type Problem, type Split, subsetOf } from "@sepal/eval";
+import { holdOutFor, type Problem, subsetOf, withProfile } from "@sepal/eval";
 import { checkLimit } from "@sepal/linalg";
 import type { MLPDetails, Model, PipelineDetails, Predictor } from "@sepal/models";
 import { withFlags } from "../flags/spelling.js";
@@ -8,8 +8,8 @@ import { type LoadedProblem, withLaterRowsIfWorse } from "../input/problem.js";
 import { predicting } from "../pace.js";
 import type { HeldOutRow, HeldOutScores } from "../results.js";
 import { TASKS } from "../tasks/index.js";
+import { estimateOf } from "./estimate.js";
 import { crossValidated, fit, type Trained, type Training } from "./trained.js";
-import { validate } from "./validate.js";
 
 /** Of 5,000 epochs, that is every 200th. */
 const LOSS_STEPS = 25;
@@ -51,20 +51,8 @@ function heldOutRows(model: Model, { X, y, rows }: Problem): HeldOutRow[] {
     .sort((a, b) => a.row - b.row);
 }
 
-/** The measure that the flags chose, on the same held-out rows. */
-async function estimateOf(
-  problem: Problem,
-  split: Split,
-  { chosen, goal, pool }: Training,
-): Promise<HeldOutScores["estimate"]> {
-  if (!goal.key) return undefined;
-  const cv = { nSplits: 1, usesGroups: true, split: (): Split[] => [split] };
-  const { pooled } = await validate(chosen.estimator, problem, goal, { cv, pool });
-  return { metric: goal.key, score: Number(pooled[goal.key]), ...pooled.interval };
-}
-
 export async function trainOneKind(given: LoadedProblem, training: Training): Promise<Trained> {
-  const { flags, chosen, pool } = training;
+  const { flags, chosen, goal, pool } = training;
   const { seed } = flags;
   let split = holdOutFor(given.problem, { seed });
   // Larger fits come first, so that a table that is too large is refused before any other.
@@ -80,13 +68,17 @@ export async function trainOneKind(given: LoadedProblem, training: Training): Pr
   const predicted = await predicting(model, X, pool, (options) => model.predictAsync(X, options));
   const rows = { target: problem.target, y: held.y, predicted, trainedOn: learnt.y };
   const { warnings, ...figures } = TASKS[problem.task].figures(model, rows);
+  const estimate =
+    toSave || goal.key ? await estimateOf(problem, split, predicted, training) : undefined;
   return {
     ...loaded,
-    model: toSave ?? model,
+    model: toSave
+      ? withProfile(toSave, given.problem.X, { groups: given.problem.groups, estimate })
+      : model,
     scores: {
       trainRows: learnt.y.length,
       ...figures,
-      estimate: await estimateOf(problem, split, training),
+      estimate: goal.key ? estimate : undefined,
       cv: validated.cv,
       loss: lossOf(model, learnt.y.length),
       predictions: chosen.listsPredictions ? heldOutRows(model as Model, held) : undefined,

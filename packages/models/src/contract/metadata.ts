@@ -1,4 +1,5 @@
 import type { Notation } from "@sepal/linalg";
+import type { Label } from "../data/labels.js";
 import type { InputColumn } from "../data/schema.js";
 
 export interface TargetColumn extends InputColumn {
@@ -9,6 +10,9 @@ export interface TargetColumn extends InputColumn {
 export interface Estimate {
   /** The metric's name. */
   readonly metric: string;
+  /** The class and the costs that the metric was given, by which `sepal test` scores again. */
+  readonly positive?: Label;
+  readonly cost?: { readonly miss: number; readonly falseAlarm: number };
   /** The score to expect on new rows like the training rows, with its 95% interval. */
   readonly score: number;
   readonly low: number;

@@ -38,6 +38,10 @@ export function estimateRule(): Rule<Estimate> {
   const score = rules.rule<number>("a number", (value) => typeof value === "number");
   return rules.fields<Estimate>({
     metric: rules.text(),
+    positive: rules.optional(rules.label()),
+    cost: rules.optional(
+      rules.fields({ miss: rules.nonNegative(), falseAlarm: rules.nonNegative() }),
+    ),
     score,
     low: score,
     high: score,
@@ -100,7 +104,7 @@ function profileRule(own: readonly InputColumn[]): Rule<Profile> {
   });
 }
 
-/** `columns` are the model's. They are not looked at until the rule is used. */
+/** `columns` are the model's. */
 export function metadataRule(columns: readonly InputColumn[]): Rule<Metadata> {
   return rules.fields<Metadata>({
     target: rules.optional(

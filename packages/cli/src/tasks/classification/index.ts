@@ -1,11 +1,12 @@
 import { autoClassifier, tuneThreshold } from "@sepal/eval";
 import { showList } from "@sepal/linalg";
-import type { Classifier, Label, Model } from "@sepal/models";
+import { baseline, type Classifier, type Label, type Model } from "@sepal/models";
 import { encodeLabels } from "@sepal/models/internal";
 import { count } from "../../terminal/output.js";
 import type { TaskCommands } from "../task-commands.js";
 import { CLASS_MEASURES } from "./measures.js";
-import { type ClassFigures, classTables, classVerdict, scoreClasses } from "./scores.js";
+import { predictClasses } from "./probabilities.js";
+import { type ClassFigures, classTables, classVerdict, scoreBy, scoreClasses } from "./scores.js";
 
 export const CLASSIFICATION: TaskCommands<{ readonly classes: readonly Label[] }, ClassFigures> = {
   measures: CLASS_MEASURES,
@@ -15,6 +16,7 @@ export const CLASSIFICATION: TaskCommands<{ readonly classes: readonly Label[] }
   summarise: (y, model?: Model) => ({ classes: (model ?? encodeLabels(y)).classes }),
   describe: ({ classes }) =>
     `with ${count(classes.length, "class", "classes")}: ${showList(classes, String)}`,
+  simplest: baseline,
   automatic: autoClassifier,
   tuned: (estimator, metric) =>
     metric.needs === "labels" && metric.positive !== null
@@ -27,6 +29,8 @@ export const CLASSIFICATION: TaskCommands<{ readonly classes: readonly Label[] }
     kind: "string",
     categories: classes.map(String),
   }),
+  predict: predictClasses,
+  scoreBy,
   figures: scoreClasses,
   tables: classTables,
   verdict: classVerdict,

@@ -7,7 +7,6 @@ import {
   f1,
   fBeta,
   logLoss,
-  type Problem,
   rocAuc,
   type Scorer,
 } from "@sepal/eval";
@@ -16,11 +15,11 @@ import type { Label } from "@sepal/models";
 import type { GoalFlags } from "../../flags/flags.js";
 import { amount, percent, threeDecimals } from "../../render/numbers.js";
 import { findPositive } from "../../report/input/classes.js";
-import type { Measure } from "../task-commands.js";
+import type { Measure, Targeted } from "../task-commands.js";
 import { commonestFirst } from "./labels.js";
 
 /** The class that `--positive` names or, of two, the one that means yes, or else the rarer. */
-function positiveOf({ y, target }: Problem, { positive }: GoalFlags): Label {
+function positiveOf({ y, target }: Targeted, { positive }: GoalFlags): Label {
   const classes = commonestFirst(y).reverse();
   if (classes.length === 2 || positive !== undefined)
     return findPositive(classes, target, positive);
@@ -33,12 +32,13 @@ function positiveOf({ y, target }: Problem, { positive }: GoalFlags): Label {
 function ofOneClass(title: string, metric: (options: { positive: Label }) => Scorer): Measure {
   return {
     title,
+    isOfOneClass: true,
     metric: (problem, flags) => metric({ positive: positiveOf(problem, flags) }),
     format: threeDecimals,
   };
 }
 
-function costMetric(problem: Problem, flags: GoalFlags): Scorer {
+function costMetric(problem: Targeted, flags: GoalFlags): Scorer {
   if (flags.cost) return expectedCost({ ...flags.cost, positive: positiveOf(problem, flags) });
   throw new SepalError("invalid-option", "Give the costs with --cost, in place of --metric.");
 }
@@ -57,5 +57,10 @@ export const CLASS_MEASURES: Record<string, Measure> = {
   f2: ofOneClass("F2", (options) => fBeta({ ...options, beta: 2 })),
   rocAuc: ofOneClass("ROC AUC", rocAuc),
   averagePrecision: ofOneClass("average precision", averagePrecision),
-  cost: { title: "cost per row", metric: costMetric, format: (cost) => amount(cost, {}) },
+  cost: {
+    title: "cost per row",
+    isOfOneClass: true,
+    metric: costMetric,
+    format: (cost) => amount(cost, {}),
+  },
 };

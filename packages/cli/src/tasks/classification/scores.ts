@@ -5,6 +5,7 @@ import {
   confusionMatrix,
   formatClassificationReport,
   formatConfusionMatrix,
+  type Scorer,
 } from "@sepal/eval";
 import { SepalError, show, showList } from "@sepal/linalg";
 import type { Label, Model } from "@sepal/models";
@@ -12,11 +13,18 @@ import { percent } from "../../render/numbers.js";
 import { count } from "../../terminal/output.js";
 import type { ScoredRows } from "../task-commands.js";
 import { classFinder, commonestFirst } from "./labels.js";
+import {
+  type ProbabilityFigures,
+  probabilityLines,
+  scoreKnown,
+  scoreProbabilities,
+} from "./probabilities.js";
 
 /** A confusion matrix of more classes is wider than a terminal. */
 const MOST_CLASSES_IN_MATRIX = 20;
 
-export interface ClassFigures {
+/** Only `test` gives the figures of probabilities. */
+export interface ClassFigures extends Partial<ProbabilityFigures> {
   readonly testRows: number;
   readonly correct: number;
   readonly accuracy: number;
@@ -30,8 +38,9 @@ export interface ClassFigures {
 
 export function scoreClasses(
   model: Model,
-  { y, predicted: answers, target, trainedOn }: ScoredRows,
+  rows: ScoredRows,
 ): ClassFigures & { warnings: string[] } {
+  const { X, y, predicted: answers, target, trainedOn } = rows;
   // Only a new file can spell the classes in another way.
   const classOf = trainedOn
     ? (label: Label) => model.classes.find((known) => known === label)
@@ -59,11 +68,19 @@ export function scoreClasses(
     correct: truth.filter((label, row) => label === predicted[row]).length,
     accuracy,
     baselineAccuracy: truth.filter((label) => label === commonest).length / truth.length,
+    ...(X && scoreProbabilities(model, rows)),
     unseen,
     confusionMatrix: confusionMatrix(truth, predicted),
     report: { perClass, macro, weighted },
     warnings: unseen.length > 0 ? [warning] : [],
   };
+}
+
+/** Accuracy counts a row of an unseen class as wrong, as the rest of the result does. */
+export function scoreBy(metric: Scorer, model: Model, rows: ScoredRows): number {
+  return metric.name === "accuracy"
+    ? scoreClasses(model, rows).accuracy
+    : scoreKnown(metric, model, rows);
 }
 
 export function classTables({ confusionMatrix, report, accuracy }: ClassFigures): string[] {
@@ -80,5 +97,6 @@ export function classVerdict(figures: ClassFigures): string[] {
   return [
     `Test accuracy: ${percent(accuracy)} (${correct.toLocaleString("en-US")} of ${count(testRows, "row")})`,
     `Always answering the commonest class: ${percent(baselineAccuracy)}`,
+    ...("logLoss" in figures ? probabilityLines(figures as ProbabilityFigures) : []),
   ];
 }

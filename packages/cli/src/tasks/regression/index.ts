@@ -4,11 +4,12 @@ import {
   formatTable,
   mae,
   mape,
+  type NumericMetric,
   r2,
   rmse,
   withIntervals,
 } from "@sepal/eval";
-import type { Label, RegressionModel, Regressor } from "@sepal/models";
+import { baselineRegressor, type Label, type RegressionModel, type Regressor } from "@sepal/models";
 import { amount, percent, threeDecimals } from "../../render/numbers.js";
 import { count } from "../../terminal/output.js";
 import type { Measure, NamedTarget, ScoredRows, TaskCommands } from "../task-commands.js";
@@ -110,10 +111,14 @@ export const REGRESSION: TaskCommands<{ readonly spread: Spread }, NumberFigures
     const [min, mean, max] = Object.values(summary.spread).map((value) => amount(value, summary));
     return `a number from ${min} to ${max}, with a mean of ${mean}`;
   },
+  simplest: baselineRegressor,
   automatic: autoRegressor,
   toSave: (estimator, problem, seed) =>
     withIntervals(estimator as Regressor, { cv: foldsFor(problem, { seed }), seed }),
   targetColumn: ({ metadata }, name) => ({ ...metadata.target, name, kind: "number" }),
+  predict: async (model, X, options) => ({ predicted: await model.predictAsync(X, options) }),
+  scoreBy: (metric: NumericMetric, _, { y, predicted }) =>
+    metric(y as number[], predicted as number[]),
   figures: scoreNumbers,
   tables,
   verdict,
