@@ -1,11 +1,27 @@
 // What an option or a saved value may be. A rule's message completes "must be …".
-import * as v from "valibot";
 import { showList } from "../text.js";
 
-export type Rule<Value> = v.GenericSchema<unknown, Value>;
+/** What is wrong with a value: the keys that lead to the faulty part, and what that must be. */
+export interface Violation {
+  readonly path: readonly unknown[];
+  readonly expected: string;
+}
+
+export interface Rule<Value> {
+  readonly expected: string;
+  /** The first thing that is wrong with a value, if anything is. */
+  readonly check: (value: unknown) => Violation | undefined;
+  /** Whether a field under this rule may be absent. */
+  readonly isOptional?: boolean;
+  /** Never set. It tells the compiler what passes. */
+  readonly passing?: Value;
+}
 
 export function rule<Value>(expected: string, test: (value: Value) => boolean): Rule<Value> {
-  return v.custom<Value>((value) => test(value as Value), expected);
+  return {
+    expected,
+    check: (value) => (test(value as Value) ? undefined : { path: [], expected }),
+  };
 }
 
 export function integer(min: number, max = Number.POSITIVE_INFINITY): Rule<number> {
@@ -45,11 +61,11 @@ export function seed(): Rule<number> {
 }
 
 export function flag(): Rule<boolean> {
-  return v.boolean("true or false");
+  return rule("true or false", (value) => typeof value === "boolean");
 }
 
 export function text(): Rule<string> {
-  return v.string("a string");
+  return rule("a string", (value) => typeof value === "string");
 }
 
 export function label(): Rule<string | number | boolean> {
@@ -63,15 +79,8 @@ export function oneOf<const Choice>(...choices: Choice[]): Rule<Choice> {
   return rule(expected, (value) => choices.includes(value));
 }
 
-function expectation(schema: Rule<unknown>): string {
-  return String((schema as { message?: unknown }).message);
-}
-
 export function either<A, B>(a: Rule<A>, b: Rule<B>): Rule<A | B> {
-  return rule(
-    `${expectation(a)}, or ${expectation(b)}`,
-    (value) => v.is(a, value) || v.is(b, value),
-  );
+  return rule(`${a.expected}, or ${b.expected}`, (value) => !a.check(value) || !b.check(value));
 }
 
 export function orNull<Value>(schema: Rule<Value>): Rule<Value | null> {
@@ -80,39 +89,65 @@ export function orNull<Value>(schema: Rule<Value>): Rule<Value | null> {
 
 /** A field that may be absent. */
 export function optional<Value>(schema: Rule<Value>): Rule<Value | undefined> {
-  return v.optional(schema);
+  return {
+    expected: schema.expected,
+    check: (value) => (value === undefined ? undefined : schema.check(value)),
+    isOptional: true,
+  };
 }
 
 export function listOf<Item>(item: Rule<Item>, minLength = 0): Rule<readonly Item[]> {
   return rule(
-    `an array${minLength > 0 ? ` of ${minLength} or more` : ""}, each item ${expectation(item)}`,
+    `an array${minLength > 0 ? ` of ${minLength} or more` : ""}, each item ${item.expected}`,
     (items) =>
       Array.isArray(items) &&
       items.length >= minLength &&
-      Array.from(items).every((x) => v.is(item, x)),
+      Array.from(items).every((x) => !item.check(x)),
   );
+}
+
+/** A rule for a whole, and then for the part at each of its keys. */
+function withParts<Value>(
+  whole: Rule<unknown>,
+  keysOf: (value: Value) => Iterable<PropertyKey>,
+  checkPart: (value: Value, key: never) => Violation | undefined,
+): Rule<Value> {
+  const checkParts = (value: Value): Violation | undefined => {
+    for (const key of keysOf(value)) {
+      const fault = checkPart(value, key as never);
+      if (fault) return { ...fault, path: [key, ...fault.path] };
+    }
+  };
+  return {
+    expected: whole.expected,
+    check: (value) => whole.check(value) ?? checkParts(value as Value),
+  };
 }
 
 /** One or more saved items that have parts of their own. A message names the item and the part. */
 export function each<Item>(item: Rule<Item>, expected: string): Rule<readonly Item[]> {
-  return v.pipe(v.array(item, expected), v.minLength(1, expected));
+  return withParts<readonly Item[]>(
+    rule(expected, (items) => Array.isArray(items) && items.length > 0),
+    (items) => items.keys(),
+    (items, index) => item.check(items[index]),
+  );
 }
 
 /** Saved items, one for each of something. */
 export function listOfLength<Item>(item: Rule<Item>, length: number): Rule<readonly Item[]> {
   return rule(
-    `an array of ${length}, each item ${expectation(item)}`,
-    (items) => v.is(listOf(item), items) && items.length === length,
+    `an array of ${length}, each item ${item.expected}`,
+    (items) => !listOf(item).check(items) && items.length === length,
   );
 }
 
 /** An object whose keys are the user's own, such as labels or column names. */
 export function mapOf<Item>(item: Rule<Item>): Rule<Readonly<Record<string, Item>>> {
   return rule(
-    `an object, each value ${expectation(item)}`,
+    `an object, each value ${item.expected}`,
     (value) =>
       Object.prototype.toString.call(value) === "[object Object]" &&
-      Object.values(value).every((x) => v.is(item, x)),
+      Object.values(value).every((x) => !item.check(x)),
   );
 }
 
@@ -147,10 +182,15 @@ export function fields<Value extends object>(
     [Name in keyof Required<Value>]: Rule<Value[Name]>;
   },
 ): Rule<Value> {
-  return v.strictObject(
-    rules,
-    "an object with the documented fields",
-  ) as Rule<unknown> as Rule<Value>;
+  const expected = "an object with the documented fields";
+  return withParts<Value>(
+    rule(expected, (value) => typeof value === "object" && value !== null),
+    (value) => new Set([...Object.keys(rules), ...Object.keys(value)]),
+    (value, name: keyof Value) =>
+      Object.hasOwn(rules, name) && (name in value || rules[name].isOptional)
+        ? rules[name].check(value[name])
+        : { path: [], expected },
+  );
 }
 
 /** A further test, which sees only values that have passed the first rule. */
@@ -159,19 +199,11 @@ export function refined<Value>(
   expected: string,
   test: (value: Value) => boolean,
 ): Rule<Value> {
-  return v.pipe(
-    first,
-    v.rawCheck(({ dataset, addIssue }) => {
-      if (dataset.typed && !dataset.issues && !test(dataset.value)) addIssue({ message: expected });
-    }),
-  );
+  const second = rule(expected, test);
+  return { ...first, check: (value) => first.check(value) ?? second.check(value) };
 }
 
-/** The first thing that is wrong with a value: the keys that lead to it, and what it must be. */
-export function violation(
-  schema: Rule<unknown>,
-  value: unknown,
-): { path: unknown[]; expected: string } | undefined {
-  const [issue] = v.safeParse(schema, value, { abortEarly: true }).issues ?? [];
-  return issue && { path: (issue.path ?? []).map(({ key }) => key), expected: issue.message };
+/** The first thing that is wrong with a value. */
+export function violation(schema: Rule<unknown>, value: unknown): Violation | undefined {
+  return schema.check(value);
 }
