@@ -92,7 +92,9 @@ function* dotProducts(left: Operand, right: Operand): Routine<Matrix> {
               false,
             );
           }
-          addTile(data, i * cols + j, cols, f64, out / 8, height, width, isDiagonal);
+          const step = Math.ceil(width / LANES) * LANES;
+          const tile = f64.subarray(out / 8, out / 8 + height * step);
+          addTile(data, i * cols + j, cols, tile, step, width, isDiagonal, done === 0);
           yield;
         }
       }
@@ -103,21 +105,24 @@ function* dotProducts(left: Operand, right: Operand): Routine<Matrix> {
   }
 }
 
-/** Adds a tile from the kernel, whose rows have room for whole panels, or its lower triangle. */
+/**
+ * Adds a tile from the kernel, whose rows are `step` apart, or its lower triangle. The first is
+ * written without a look at the zeros, since reading fresh memory makes the system map it twice.
+ */
 function addTile(
   target: Float64Array,
   to: number,
   down: number,
-  source: Float64Array,
-  from: number,
-  height: number,
+  tile: Float64Array,
+  step: number,
   width: number,
   isTriangle: boolean,
+  isFirst: boolean,
 ): void {
-  const step = Math.ceil(width / LANES) * LANES;
-  for (let i = 0; i < height; i++, to += down, from += step) {
-    for (let j = 0, end = isTriangle ? i + 1 : width; j < end; j++)
-      target[to + j] += source[from + j];
+  for (let i = 0, from = 0; from < tile.length; i++, to += down, from += step) {
+    const end = isTriangle ? i + 1 : width;
+    if (isFirst) for (let j = 0; j < end; j++) target[to + j] = tile[from + j];
+    else for (let j = 0; j < end; j++) target[to + j] += tile[from + j];
   }
 }
 

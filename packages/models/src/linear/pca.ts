@@ -1,7 +1,6 @@
 import { Matrix, SepalError } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
 import { type FeatureColumn, withValues } from "../data/features.js";
-import { momentsOf } from "../statistics/moments.js";
 import { defineTransformer } from "../transform/transformer.js";
 import { CentredTable } from "./centred-table.js";
 import { principalAxes } from "./principal-axes.js";
@@ -68,8 +67,7 @@ export const pca = defineTransformer<PCAOptions, State, PCADetails>({
         `pca: nComponents is ${size}, but ${rows} rows of ${cols} columns have at most ${most}.`,
       );
     }
-    const { means } = momentsOf({ features });
-    const { axes, squares, total } = yield* principalAxes(features, means, (all, sum) =>
+    const { means, axes, squares, total } = yield* principalAxes(features, (all, sum) =>
       size < 1 ? countForShare(size, all, sum) : size,
     );
     return {

@@ -1,7 +1,11 @@
 import { combine, dot, type Matrix, Random, SepalError, symmetricEigenSteps } from "@sepal/linalg";
 import type { Features } from "../data/features.js";
+import { checkSquares } from "../dense/check-squares.js";
 import type { Routine } from "../runtime/job.js";
+import { momentsOf } from "../statistics/moments.js";
 import { CentredTable } from "./centred-table.js";
+import { normalEquations } from "./normal-equations.js";
+import { isNarrow, usualValues } from "./regression-table.js";
 
 /** An axis with less than this share of the first one's variance is no longer quite orthogonal. */
 const FAINT = 1e-6;
@@ -9,6 +13,7 @@ const FAINT = 1e-6;
 const ROUNDING = 8 * Number.EPSILON;
 
 interface PrincipalAxes {
+  readonly means: Float64Array;
   /** A row of length 1 for each axis. */
   readonly axes: Matrix;
   /** The sum of squares along each axis, and 0 where that is only rounding error. */
@@ -44,20 +49,32 @@ function orient({ cols, data }: Matrix): void {
   }
 }
 
+/** The columns' means, and the cross products about them. A narrow table gives both in one pass. */
+function* centredProducts(
+  features: Features,
+  byRows: boolean,
+): Routine<{ means: Float64Array; products: Matrix }> {
+  if (isNarrow(features)) {
+    const noTarget = { values: new Float64Array(features.rows), centre: 0, scales: undefined };
+    return yield* normalEquations(features, usualValues(features).usual, noTarget);
+  }
+  const { means } = momentsOf({ features });
+  return { means, products: yield* new CentredTable(features, means).crossProducts(byRows) };
+}
+
 /**
  * The eigenvectors of the columns' cross products. A table with more columns than rows has the same
  * eigenvalues in its rows' cross products, which are fewer.
  */
 export function* principalAxes(
   features: Features,
-  means: Float64Array,
   countFor: (squares: Float64Array, total: number) => number,
 ): Routine<PrincipalAxes> {
   const isWide = features.cols > features.rows;
-  const table = new CentredTable(features, means);
-  const products = yield* table.crossProducts(isWide);
+  const { means, products } = yield* centredProducts(features, isWide);
   const size = products.rows;
   const diagonal = new Float64Array(size).map((_, i) => products.get(i, i));
+  if (!isWide) checkSquares(features, diagonal);
   const total = diagonal.reduce((sum, value) => sum + value);
   if (!Number.isFinite(total)) {
     throw new SepalError("invalid-input", "pca: the squares of X overflow. Scale it down.");
@@ -71,8 +88,8 @@ export function* principalAxes(
       : vectors.row(k).reduce((sum, x, i) => sum + x * x * diagonal[i], 0);
     return value > noise * scale ? value : 0;
   });
-  const axes = isWide ? yield* table.combine(vectors, true) : vectors;
+  const axes = isWide ? yield* new CentredTable(features, means).combine(vectors, true) : vectors;
   if (isWide) yield* orthonormalise(axes, squares);
   orient(axes);
-  return { axes, squares, total };
+  return { means, axes, squares, total };
 }

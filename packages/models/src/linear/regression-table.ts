@@ -42,7 +42,10 @@ export interface RegressionTable {
 }
 
 /** For each column, the value that most of some rows hold or, where there is none, their mean. */
-function usualValues({ rows, cols, data }: MatrixData): { usual: Float64Array; isSparse: boolean } {
+export function usualValues({ rows, cols, data }: MatrixData): {
+  usual: Float64Array;
+  isSparse: boolean;
+} {
   const count = Math.min(rows, SAMPLE_ROWS);
   const starts = new Int32Array(count).map((_, i) => Math.floor((i * rows) / count) * cols);
   const usual = new Float64Array(cols);
