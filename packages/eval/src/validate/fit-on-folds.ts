@@ -81,7 +81,8 @@ function toItems(
   };
   const items = bundles.map((trials) => ({
     fold: trials[0].fold,
-    ...trials[0].split,
+    train: trials[0].split.train,
+    test: trials[0].split.test,
     specs: trials.map(placeOf),
   }));
   return { specs: [...places.keys()], items };
@@ -115,7 +116,7 @@ function handOver({ data, receive }: Run, trials: Bundle, result: FoldResult): v
     const failure = result.failures[slot];
     const own = partOf(result.outputs, slot, trials.length);
     const outputs = new Matrix(test.length, own.length / test.length, own);
-    const outcome = { ...truth, outputs, predicted: partOf(result.predicted, slot, trials.length) };
+    const outcome = { outputs, predicted: partOf(result.predicted, slot, trials.length), ...truth };
     receive(
       failure
         ? { failure }
@@ -129,9 +130,9 @@ function* runBatch(run: Run, batch: readonly Trial[]): Routine<void> {
   const bundles = bundle(batch, run.isLocal);
   const isLocal = ([{ index }]: Bundle): boolean => run.isLocal[index];
   const [local, plain] = [bundles.filter(isLocal), bundles.filter((trials) => !isLocal(trials))];
-  const costOf = (trials: readonly Trial[]): number =>
-    sum(trials.map(({ index }) => run.costs[index]));
-  const share = costOf(plain.flat()) / costOf(batch);
+  const costOf = (some: readonly Bundle[]): number =>
+    sum(some.map((trials) => trials.reduce((cost, { index }) => cost + run.costs[index], 0)));
+  const share = costOf(plain) / costOf(bundles);
   const fromJob = (yield* within(0, share, runAsJob(run, plain))).values();
   const fromHere = (yield* within(share, 1, runHere(run, local))).values();
   let rows = 0;

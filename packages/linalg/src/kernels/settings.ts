@@ -1,17 +1,7 @@
-/** How the host stores each type that a field of a kernel's settings may have. */
-const WRITERS = {
-  bool: "setUint8",
-  i32: "setInt32",
-  u32: "setUint32",
-  usize: "setUint32",
-  f32: "setFloat32",
-  f64: "setFloat64",
-} as const;
-
 /** Each field's name, type and address, as the build reads them from the kernel's `Settings` class. */
 export type SettingsLayout = readonly (readonly [
   name: string,
-  type: keyof typeof WRITERS,
+  type: "bool" | "i32" | "u32" | "usize" | "f32" | "f64",
   address: number,
 ])[];
 
@@ -22,6 +12,11 @@ export function writeSettings(
   layout: SettingsLayout,
   settings: FieldValues,
 ): void {
-  for (const [name, type, address] of layout)
-    memory[WRITERS[type]](address, Number(settings[name]), true);
+  for (const [name, type, address] of layout) {
+    const value = Number(settings[name]);
+    if (type === "f64") memory.setFloat64(address, value, true);
+    else if (type === "f32") memory.setFloat32(address, value, true);
+    else if (type === "bool") memory.setUint8(address, value);
+    else memory.setUint32(address, value, true);
+  }
 }

@@ -43,7 +43,7 @@ function booleanColumn(
   return { col, probabilities };
 }
 
-/** Smooths the moments, so that a class that is constant in a column is not certain of it. */
+/** Smooths the variances in place, so that a class that is constant in a column is not certain of it. */
 export function distributionsOf(
   data: ClassificationSet,
   moments: Moments,
@@ -58,24 +58,27 @@ export function distributionsOf(
     const { between, within } = sumsOfSquares(plain, cols, col);
     return (between + within) / rows;
   });
-  const ofKind = (kind: string): number[] =>
-    [...columns.keys()].filter((col) => columns[col].kind === kind);
-  const numbers = ofKind("number");
-  const largest = numbers.reduce((most, col) => Math.max(most, overall[col]), 0);
-  const drowned = numbers.filter(
-    (col) => overall[col] > 0 && overall[col] < varSmoothing * largest,
+  const largest = overall.reduce(
+    (most, variance, col) => (columns[col].kind === "number" ? Math.max(most, variance) : most),
+    0,
   );
+  const drowned: number[] = [];
+  const booleans: BooleanColumn[] = [];
+  const { means, variances } = moments;
+  columns.forEach(({ kind }, col) => {
+    const smoothing = varSmoothing * (kind === "number" ? largest : overall[col]);
+    for (let at = col; at < variances.length; at += cols) {
+      variances[at] = Math.max(variances[at] + smoothing, MIN_VARIANCE);
+    }
+    if (kind === "number" && overall[col] > 0 && overall[col] < smoothing) drowned.push(col);
+    if (kind === "boolean") booleans.push(booleanColumn(moments, plain, cols, col));
+  });
   if (drowned.length > 0) {
     warn(
       `gaussianNB can hardly use ${showList(drowned, (col) => describeColumn(features, col))}, as another column is far wider. Put standardScaler() before it in a pipeline.`,
     );
   }
-  const variances = moments.variances.map((variance, at) => {
-    const width = columns[at % cols].kind === "number" ? largest : overall[at % cols];
-    return Math.max(variance + varSmoothing * width, MIN_VARIANCE);
-  });
-  const booleans = ofKind("boolean").map((col) => booleanColumn(moments, plain, cols, col));
-  return { means: moments.means, variances, ...(booleans.length > 0 && { booleans }) };
+  return booleans.length > 0 ? { means, variances, booleans } : { means, variances };
 }
 
 /** Each array has a row for each class. */

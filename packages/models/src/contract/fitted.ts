@@ -31,7 +31,9 @@ export abstract class Spec<Kind extends Definition = Definition> {
 
 /** The specs that a composite passes its features on to. */
 export function membersOf({ definition, options }: Spec): Spec[] {
-  const candidates = definition.members?.(options) ?? Object.values(options).flat();
+  // `flat` is several times slower, and a pipeline asks at every fit.
+  const candidates =
+    definition.members?.(options) ?? ([] as unknown[]).concat(...Object.values(options));
   return candidates.filter((candidate) => candidate instanceof Spec);
 }
 

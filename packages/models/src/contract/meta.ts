@@ -8,9 +8,12 @@ const origins = new WeakMap<Fitted, Spec>();
 function innerFits(value: unknown): number {
   if (Array.isArray(value)) return value.reduce((sum, item) => sum + innerFits(item), 0);
   if (!(value instanceof Spec)) return 0;
-  return (
-    (value.definition as EstimatorDefinition).meta?.fits ?? innerFits(Object.values(value.options))
-  );
+  const { definition, options } = value as Spec<EstimatorDefinition>;
+  if (definition.meta) return definition.meta.fits;
+  let fits = 0;
+  for (const name in options)
+    if (typeof options[name] === "object") fits += innerFits(options[name]);
+  return fits;
 }
 
 /** Whether an estimator is a meta-estimator or has one among its options. If not, it is plain data. */

@@ -122,12 +122,14 @@ export interface Accepts {
 export const ACCEPTS_ALL: Accepts = { gaps: true, text: true, weights: true };
 
 export function checkAccepted(features: Features, kind: string, accepts: Accepts = {}): void {
-  const text = accepts.text ? -1 : features.columns.findIndex(({ kind }) => kind === "string");
-  if (text >= 0) {
+  const { columns } = features;
+  // Not `findIndex`, which on a model's frozen columns takes as long as predicting a row.
+  for (let col = 0; col < columns.length && !accepts.text; col++) {
+    if (columns[col].kind !== "string") continue;
     throw new SepalError(
       "invalid-input",
-      `${kind} needs numbers, but ${describeColumn(features, text)} holds text. Put autoPrepare() before it in a pipeline, or leave the column out.`,
-      { columns: [features.columns[text].name] },
+      `${kind} needs numbers, but ${describeColumn(features, col)} holds text. Put autoPrepare() before it in a pipeline, or leave the column out.`,
+      { columns: [columns[col].name] },
     );
   }
   const missing = features.mayHaveMissing && !accepts.gaps ? findNonFinite(features.data, 0) : -1;

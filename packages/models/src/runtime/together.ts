@@ -41,7 +41,7 @@ export function* together<Result>(
         if (step.done) {
           results[index] = step.value;
           advance(index, 1);
-        } else requests.push({ ...(step.value as JobRequest), index });
+        } else requests.push({ index, ...(step.value as JobRequest) });
       }
       if (requests.length === 0) return results;
 

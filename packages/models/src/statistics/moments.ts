@@ -22,21 +22,23 @@ const SUM = 1;
 const SQUARES = 2;
 const MISSING_WEIGHT = 3;
 
-/** Sums are taken about pivots. One that is NaN becomes the first value that is met. */
-function momentsAbout(
-  { features: { rows, cols, data }, labels, weights }: TransformerSet,
-  pivots: Float64Array,
-): Moments {
-  const tallies: number[] = [];
-  for (const pivot of pivots) tallies.push(pivot, 0, 0, 0);
-  const classWeights = new Float64Array(pivots.length / cols);
-  for (let row = 0; row < rows; row++) {
+/** Rows in one call of `addRows`. V8 optimises a small function that is called often the soonest. */
+const BLOCK_ROWS = 256;
+
+function addRows(
+  { features: { cols, data }, labels, weights }: TransformerSet,
+  tallies: number[],
+  classWeights: Float64Array,
+  start: number,
+  end: number,
+): void {
+  for (let row = start; row < end; row++) {
     const weight = weights ? weights[row] : 1;
     if (weight === 0) continue;
     const code = labels ? labels[row] : 0;
     classWeights[code] += weight;
     let at = code * cols * FIELDS;
-    for (let cell = row * cols, end = cell + cols; cell < end; cell++, at = (at + FIELDS) | 0) {
+    for (let cell = row * cols, last = cell + cols; cell < last; cell++, at = (at + FIELDS) | 0) {
       const value = data[cell];
       const deviation = value - tallies[at];
       if (!Number.isNaN(deviation)) {
@@ -46,6 +48,17 @@ function momentsAbout(
       } else if (Number.isNaN(value)) tallies[at | MISSING_WEIGHT] += weight;
       else tallies[at] = value;
     }
+  }
+}
+
+/** Sums are taken about pivots. One that is NaN becomes the first value that is met. */
+function momentsAbout(data: TransformerSet, pivots: Float64Array): Moments {
+  const { rows, cols } = data.features;
+  const tallies: number[] = [];
+  for (const pivot of pivots) tallies.push(pivot, 0, 0, 0);
+  const classWeights = new Float64Array(pivots.length / cols);
+  for (let start = 0; start < rows; start += BLOCK_ROWS) {
+    addRows(data, tallies, classWeights, start, Math.min(rows, start + BLOCK_ROWS));
   }
   const [totals, means, remainders, variances] = [0, 0, 0, 0].map(
     () => new Float64Array(pivots.length),

@@ -17,7 +17,7 @@ import { Model } from "./classification-model.js";
 export type Classes = Pick<EncodedLabels, "classes">;
 
 /** So few distinct whole numbers may always be classes. */
-const FEW_CLASSES = 20;
+export const FEW_CLASSES = 20;
 /** Measurements seldom repeat, so most of their values have fewer rows than this. */
 const FEW_ROWS = 5;
 

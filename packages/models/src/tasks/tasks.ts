@@ -3,7 +3,7 @@ import type { Estimator } from "../contract/estimator.js";
 import { encodeLabels, type Label } from "../data/labels.js";
 import { checkIsArray } from "../data/rows.js";
 import type { Task, TaskName } from "../data/task.js";
-import { areMeasurements, classification } from "./classification.js";
+import { areMeasurements, classification, FEW_CLASSES } from "./classification.js";
 import type { Classifier } from "./classifier.js";
 import { regression } from "./regression.js";
 import type { Regressor } from "./regressor.js";
@@ -32,5 +32,7 @@ export function inferTask(y: ArrayLike<Label>): Task {
   for (let row = 0; row < y.length; row++) {
     if (!Number.isInteger(y[row]) || distinct.add(y[row]).size > limits.classes) return regression;
   }
-  return areMeasurements(encodeLabels(y)) ? regression : classification;
+  return distinct.size > FEW_CLASSES && areMeasurements(encodeLabels(y))
+    ? regression
+    : classification;
 }

@@ -85,11 +85,10 @@ function* fitAndPredict(
   result: FoldResult,
   slot: number,
 ): Routine<void> {
-  const [begun, fitted, done] = [0, 1 - PREDICTING_SHARE / fitsOf(spec), 1].map(
-    (share) => (slot + share) / result.models.length,
-  );
-  const model = yield* within(begun, fitted, train(spec, training));
-  const outputs = yield* within(fitted, done, predictInBlocks(model, held));
+  const slots = result.models.length;
+  const fitted = (slot + 1 - PREDICTING_SHARE / fitsOf(spec)) / slots;
+  const model = yield* within(slot / slots, fitted, train(spec, training));
+  const outputs = yield* within(fitted, (slot + 1) / slots, predictInBlocks(model, held));
   const own = { outputs, predicted: decisionsOf(model, outputs) };
   const warnings = [...model.warnings];
   const aligned = data.task.align?.(own, training, data, (text) => warnings.unshift(text)) ?? own;
