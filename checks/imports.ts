@@ -37,6 +37,7 @@ const FOLDER_FLOORS: Readonly<Record<string, Floors>> = {
     ],
     ["compose", "stacked", "monitor"],
     ["persist"],
+    ["compile"],
     ["workers", "conformance", "import"],
     ["entries"],
   ],

@@ -40,7 +40,7 @@ export interface ColumnsDetails {
 }
 
 /** A group, or the remainder, once fitted. One that is dropped has no columns. */
-interface Branch {
+export interface Branch {
   readonly selected: Int32Array;
   readonly transformer: FittedTransformer | null;
 }

@@ -74,7 +74,7 @@ export interface AdaBoostDetails {
   readonly featureImportances: number[] | null;
 }
 
-interface State {
+export interface State {
   readonly members: readonly Model[];
   readonly voteWeights: Float64Array;
   readonly errors: Float64Array;

@@ -31,7 +31,7 @@ export interface PCADetails {
   readonly nComponents: number;
 }
 
-interface State {
+export interface State {
   readonly means: Float64Array;
   /** A row for each variance. */
   readonly components: Float64Array;
@@ -49,6 +49,11 @@ function countForShare(share: number, squares: Float64Array, total: number): num
 
 function componentsOf({ components, variances, means }: State): Matrix {
   return new Matrix(variances.length, means.length, components);
+}
+
+/** A component without variance keeps its scale, as a constant column does in a scaler. */
+export function deviationsOf({ variances }: State): Float64Array {
+  return variances.map((variance) => Math.sqrt(variance) || 1);
 }
 
 /** Principal component analysis: the rows' positions along the axes on which they vary most. */
@@ -81,8 +86,7 @@ export const pca = defineTransformer<PCAOptions, State, PCADetails>({
   transform({ state, options }, features) {
     const { cols, data } = new CentredTable(features, state.means).project(componentsOf(state));
     if (options.whiten) {
-      // A component without variance keeps its scale, as a constant column does in a scaler.
-      const deviations = state.variances.map((variance) => Math.sqrt(variance) || 1);
+      const deviations = deviationsOf(state);
       for (let start = 0; start < data.length; start += cols) {
         for (let col = 0; col < cols; col++) data[start + col] /= deviations[col];
       }

@@ -45,7 +45,7 @@ export interface OneHotDetails {
 }
 
 /** One column's categories. Both lists are sorted. */
-interface Encoding {
+export interface Encoding {
   readonly frequent: readonly Category[];
   readonly infrequent: readonly Category[];
 }

@@ -28,7 +28,7 @@ interface TargetScale {
   readonly high: number;
 }
 
-interface FittedRegressor extends FittedNetwork {
+export interface FittedRegressor extends FittedNetwork {
   readonly target: TargetScale;
 }
 

@@ -1,5 +1,11 @@
 // One row as cells. Like all that a compiled model shares, it names only what it needs.
-import { type ColumnKind, type ColumnSchema, looseName, SepalError, show } from "@sepal/linalg";
+import {
+  type ColumnKind,
+  type ColumnSchema,
+  looseColumnName,
+  SepalError,
+  show,
+} from "@sepal/linalg";
 import { convertWith, type Reader } from "@sepal/linalg/cells";
 import { isRequired } from "../../data/expected-columns.js";
 import type { FeatureColumn, Features } from "../../data/features.js";
@@ -24,7 +30,8 @@ function valuesByName(columns: readonly ColumnSchema[], row: object): unknown[] 
     const { name, unused } = column;
     if (unused || Object.hasOwn(row, name)) return row[name as keyof object];
     const keys = Object.keys(row).filter(
-      (key) => looseName(key) === looseName(name) && !columns.some((own) => own.name === key),
+      (key) =>
+        looseColumnName(key) === looseColumnName(name) && !columns.some((own) => own.name === key),
     );
     if (keys.length === 1) return row[keys[0] as keyof object];
     if (keys.length === 0 && !isRequired(column)) return null;

@@ -1,0 +1,180 @@
+import type { BoostedTrees } from "../../boosting/boosted-trees.js";
+import { unknownBin } from "../../boosting/coercion.js";
+import type { Contributions } from "../../contract/definition.js";
+import {
+  type AdaBoostOptions,
+  type State as AdaBoostState,
+  votingTrees,
+} from "../../ensemble/ada-boost.js";
+import { voteScales } from "../../ensemble/ada-boost-votes.js";
+import type { AveragedTrees } from "../../tree/averaged-trees.js";
+import { decisionTree } from "../../tree/decision-tree.js";
+import {
+  depthOf,
+  entryCount,
+  firstEntry,
+  isCategorical,
+  isLeaf,
+  leftChild,
+  SET_WORDS,
+  type Tree,
+} from "../../tree/format/tree.js";
+import { expectedOutput } from "../../tree/predict/tree-shap.js";
+import { runtime } from "../calls.js";
+import type { AnyStage, Explain, Outputs } from "../runtime/index.js";
+import {
+  blankRows,
+  type CompiledModel,
+  type Context,
+  type Fit,
+  type Flow,
+  inSequence,
+  type ModelCompiler,
+} from "./compiler.js";
+
+/** A tree's nodes, level by level. */
+function levelOrder(tree: Tree): number[] {
+  const order = [0];
+  for (const node of order) {
+    if (!isLeaf(tree, node)) order.push(leftChild(tree, node), leftChild(tree, node) + 1);
+  }
+  return order;
+}
+
+/** The call that gives the trees back. Splits recur from tree to tree, so each is written once. */
+function written(trees: readonly Tree[]): ReturnType<typeof runtime.readTrees> {
+  const [shape, tests, cuts, outputs, values, sets]: number[][] = [[], [], [], [], [], []];
+  const places = new Map<number, Map<number, number>>();
+  for (const tree of trees) {
+    for (const node of levelOrder(tree)) {
+      const test = tree.nodes[2 * node];
+      if (isLeaf(tree, node)) {
+        shape.push(test);
+        for (
+          let count = 0, entry = firstEntry(tree, node);
+          count < entryCount(tree, node);
+          count++
+        ) {
+          outputs.push(tree.outputs[entry]);
+          values.push(tree.values[entry++]);
+        }
+        continue;
+      }
+      const cut = tree.thresholds[node] + (isCategorical(tree, node) ? sets.length / SET_WORDS : 0);
+      const byCut = places.get(test) ?? new Map<number, number>();
+      if (!byCut.has(cut)) {
+        places.set(test, byCut.set(cut, tests.push(test) - 1));
+        cuts.push(cut);
+      }
+      shape.push(byCut.get(cut) as number);
+    }
+    for (const word of tree.sets) sets.push(word);
+  }
+  return runtime.readTrees({
+    shape: Int32Array.from(shape),
+    tests: Int32Array.from(tests),
+    cuts: Float64Array.from(cuts),
+    outputs: Int32Array.from(outputs),
+    values: Float64Array.from(values),
+    sets: Int32Array.from(sets),
+  });
+}
+
+/** The sum of some trees over a divisor, plus an offset for each output. */
+function summed(
+  trees: readonly Tree[],
+  offsets: readonly number[],
+  divisor: number,
+  scale: Contributions["scale"],
+  { columns }: Flow,
+): { stage: AnyStage; explain(): Explain } {
+  const joined = written(trees);
+  return {
+    stage: runtime.leafSums(joined, offsets, divisor),
+    explain() {
+      const covers = trees.flatMap((tree) => levelOrder(tree).map((node) => tree.covers[node]));
+      const depth = trees.reduce((deepest, tree) => Math.max(deepest, depthOf(tree)), 1);
+      const pointCount = Math.ceil(Math.min(depth, columns.length) / 2);
+      const base = expectedOutput(trees, offsets.length).map(
+        (sum, at) => offsets[at] + sum / divisor,
+      );
+      return runtime.treeContributions(joined, Float64Array.from(covers), pointCount, divisor, {
+        scale,
+        base,
+      });
+    },
+  };
+}
+
+function averaged({ state: { trees }, classes }: Fit<AveragedTrees>, input: Flow): CompiledModel {
+  const zeros = classes?.map(() => 0) ?? [0];
+  const { stage, explain } = summed(trees, zeros, trees.length, "value", input);
+  return { stages: [stage], explained: () => ({ explain: explain(), columns: input.columns }) };
+}
+
+function boosted(
+  state: BoostedTrees,
+  scale: "logit" | "log" | "value",
+  input: Flow,
+): CompiledModel {
+  const { trees, baseline, categories, coercions } = state;
+  const encoders = categories.map((bins, col) => {
+    const coercion = coercions?.[col] ?? "none";
+    const encode = bins ? runtime.binned(bins, unknownBin(coercion)) : runtime.unchanged;
+    return coercion === "none" ? encode : runtime.coerced(coercion, encode);
+  });
+  const encode =
+    (coercions || categories.some(Boolean)) && runtime.encoded([...encoders.keys()], ...encoders);
+  const { stage, explain } = summed(trees, [...baseline], 1, scale, input);
+  const link = { logit: [runtime.softmax], log: [runtime.exponential], value: [] }[scale];
+  return {
+    stages: [...(encode ? [encode] : []), stage, ...link],
+    explained: () => ({
+      explain: encode ? runtime.after(encode, explain()) : explain(),
+      columns: input.columns,
+    }),
+  };
+}
+
+function adaBoost(
+  fit: Fit<AdaBoostState, AdaBoostOptions>,
+  input: Flow,
+  context: Context,
+): CompiledModel {
+  const { state, options, classes } = fit;
+
+  if (state.members.every(({ spec }) => spec.definition === decisionTree.definition)) {
+    const trees = votingTrees(fit, blankRows(input, 0));
+    const { stage, explain } = summed(
+      trees,
+      classes.map(() => 0),
+      1,
+      "logit",
+      input,
+    );
+    return {
+      stages: [stage, runtime.softmax],
+      explained: () => ({ explain: explain(), columns: input.columns }),
+    };
+  }
+  const scales = voteScales(options.algorithm, state.voteWeights, classes.length);
+  const members = state.members.map((member) => context.model(member, input));
+  const votes = members.map(({ stages, decide = runtime.likeliest }, index): [number, Outputs] => [
+    scales[index],
+    inSequence([...stages, options.algorithm === "SAMME" ? runtime.vote(decide) : runtime.logVote]),
+  ]);
+  return { stages: [runtime.weightedSum(classes.length, ...votes), runtime.softmax] };
+}
+
+export const TREE_MODELS: Readonly<Record<string, ModelCompiler>> = {
+  adaBoost,
+  decisionTree: averaged,
+  decisionTreeRegressor: averaged,
+  extraTrees: averaged,
+  extraTreesRegressor: averaged,
+  gradientBoosting: ({ state }: Fit<BoostedTrees>, input) => boosted(state, "logit", input),
+  gradientBoostingRegressor: ({ state, options }: Fit<BoostedTrees, { loss: string }>, input) =>
+    boosted(state, options.loss === "poisson" ? "log" : "value", input),
+  randomForest: averaged,
+  randomForestRegressor: averaged,
+};

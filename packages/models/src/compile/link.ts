@@ -1,0 +1,97 @@
+// Writes a recorded call as a script: the declarations that it needs, and then its data.
+import { checkLimit, printable } from "@sepal/linalg";
+import { callOf } from "./calls.js";
+import { DECLARATIONS, EXPORTS } from "./source.generated.js";
+
+/** A declaration or a call by its number. Text is always escaped, so none can hold such a mark. */
+const MARK = /\uE000(\d+)\uE001/g;
+/** What could end a comment or a script element, start a comment's tag, or pass for a mark. */
+const UNSAFE = /[<@\uE000\uE001]|(?<=\*)\//g;
+/** Numbers are spelt this many at a time, so that too many are refused before memory runs out. */
+const BLOCK = 2 ** 16;
+
+function markOf(id: number): string {
+  return `\uE000${id}\uE001`;
+}
+
+function idsIn(code: string): number[] {
+  return Array.from(code.matchAll(MARK), ([, id]) => Number(id));
+}
+
+/** A string literal that is safe in code, in a comment and in a page. */
+export function quoted(text: string): string {
+  return printable(JSON.stringify(text)).replace(
+    UNSAFE,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+function numberText(value: number): string {
+  return Object.is(value, -0) ? "-0" : String(value).replace(/^(-?)0\./, "$1.");
+}
+
+function keyText(key: string): string {
+  return /^[a-z]+$/i.test(key) ? key : `[${quoted(key)}]`;
+}
+
+/** Each distinct call, after those in its arguments. They are numbered on from the declarations. */
+function callsIn(root: unknown): string[] {
+  const ids = new Map<string, number>();
+  const marks = new Map<object, string>();
+  let characters = 0;
+  const callText = (name: string, args: string): string => {
+    const code = `${markOf(EXPORTS[name])}(${args})`;
+    if (!ids.has(code)) ids.set(code, DECLARATIONS.length + ids.size);
+    return markOf(ids.get(code) as number);
+  };
+  const objectText = (value: object): string => {
+    const call = callOf(value);
+    if (call)
+      return call.args
+        ? callText(call.name, call.args.map(write).join())
+        : markOf(EXPORTS[call.name]);
+    if (Array.isArray(value)) return `[${value.map(write)}]`;
+    if (value instanceof Float64Array || value instanceof Int32Array) {
+      const blocks: string[] = [];
+      for (let start = 0; start < value.length; start += BLOCK) {
+        const block = Array.from(value.subarray(start, start + BLOCK), numberText).join();
+        characters += block.length;
+        checkLimit("savedCharacters", characters, "The model is too large to compile: its text");
+        blocks.push(block);
+      }
+      return callText(value instanceof Int32Array ? "integers" : "floats", `"${blocks}"`);
+    }
+    const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+    return `{${fields.map(([key, field]) => `${keyText(key)}:${write(field)}`)}}`;
+  };
+  function write(value: unknown): string {
+    if (typeof value === "string") return quoted(value);
+    if (typeof value === "number") return numberText(value);
+    if (Object(value) !== value) return String(value);
+    const text = marks.get(value as object) ?? objectText(value as object);
+    marks.set(value as object, text);
+    return text;
+  }
+  write(root);
+  return [...ids.keys()];
+}
+
+/** Statements that declare all that a call needs, and the expression that makes it. */
+export function link(root: unknown): { statements: string; expression: string } {
+  const codes = [...DECLARATIONS, ...callsIn(root)];
+  const last = codes.length - 1;
+  const uses = new Map([[last, 1]]);
+  for (const id of uses.keys()) {
+    for (const used of idsIn(codes[id])) uses.set(used, (uses.get(used) ?? 0) + 1);
+  }
+  const isNamed = (id: number): boolean => id < DECLARATIONS.length || uses.get(id) !== 1;
+  const named = [...uses.keys()].filter(isNamed).sort((a, b) => a - b);
+  // The minifier's own names start with $ only after thousands of others.
+  const names = new Map(named.map((id, index) => [id, `$${index.toString(36)}`]));
+  const expand = (id: number): string =>
+    codes[id].replace(MARK, (_, used) => names.get(Number(used)) ?? expand(Number(used)));
+  const statements = named.map((id) =>
+    id < DECLARATIONS.length ? expand(id) : `const ${names.get(id)}=${expand(id)};`,
+  );
+  return { statements: statements.join(""), expression: expand(last) };
+}
