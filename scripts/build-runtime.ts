@@ -11,23 +11,29 @@ const STAND_INS: Readonly<Record<string, string>> = {
   SepalError: "PlainError",
 };
 const ALIAS = /__shared_([\w$]+?)__/g;
+const RESULT = "__result=";
 const FORBIDDEN = /\b(?:WebAssembly|eval|Function|import|require|process|globalThis)\b/;
 
 const { output } = await build({ input: ENTRY, write: false, output: { comments: false } });
 const { code } = output[0];
 
-/** The text before and after each declaration's name, in an order in which they can run. */
-const sources = new Map<string, [before: string, after: string]>();
+/** Each declaration as an expression. Values come in an order in which they can be made. */
+const functions = new Map<string, string>();
+const values = new Map<string, string>();
 const exported = new Map<string, string>();
 for (const node of parseSync("runtime.js", code).program.body) {
-  if (node.type === "FunctionDeclaration" && node.id) {
-    sources.set(node.id.name, [
-      code.slice(node.start, node.id.start),
-      code.slice(node.id.end, node.end),
-    ]);
+  if (node.type === "FunctionDeclaration" && node.id && node.body) {
+    const [parameters, body] = [
+      code.slice(node.id.end, node.body.start),
+      code.slice(node.body.start, node.end),
+    ];
+    functions.set(
+      node.id.name,
+      node.generator ? `function*${parameters}${body}` : `${parameters}=>${body}`,
+    );
   } else if (node.type === "VariableDeclaration") {
-    for (const { id, end } of node.declarations) {
-      if (id.type === "Identifier") sources.set(id.name, ["const ", code.slice(id.end, end)]);
+    for (const { id, init } of node.declarations) {
+      if (id.type === "Identifier" && init) values.set(id.name, code.slice(init.start, init.end));
     }
   } else if (node.type === "ExportNamedDeclaration") {
     for (const { local, exported: name } of node.specifiers) {
@@ -36,18 +42,20 @@ for (const node of parseSync("runtime.js", code).program.body) {
   }
 }
 
+const sources = new Map([...functions, ...values]);
+
 function aliasOf(name: string): string {
   return `__shared_${STAND_INS[name] ?? name}__`;
 }
 
 /** On its own, a declaration sees the others as globals, and `define` renames only those. */
 function minified(name: string): string {
-  const [before, after] = sources.get(name) as [string, string];
-  const words = new Set(after.match(/[\w$]+/g));
+  const source = sources.get(name) as string;
+  const words = new Set(source.match(/[\w$]+/g));
   const define = Object.fromEntries(
     [...words].filter((word) => sources.has(word)).map((word) => [word, aliasOf(word)]),
   );
-  const renamed = transformSync("part.js", before + aliasOf(name) + after, { define });
+  const renamed = transformSync("part.js", `${RESULT}${source}`, { define });
   const result = minifySync("part.js", renamed.code, {
     compress: { target: "es2022" },
     mangle: { toplevel: false },
@@ -55,7 +63,7 @@ function minified(name: string): string {
   const [error] = [...renamed.errors, ...result.errors];
   if (error) throw new Error(`${name}: ${error.message}`);
   if (FORBIDDEN.test(result.code)) throw new Error(`${name} cannot be part of a compiled model.`);
-  return result.code.trim();
+  return result.code.trim().slice(RESULT.length).replace(/;$/, "");
 }
 
 const reached = new Map([...exported.values()].map((name) => [name, ""]));

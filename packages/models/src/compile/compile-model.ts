@@ -31,16 +31,20 @@ export interface CompileOptions extends PredictIntervalOptions {
 /** How every compiled module starts. */
 export const COMPILED_HEADING = "// A model compiled by Sepal.";
 
-const READERS = { number: "readNumber", boolean: "readBoolean", date: "readDate" } as const;
-
 function convertersFor(columns: readonly AnswerColumn[]): Converters {
-  const used = columns.filter(({ unused }) => !unused);
-  return Object.fromEntries(
-    used.map(({ kind = "number" }) => [
-      kind,
-      kind === "string" ? runtime.textConverter : runtime.valueConverter(runtime[READERS[kind]]),
-    ]),
+  const hasUnits = columns.some(
+    ({ notation, verbatim }) => verbatim || notation?.unit || notation?.largestFraction,
   );
+  const converters = {
+    number: runtime.valueConverter(
+      runtime.numberReader(hasUnits ? runtime.inUnitOf : runtime.inNoUnit),
+    ),
+    boolean: runtime.valueConverter(runtime.readBoolean),
+    date: runtime.valueConverter(runtime.readDate),
+    string: runtime.textConverter,
+  };
+  const used = columns.filter(({ unused }) => !unused);
+  return Object.fromEntries(used.map(({ kind = "number" }) => [kind, converters[kind]]));
 }
 
 function rankingFor(model: Predictor, { stages, explained }: CompiledModel): Ranking | undefined {
@@ -93,7 +97,7 @@ export function compileModel(model: Predictor, options?: CompileOptions): string
       checks,
       inSequence(stages),
       classes ? runtime.labelDecision(classes, decide) : runtime.valueDecision(intervalOf),
-      reasons ? NO_REASONS : "The model was compiled without reasons.",
+      reasons ? NO_REASONS : "It was compiled without reasons.",
       reasons ? rankingFor(model, compiled) : undefined,
     ),
   );

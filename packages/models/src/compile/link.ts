@@ -9,6 +9,8 @@ const MARK = /\uE000(\d+)\uE001/g;
 const UNSAFE = /[<@\uE000\uE001]|(?<=\*)\//g;
 /** Numbers are spelt this many at a time, so that too many are refused before memory runs out. */
 const BLOCK = 2 ** 16;
+/** More whole numbers than this are worth writing in base 36. */
+const FEW = 64;
 
 function markOf(id: number): string {
   return `\uE000${id}\uE001`;
@@ -52,14 +54,22 @@ function callsIn(root: unknown): string[] {
         : markOf(EXPORTS[call.name]);
     if (Array.isArray(value)) return `[${value.map(write)}]`;
     if (value instanceof Float64Array || value instanceof Int32Array) {
+      const isWhole = value.every(
+        (number) => Number.isSafeInteger(number) && !Object.is(number, -0),
+      );
+      const spell =
+        isWhole && value.length > FEW
+          ? (number: number): string => number.toString(36)
+          : numberText;
       const blocks: string[] = [];
       for (let start = 0; start < value.length; start += BLOCK) {
-        const block = Array.from(value.subarray(start, start + BLOCK), numberText).join();
+        const block = Array.from(value.subarray(start, start + BLOCK), spell).join();
         characters += block.length;
         checkLimit("savedCharacters", characters, "The model is too large to compile: its text");
         blocks.push(block);
       }
-      return callText(value instanceof Int32Array ? "integers" : "floats", `"${blocks}"`);
+      const numbers = callText(spell === numberText ? "floats" : "wholeNumbers", `"${blocks}"`);
+      return value instanceof Int32Array ? callText("integers", numbers) : numbers;
     }
     const fields = Object.entries(value).filter(([, field]) => field !== undefined);
     return `{${fields.map(([key, field]) => `${keyText(key)}:${write(field)}`)}}`;
@@ -76,6 +86,17 @@ function callsIn(root: unknown): string[] {
   return [...ids.keys()];
 }
 
+/** The most used get a capital letter, if no declaration has a variable of that name. */
+function namesFor(ids: readonly number[], uses: ReadonlyMap<number, number>): Map<number, string> {
+  const taken = new Set(ids.flatMap((id) => DECLARATIONS[id]?.match(/[\w$]+/g) ?? []));
+  const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].filter((letter) => !taken.has(letter));
+  const byUse = ids.toSorted((a, b) => (uses.get(b) as number) - (uses.get(a) as number));
+  // The minifier's own names start with $ only after thousands of others.
+  return new Map(
+    byUse.map((id, rank) => [id, letters[rank] ?? `$${(rank - letters.length).toString(36)}`]),
+  );
+}
+
 /** Statements that declare all that a call needs, and the expression that makes it. */
 export function link(root: unknown): { statements: string; expression: string } {
   const codes = [...DECLARATIONS, ...callsIn(root)];
@@ -86,12 +107,9 @@ export function link(root: unknown): { statements: string; expression: string } 
   }
   const isNamed = (id: number): boolean => id < DECLARATIONS.length || uses.get(id) !== 1;
   const named = [...uses.keys()].filter(isNamed).sort((a, b) => a - b);
-  // The minifier's own names start with $ only after thousands of others.
-  const names = new Map(named.map((id, index) => [id, `$${index.toString(36)}`]));
+  const names = namesFor(named, uses);
   const expand = (id: number): string =>
     codes[id].replace(MARK, (_, used) => names.get(Number(used)) ?? expand(Number(used)));
-  const statements = named.map((id) =>
-    id < DECLARATIONS.length ? expand(id) : `const ${names.get(id)}=${expand(id)};`,
-  );
-  return { statements: statements.join(""), expression: expand(last) };
+  const bindings = named.map((id) => `${names.get(id)}=${expand(id)}`);
+  return { statements: `const ${bindings};`, expression: expand(last) };
 }

@@ -7,5 +7,5 @@ export { parseDate } from "./parse-date.js";
 export { parseNumber } from "./parse-number.js";
 export { convertWith, narrowed, type Reader, type Readings } from "./readings.js";
 export { remedyFor } from "./remedy.js";
-export { inUnitOf, isCurrency } from "./units.js";
-export { convertValue, readBoolean, readDate, readingsOf, readNumber } from "./value.js";
+export { inNoUnit, inUnitOf, isCurrency } from "./units.js";
+export { convertValue, numberReader, readBoolean, readDate, readingsOf } from "./value.js";

@@ -16,19 +16,21 @@ export function isCurrency(unit: string): boolean {
   return /\p{Sc}/u.test(unit);
 }
 
+/** `inUnitOf` for a column that has no unit, which needs no table of them. */
+export function inNoUnit(_: ColumnSchema, value: number, unit: string): number {
+  return !unit || isCurrency(unit) ? value : Number.NaN;
+}
+
 /** A value that came with `unit`, or with "", in the column's own unit. NaN if there is no telling. */
-export function inUnitOf(
-  { notation, verbatim }: ColumnSchema,
-  value: number,
-  unit: string,
-): number {
+export function inUnitOf(column: ColumnSchema, value: number, unit: string): number {
+  const { notation, verbatim } = column;
   const own = notation?.unit;
   if (verbatim || unit === own) return value;
   if (!unit)
     return Math.abs(value) > (notation?.largestFraction ?? Number.POSITIVE_INFINITY)
       ? Number.NaN
       : value;
-  if (!own) return isCurrency(unit) ? value : Number.NaN;
+  if (!own) return inNoUnit(column, value, unit);
   const scale = SCALES.find((units) => unit in units);
   return scale ? (value * scale[unit]) / scale[own] : Number.NaN;
 }

@@ -9,14 +9,18 @@ import { inUnitOf } from "./units.js";
 /** A smaller count is within three years of 1970 as milliseconds, so may be of seconds or days. */
 const FEWEST_MILLISECONDS = 1e11;
 
-export function readNumber(text: string, cell: unknown, column: ColumnSchema): Readings {
-  if (!text) return either(inUnitOf(column, cell as number, ""));
-  const number = parseNumber(text);
-  if (!number)
-    return either(column.binary || /^(?:true|false)$/i.test(text) ? truthOf(text) : undefined);
-  const { withPoint, withComma, unit } = number;
-  return [inUnitOf(column, withPoint, unit), inUnitOf(column, withComma, unit)];
+export function numberReader(inUnit: typeof inUnitOf): Reader {
+  return (text, cell, column) => {
+    if (!text) return either(inUnit(column, cell as number, ""));
+    const number = parseNumber(text);
+    if (!number)
+      return either(column.binary || /^(?:true|false)$/i.test(text) ? truthOf(text) : undefined);
+    const { withPoint, withComma, unit } = number;
+    return [inUnit(column, withPoint, unit), inUnit(column, withComma, unit)];
+  };
 }
+
+const readNumber: Reader = /* @__PURE__ */ numberReader(inUnitOf);
 
 export function readBoolean(text: string, cell: unknown): Readings {
   return either(truthOf(text || String(cell)));

@@ -31,6 +31,8 @@ export interface CompiledModel {
 export interface Context {
   /** The level of intervals. */
   readonly level: number;
+  /** Whether outputs go straight into the answer, so that nothing can magnify a rounding error. */
+  readonly mayRound: boolean;
   step(step: FittedTransformer, input: Flow): CompiledStep;
   model(model: AnyModel, input: Flow): CompiledModel;
 }

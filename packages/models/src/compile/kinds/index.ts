@@ -1,7 +1,8 @@
 // Finds the compiler of each part of a model, and adds what the contract does for every kind.
 import { SepalError, show } from "@sepal/linalg";
 import type { AnyModel } from "../../contract/estimator-definition.js";
-import { type Fitted, recordOf } from "../../contract/fitted.js";
+import { type Fitted, modelsIn, recordOf } from "../../contract/fitted.js";
+import { innerOf } from "../../contract/inference.js";
 import { BUILT_IN } from "../../persist/built-in.js";
 import { originOf } from "../../tasks/attribution.js";
 import { type FittedTransformer, transformed } from "../../transform/transformer.js";
@@ -25,6 +26,12 @@ function compilerOf<Compiler>(
     "unsupported",
     `The model uses ${show(kind)}, which is not built in. Only built-in kinds compile, since the source of your own is not at hand. Ship it with saveModel, loadModel and predictOne.`,
   );
+}
+
+function isDirect(model: AnyModel): boolean {
+  if (model.kind === "pipeline" || model.kind === "thresholded")
+    return isDirect(innerOf(model) as AnyModel);
+  return modelsIn(recordOf(model).state).length === 0;
 }
 
 /** Whether a step hands a missing value on. */
@@ -53,6 +60,7 @@ export function compileStages(
   };
   const context: Context = {
     level,
+    mayRound: isDirect(model),
     step(step, input) {
       const [entry, inside] = entryOf(step, input);
       const own = compilerOf(step, STEPS)(recordOf(step) as never, inside, context);

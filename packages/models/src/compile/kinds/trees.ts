@@ -32,6 +32,15 @@ import {
   type ModelCompiler,
 } from "./compiler.js";
 
+/** Half of the 1e-9 within which a compiled model agrees with its source. */
+const LEAF_ERROR = 5e-10;
+
+interface Split {
+  readonly test: number;
+  readonly cut: number;
+  place: number;
+}
+
 /** A tree's nodes, level by level. */
 function levelOrder(tree: Tree): number[] {
   const order = [0];
@@ -41,43 +50,66 @@ function levelOrder(tree: Tree): number[] {
   return order;
 }
 
-/** The call that gives the trees back. Splits recur from tree to tree, so each is written once. */
-function written(trees: readonly Tree[]): ReturnType<typeof runtime.readTrees> {
-  const [shape, tests, cuts, outputs, values, sets]: number[][] = [[], [], [], [], [], []];
-  const places = new Map<number, Map<number, number>>();
+/**
+ * The call that gives the trees back. Splits recur from tree to tree, so each is written once, and
+ * in order, which compresses well. With a `step`, leaves are rounded to whole numbers of it.
+ */
+function written(trees: readonly Tree[], step?: number): ReturnType<typeof runtime.readTrees> {
+  const [outputs, values, sets]: number[][] = [[], [], []];
+  const nodes: (Split | number)[] = [];
+  const known = new Map<number, Map<number, Split>>();
   for (const tree of trees) {
     for (const node of levelOrder(tree)) {
       const test = tree.nodes[2 * node];
       if (isLeaf(tree, node)) {
-        shape.push(test);
-        for (
-          let count = 0, entry = firstEntry(tree, node);
-          count < entryCount(tree, node);
-          count++
-        ) {
+        nodes.push(test);
+        const first = firstEntry(tree, node);
+        for (let entry = first; entry < first + entryCount(tree, node); entry++) {
           outputs.push(tree.outputs[entry]);
-          values.push(tree.values[entry++]);
+          values.push(tree.values[entry]);
         }
         continue;
       }
       const cut = tree.thresholds[node] + (isCategorical(tree, node) ? sets.length / SET_WORDS : 0);
-      const byCut = places.get(test) ?? new Map<number, number>();
-      if (!byCut.has(cut)) {
-        places.set(test, byCut.set(cut, tests.push(test) - 1));
-        cuts.push(cut);
-      }
-      shape.push(byCut.get(cut) as number);
+      const byCut = known.get(test) ?? new Map<number, Split>();
+      const split = byCut.get(cut) ?? { test, cut, place: 0 };
+      known.set(test, byCut.set(cut, split));
+      nodes.push(split);
     }
     for (const word of tree.sets) sets.push(word);
   }
+  const splits = [...known.values()].flatMap((byCut) =>
+    [...byCut.values()].sort((a, b) => a.cut - b.cut),
+  );
+  for (const [place, split] of splits.entries()) split.place = place;
   return runtime.readTrees({
-    shape: Int32Array.from(shape),
-    tests: Int32Array.from(tests),
-    cuts: Float64Array.from(cuts),
+    shape: Int32Array.from(nodes, (node) => (typeof node === "number" ? node : node.place)),
+    tests: Int32Array.from(splits, ({ test }) => test),
+    cuts: Float64Array.from(splits, ({ cut }) => cut),
     outputs: Int32Array.from(outputs),
-    values: Float64Array.from(values),
+    values: step
+      ? runtime.multiples(
+          step,
+          Float64Array.from(values, (value) => Math.round(value / step) + 0),
+        )
+      : Float64Array.from(values),
     sets: Int32Array.from(sets),
   });
+}
+
+/**
+ * A power of two to round leaves to, so that no sum of them moves by more than `LEAF_ERROR`, or by
+ * that share of itself where it is small. Undefined if it would leave nothing to round away.
+ */
+function leafStep(trees: readonly Tree[], scale: Contributions["scale"]): number | undefined {
+  const largest = trees.reduce(
+    (most, { values }) => values.reduce((a, b) => Math.max(a, Math.abs(b)), most),
+    0,
+  );
+  const error = LEAF_ERROR * (scale === "value" ? Math.min(1, largest) : 1);
+  const step = 2 ** Math.floor(Math.log2((2 * error) / trees.length));
+  // An error in a logarithm grows with the value.
+  return scale !== "log" && largest / step < Number.MAX_SAFE_INTEGER ? step : undefined;
 }
 
 /** The sum of some trees over a divisor, plus an offset for each output. */
@@ -87,8 +119,9 @@ function summed(
   divisor: number,
   scale: Contributions["scale"],
   { columns }: Flow,
+  step?: number,
 ): { stage: AnyStage; explain(): Explain } {
-  const joined = written(trees);
+  const joined = written(trees, step);
   return {
     stage: runtime.leafSums(joined, offsets, divisor),
     explain() {
@@ -116,6 +149,7 @@ function boosted(
   state: BoostedTrees,
   scale: "logit" | "log" | "value",
   input: Flow,
+  context: Context,
 ): CompiledModel {
   const { trees, baseline, categories, coercions } = state;
   const encoders = categories.map((bins, col) => {
@@ -125,7 +159,8 @@ function boosted(
   });
   const encode =
     (coercions || categories.some(Boolean)) && runtime.encoded([...encoders.keys()], ...encoders);
-  const { stage, explain } = summed(trees, [...baseline], 1, scale, input);
+  const step = context.mayRound ? leafStep(trees, scale) : undefined;
+  const { stage, explain } = summed(trees, [...baseline], 1, scale, input, step);
   const link = { logit: [runtime.softmax], log: [runtime.exponential], value: [] }[scale];
   return {
     stages: [...(encode ? [encode] : []), stage, ...link],
@@ -172,9 +207,13 @@ export const TREE_MODELS: Readonly<Record<string, ModelCompiler>> = {
   decisionTreeRegressor: averaged,
   extraTrees: averaged,
   extraTreesRegressor: averaged,
-  gradientBoosting: ({ state }: Fit<BoostedTrees>, input) => boosted(state, "logit", input),
-  gradientBoostingRegressor: ({ state, options }: Fit<BoostedTrees, { loss: string }>, input) =>
-    boosted(state, options.loss === "poisson" ? "log" : "value", input),
+  gradientBoosting: ({ state }: Fit<BoostedTrees>, input, context) =>
+    boosted(state, "logit", input, context),
+  gradientBoostingRegressor: (
+    { state, options }: Fit<BoostedTrees, { loss: string }>,
+    input,
+    context,
+  ) => boosted(state, options.loss === "poisson" ? "log" : "value", input, context),
   randomForest: averaged,
   randomForestRegressor: averaged,
 };

@@ -1,6 +1,13 @@
 // All that a compiled model can call. It never runs here: the build cuts it, and what it imports,
 // into the declarations of `../source.generated.ts`, and a module gets those that it needs.
-export { readBoolean, readDate, readNumber, textConverter } from "@sepal/linalg/cells";
+export {
+  inNoUnit,
+  inUnitOf,
+  numberReader,
+  readBoolean,
+  readDate,
+  textConverter,
+} from "@sepal/linalg/cells";
 export { logDensities } from "../../bayes/gaussian-nb.js";
 export { linearContributions } from "../../linear/linear-model.js";
 export { logitContributions } from "../../linear/logistic-regression.js";

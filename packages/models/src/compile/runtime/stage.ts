@@ -60,8 +60,12 @@ export function floats(text: string): Float64Array {
   return new Float64Array(text ? text.split(",").map(Number) : []);
 }
 
-export function integers(text: string): Int32Array {
-  return new Int32Array(floats(text));
+export function wholeNumbers(text: string): Float64Array {
+  return new Float64Array(text.split(",").map((digits) => Number.parseInt(digits, 36)));
+}
+
+export function integers(numbers: Float64Array): Int32Array {
+  return new Int32Array(numbers);
 }
 
 /** A call that is made twice is written once, so this lets two stages have one value. */
