@@ -26,9 +26,9 @@ async function serveFolder(folder: string, headers: object): Promise<Server> {
   return server;
 }
 
-/** What `project/page/main.ts` found, and every error that the page logged. */
-async function visit(browser: Browser, folder: string, isolated: boolean): Promise<unknown> {
-  const server = await serveFolder(folder, isolated ? ISOLATION : {});
+/** What the page in a folder found, and every error that it logged. */
+export async function visit(browser: Browser, folder: string, headers: object): Promise<unknown> {
+  const server = await serveFolder(folder, headers);
   try {
     const page = await browser.newPage();
     const errors: string[] = [];
@@ -41,6 +41,19 @@ async function visit(browser: Browser, folder: string, isolated: boolean): Promi
   }
 }
 
+export async function withChromium(
+  project: string,
+  use: (browser: Browser) => Promise<void>,
+): Promise<void> {
+  const executablePath = process.env.CHROMIUM ?? run(project, "which", "chromium").trim();
+  const browser = await chromium.launch({ executablePath });
+  try {
+    await use(browser);
+  } finally {
+    await browser.close();
+  }
+}
+
 /** Builds a page with Vite and no settings, and runs it in Chromium. */
 export async function checkBrowser(project: string): Promise<void> {
   runBin(project, "tsc");
@@ -49,24 +62,23 @@ export async function checkBrowser(project: string): Promise<void> {
   const build = spawnSync("node_modules/.bin/vite", ["build", "page", "--logLevel=warn"], options);
   assert.equal(build.stdout + build.stderr, "", "Vite had something to say.");
 
-  const executablePath = process.env.CHROMIUM ?? run(project, "which", "chromium").trim();
-  const browser = await chromium.launch({ executablePath });
-  try {
+  await withChromium(project, async (browser) => {
     for (const isolated of [false, true]) {
-      assert.deepEqual(await visit(browser, join(project, "page/dist"), isolated), {
-        isolated,
-        trainsAsNodeDoes: true,
-        predictsAsNodeDoes: true,
-        abortedSearch: "AbortError",
-        worksAfterAbort: true,
-        ownEstimatorFolds: 5,
-        ownEstimatorUnserved: "unsupported",
-        closedWorker: "worker-failed",
-        missingWorker: "worker-failed",
-        errors: [],
-      });
+      assert.deepEqual(
+        await visit(browser, join(project, "page/dist"), isolated ? ISOLATION : {}),
+        {
+          isolated,
+          trainsAsNodeDoes: true,
+          predictsAsNodeDoes: true,
+          abortedSearch: "AbortError",
+          worksAfterAbort: true,
+          ownEstimatorFolds: 5,
+          ownEstimatorUnserved: "unsupported",
+          closedWorker: "worker-failed",
+          missingWorker: "worker-failed",
+          errors: [],
+        },
+      );
     }
-  } finally {
-    await browser.close();
-  }
+  });
 }

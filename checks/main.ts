@@ -7,6 +7,7 @@ import { checkBundleSize } from "./bundle-size.js";
 import { checkDocExamples } from "./doc-examples.js";
 import { checkGitInstall, checkTarballs } from "./installs.js";
 import { projectFromTarballs } from "./project.js";
+import { checkShipping } from "./shipping.js";
 import { checkVersioning } from "./versioning.js";
 
 /** Each is given a project that has installed the tarballs. */
@@ -14,6 +15,7 @@ const CHECKS: Record<string, (project: string) => unknown> = {
   tarballs: checkTarballs,
   "bundle-size": checkBundleSize,
   browser: checkBrowser,
+  shipping: checkShipping,
   "doc-examples": checkDocExamples,
   versioning: () => inScratch(checkVersioning),
   "git-install": () => inScratch(checkGitInstall),

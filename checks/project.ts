@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { manifestOf, packAll, ROOT, run } from "../scripts/workspace.js";
 
 /** Installed here and not in the checkout, so that an ordinary install stays light. */
-const TOOLS = ["@arethetypeswrong/cli@0.18", "publint@0.3", "vite@8"];
+const TOOLS = ["@arethetypeswrong/cli@0.18", "publint@0.3", "vite@8", "workerd@1"];
 
 /** A project with the compiler that the repository uses, and with these packages. */
 export function createProject(folder: string, packages: readonly string[]): string {

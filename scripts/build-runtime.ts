@@ -9,6 +9,7 @@ const OUTPUT = "src/compile/source.generated.ts";
 const STAND_INS: Readonly<Record<string, string>> = {
   Matrix: "PlainMatrix",
   SepalError: "PlainError",
+  show: "plainShow",
 };
 const ALIAS = /__shared_([\w$]+?)__/g;
 const RESULT = "__result=";

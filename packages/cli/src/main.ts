@@ -1,3 +1,4 @@
+import { addCompileCommand } from "./commands/compile.js";
 import { addImportCommand } from "./commands/import.js";
 import { addTableCommands } from "./commands/index.js";
 import { createProgram, runProgram } from "./program.js";
@@ -7,5 +8,6 @@ import { addReportCommand } from "./report/command.js";
 const program = createProgram("sepal", new URL("../../package.json", import.meta.url));
 addReportCommand(addTableCommands(program));
 addImportCommand(program);
+addCompileCommand(program);
 
 await runProgram(program);

@@ -20,5 +20,5 @@ export {
   variance,
 } from "./reduce.js";
 export { selectColumns, selectRows } from "./select.js";
-export { compareText, printable, show, showList } from "./text.js";
+export { compareText, printable, show, showList, showText } from "./text.js";
 export { transpose } from "./transpose.js";

@@ -20,7 +20,10 @@ export function show(value: unknown): string {
   if (typeof value === "function") return "a function";
   if (value instanceof Date) return "a date";
   if (typeof value === "object" && value !== null) return "an object";
-  if (typeof value !== "string") return String(value);
+  return typeof value === "string" ? showText(value) : String(value);
+}
+
+export function showText(value: string): string {
   const short = value.length > SHOWN_CHARACTERS ? `${value.slice(0, SHOWN_CHARACTERS)}…` : value;
   return `'${printable(short)}'`;
 }

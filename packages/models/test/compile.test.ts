@@ -162,7 +162,7 @@ test("names, categories and labels stay data", async () => {
 });
 
 test("a module needs nothing, and holds only what its model uses", () => {
-  const { X, y } = blobs(200, 8, 2);
+  const { X, y } = blobs(200, 4, 3);
   const source = compileModel(scaled(models.logisticRegression()).fit(X, y));
   expect(source).not.toMatch(
     /\b(?:import|require|WebAssembly|eval|Function)\b|january|Extended_Pictographic/,

@@ -28,8 +28,7 @@ export interface CompileOptions extends PredictIntervalOptions {
   readonly reasons?: boolean;
 }
 
-/** How every compiled module starts. */
-export const COMPILED_HEADING = "// A model compiled by Sepal.";
+const HEADING = "// A model compiled by Sepal.";
 
 function convertersFor(columns: readonly AnswerColumn[]): Converters {
   const hasUnits = columns.some(
@@ -106,7 +105,7 @@ export function compileModel(model: Predictor, options?: CompileOptions): string
   );
   const isTyped = language === "ts";
   return [
-    `${COMPILED_HEADING} Do not edit.`,
+    `${HEADING} Do not edit.`,
     // The code was checked as Sepal's source, and then minified. A caller's use of it is still checked.
     "// @ts-nocheck",
     "/* eslint-disable */",
@@ -118,4 +117,9 @@ export function compileModel(model: Predictor, options?: CompileOptions): string
       ? `export const predict: ${PREDICT_TYPE} = ${expression};\n`
       : `/** @type {${PREDICT_TYPE}} */\nexport const predict = ${expression};\n`,
   ].join("\n");
+}
+
+/** Whether a text starts as the modules that `compileModel` writes do. */
+export function isCompiledModel(text: string): boolean {
+  return text.startsWith(HEADING);
 }

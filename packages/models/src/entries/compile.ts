@@ -1,2 +1,2 @@
 // `@sepal/models/compile`: a fitted model as the source of a module that needs nothing else.
-export { type CompileOptions, compileModel } from "../compile/compile-model.js";
+export { type CompileOptions, compileModel, isCompiledModel } from "../compile/compile-model.js";

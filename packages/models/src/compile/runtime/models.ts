@@ -14,7 +14,7 @@ import {
 import { applyCalibration, type CalibrationMap } from "../../stacked/calibration-map.js";
 import { intervalAround } from "../../stacked/conformal.js";
 import { featuresOf, type RowCell } from "../../tasks/answer/read-row.js";
-import { mostProbable } from "../../tasks/classification.js";
+
 import { decideAtThreshold } from "../../tasks/positive-class.js";
 import { asRow, type Outputs, type Stage, toList } from "./stage.js";
 
@@ -23,7 +23,8 @@ export type Decide = (probabilities: readonly number[]) => number;
 
 export type IntervalOf = (cells: readonly RowCell[], value: number) => PredictionInterval;
 
-export const likeliest: Decide = (probabilities) => mostProbable(asRow(probabilities))[0];
+export const likeliest: Decide = (probabilities) =>
+  probabilities.indexOf(Math.max(...probabilities));
 
 export function atThreshold(positive: number, threshold: number): Decide {
   return (probabilities) => decideAtThreshold(asRow(probabilities), positive, threshold)[0];

@@ -1,5 +1,10 @@
-// The build puts these in the place of two classes, whose checks and options a compiled model has no use for.
-import type { ErrorCode, ErrorDetails } from "@sepal/linalg";
+// The build puts these in the place of the library's own, which do more than a compiled model needs.
+import { type ErrorCode, type ErrorDetails, showText } from "@sepal/linalg";
+
+export function plainShow(value: unknown): string {
+  if (typeof value === "string") return showText(value);
+  return Object(value) === value ? "an object" : String(value);
+}
 
 export class PlainMatrix {
   declare readonly rows: number;

@@ -1,0 +1,3 @@
+import { findings } from "./bundle.js";
+
+document.querySelector("output").textContent = findings();

@@ -1,0 +1,3 @@
+import { findings } from "./bundle.js";
+
+export default { test: () => console.log(findings()) };
