@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { runInThisContext } from "node:vm";
 import { gzipSync } from "node:zlib";
 import * as models from "@sepal/models";
 import { compileModel } from "@sepal/models/compile";
@@ -6,6 +7,7 @@ import { importModel } from "@sepal/models/import";
 import { blended, calibrated, conformal } from "@sepal/models/internal";
 import { describe, expect, test } from "vitest";
 import { fc } from "../../../testing/index.js";
+import { link } from "../dist/compile/link.js";
 import { assertCompilesAlike, importCompiled } from "../dist/conformance/answer-checks.js";
 import { customers } from "./customers.js";
 import { bytesOf, importCases } from "./import-cases.js";
@@ -161,8 +163,23 @@ test("names, categories and labels stay data", async () => {
   );
 });
 
+test("long arrays of any numbers are written exactly", () => {
+  const kinds = [
+    fc.double(),
+    fc.double({ noNaN: true, noDefaultInfinity: true }),
+    fc.maxSafeInteger(),
+    fc.nat(),
+    fc.constant(3),
+  ];
+  for (const kind of kinds) {
+    const numbers = Float64Array.from(fc.sample(kind, 300));
+    const { statements, expression } = link(numbers);
+    expect(runInThisContext(`{${statements}${expression}}`)).toEqual(numbers);
+  }
+});
+
 test("a module needs nothing, and holds only what its model uses", () => {
-  const { X, y } = blobs(200, 4, 3);
+  const { X, y } = blobs(200, 8, 2);
   const source = compileModel(scaled(models.logisticRegression()).fit(X, y));
   expect(source).not.toMatch(
     /\b(?:import|require|WebAssembly|eval|Function)\b|january|Extended_Pictographic/,

@@ -1,16 +1,13 @@
 // Writes a recorded call as a script: the declarations that it needs, and then its data.
 import { checkLimit, printable } from "@sepal/linalg";
 import { callOf } from "./calls.js";
+import { arrayCall, numberText } from "./numbers.js";
 import { DECLARATIONS, EXPORTS } from "./source.generated.js";
 
 /** A declaration or a call by its number. Text is always escaped, so none can hold such a mark. */
 const MARK = /\uE000(\d+)\uE001/g;
-/** What could end a comment or a script element, start a comment's tag, or pass for a mark. */
-const UNSAFE = /[<@\uE000\uE001]|(?<=\*)\//g;
-/** Numbers are spelt this many at a time, so that too many are refused before memory runs out. */
-const BLOCK = 2 ** 16;
-/** More whole numbers than this are worth writing in base 36. */
-const FEW = 64;
+/** What could end a comment or a script element, or pass for a mark. */
+const UNSAFE = /<(?=[/!])|(?<=\*)\/|[\uE000\uE001]/g;
 
 function markOf(id: number): string {
   return `\uE000${id}\uE001`;
@@ -28,10 +25,6 @@ export function quoted(text: string): string {
   );
 }
 
-function numberText(value: number): string {
-  return Object.is(value, -0) ? "-0" : String(value).replace(/^(-?)0\./, "$1.");
-}
-
 function keyText(key: string): string {
   return /^[a-z]+$/i.test(key) ? key : `[${quoted(key)}]`;
 }
@@ -43,7 +36,11 @@ function callsIn(root: unknown): string[] {
   let characters = 0;
   const callText = (name: string, args: string): string => {
     const code = `${markOf(EXPORTS[name])}(${args})`;
-    if (!ids.has(code)) ids.set(code, DECLARATIONS.length + ids.size);
+    if (!ids.has(code)) {
+      characters += code.length;
+      checkLimit("savedCharacters", characters, "The model is too large to compile: its text");
+      ids.set(code, DECLARATIONS.length + ids.size);
+    }
     return markOf(ids.get(code) as number);
   };
   const objectText = (value: object): string => {
@@ -53,24 +50,8 @@ function callsIn(root: unknown): string[] {
         ? callText(call.name, call.args.map(write).join())
         : markOf(EXPORTS[call.name]);
     if (Array.isArray(value)) return `[${value.map(write)}]`;
-    if (value instanceof Float64Array || value instanceof Int32Array) {
-      const isWhole = value.every(
-        (number) => Number.isSafeInteger(number) && !Object.is(number, -0),
-      );
-      const spell =
-        isWhole && value.length > FEW
-          ? (number: number): string => number.toString(36)
-          : numberText;
-      const blocks: string[] = [];
-      for (let start = 0; start < value.length; start += BLOCK) {
-        const block = Array.from(value.subarray(start, start + BLOCK), spell).join();
-        characters += block.length;
-        checkLimit("savedCharacters", characters, "The model is too large to compile: its text");
-        blocks.push(block);
-      }
-      const numbers = callText(spell === numberText ? "floats" : "wholeNumbers", `"${blocks}"`);
-      return value instanceof Int32Array ? callText("integers", numbers) : numbers;
-    }
+    if (value instanceof Float64Array || value instanceof Int32Array)
+      return objectText(arrayCall(value));
     const fields = Object.entries(value).filter(([, field]) => field !== undefined);
     return `{${fields.map(([key, field]) => `${keyText(key)}:${write(field)}`)}}`;
   };

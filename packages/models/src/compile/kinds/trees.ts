@@ -55,14 +55,14 @@ function levelOrder(tree: Tree): number[] {
  * in order, which compresses well. With a `step`, leaves are rounded to whole numbers of it.
  */
 function written(trees: readonly Tree[], step?: number): ReturnType<typeof runtime.readTrees> {
-  const [outputs, values, sets]: number[][] = [[], [], []];
-  const nodes: (Split | number)[] = [];
+  const [shape, outputs, values, sets]: number[][] = [[], [], [], []];
+  const met: Split[] = [];
   const known = new Map<number, Map<number, Split>>();
   for (const tree of trees) {
     for (const node of levelOrder(tree)) {
       const test = tree.nodes[2 * node];
+      shape.push(isLeaf(tree, node) ? entryCount(tree, node) : 0);
       if (isLeaf(tree, node)) {
-        nodes.push(test);
         const first = firstEntry(tree, node);
         for (let entry = first; entry < first + entryCount(tree, node); entry++) {
           outputs.push(tree.outputs[entry]);
@@ -74,7 +74,7 @@ function written(trees: readonly Tree[], step?: number): ReturnType<typeof runti
       const byCut = known.get(test) ?? new Map<number, Split>();
       const split = byCut.get(cut) ?? { test, cut, place: 0 };
       known.set(test, byCut.set(cut, split));
-      nodes.push(split);
+      met.push(split);
     }
     for (const word of tree.sets) sets.push(word);
   }
@@ -83,7 +83,8 @@ function written(trees: readonly Tree[], step?: number): ReturnType<typeof runti
   );
   for (const [place, split] of splits.entries()) split.place = place;
   return runtime.readTrees({
-    shape: Int32Array.from(nodes, (node) => (typeof node === "number" ? node : node.place)),
+    shape: Int32Array.from(shape),
+    places: Int32Array.from(met, ({ place }) => place),
     tests: Int32Array.from(splits, ({ test }) => test),
     cuts: Float64Array.from(splits, ({ cut }) => cut),
     outputs: Int32Array.from(outputs),

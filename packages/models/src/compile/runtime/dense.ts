@@ -43,8 +43,3 @@ export function embedded(embeddings: readonly Embedding[]): Stage {
 export function clamped(low: number, high: number): Stage {
   return (values) => values.map((value) => Math.min(Math.max(value, low), high));
 }
-
-/** Whole numbers of a step, which are shorter to write than the fractions that they stand for. */
-export function multiples(step: number, counts: Float64Array): Float64Array {
-  return counts.map((count) => count * step);
-}

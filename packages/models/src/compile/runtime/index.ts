@@ -19,6 +19,7 @@ export * from "./dense.js";
 export * from "./encoders.js";
 export * from "./explain.js";
 export * from "./models.js";
+export * from "./numbers.js";
 export * from "./stage.js";
 export * from "./stand-ins.js";
 export * from "./steps.js";

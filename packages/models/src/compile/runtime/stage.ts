@@ -55,19 +55,6 @@ export function finite(cells: readonly RowCell[]): RowCell[] {
   return cells.some(isInfinite) ? refuseOverflow() : (cells as RowCell[]);
 }
 
-/** Arrays are written as text, which compilers and bundlers pass over quickly. */
-export function floats(text: string): Float64Array {
-  return new Float64Array(text ? text.split(",").map(Number) : []);
-}
-
-export function wholeNumbers(text: string): Float64Array {
-  return new Float64Array(text.split(",").map((digits) => Number.parseInt(digits, 36)));
-}
-
-export function integers(numbers: Float64Array): Int32Array {
-  return new Int32Array(numbers);
-}
-
 /** A call that is made twice is written once, so this lets two stages have one value. */
 export function shared<Value>(value: Value): Value {
   return value;

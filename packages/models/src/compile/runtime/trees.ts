@@ -19,29 +19,30 @@ export interface JoinedTrees extends Tree {
 
 /** Trees as a module holds them. Each one's nodes go level by level, so children need no index. */
 export interface WrittenTrees extends Pick<Tree, "outputs" | "values" | "sets"> {
-  /** For a split, its place in `tests` and `cuts`. For a leaf, its count of entries, negated. */
+  /** For a leaf, its count of entries. For a split, 0. */
   readonly shape: Int32Array;
+  /** For each split, its place in `tests` and `cuts`. */
+  readonly places: Int32Array;
   /** The distinct splits: the first integer of such a node, and its threshold. */
   readonly tests: Int32Array;
   readonly cuts: Float64Array;
 }
 
 export function readTrees(written: WrittenTrees): Omit<JoinedTrees, "covers"> {
-  const { shape, tests, cuts } = written;
+  const { shape, places, tests, cuts } = written;
   const nodes = new Int32Array(2 * shape.length);
   const thresholds = new Float64Array(shape.length);
   const roots: number[] = [];
-  for (let node = 0, free = 0, entry = 0; node < shape.length; node++) {
+  for (let node = 0, free = 0, entry = 0, split = 0; node < shape.length; node++) {
     if (node === free) roots.push(free++);
-    const code = shape[node];
-    if (code < 0) {
-      nodes[2 * node] = code;
+    if (shape[node] > 0) {
+      nodes[2 * node] = -shape[node];
       nodes[2 * node + 1] = entry;
-      entry -= code;
+      entry += shape[node];
     } else {
-      nodes[2 * node] = tests[code];
+      nodes[2 * node] = tests[places[split]];
       nodes[2 * node + 1] = free;
-      thresholds[node] = cuts[code];
+      thresholds[node] = cuts[places[split++]];
       free += 2;
     }
   }
