@@ -1,7 +1,6 @@
 import { extname } from "node:path";
 import { SepalError, show } from "@sepal/linalg";
-import type { Command } from "commander";
-import { positiveNumber } from "../flags/parsers.js";
+import { type Command, InvalidArgumentError } from "commander";
 import { forceOption } from "../flags/shared.js";
 import type { FileKind } from "../outputs.js";
 import { note } from "../terminal/output.js";
@@ -20,6 +19,11 @@ const LANGUAGES = new Map<string, "ts" | "js">([
   [".js", "js"],
   [".mjs", "js"],
 ]);
+
+function share(text: string): number {
+  if (Number(text) > 0 && Number(text) < 1) return Number(text);
+  throw new InvalidArgumentError("It must be a share between 0 and 1, such as 0.95.");
+}
 
 async function runCompile({ load, out, reasons, level, force }: CompileFlags): Promise<void> {
   const language = LANGUAGES.get(extname(out));
@@ -50,11 +54,7 @@ export function addCompileCommand(program: Command): Command {
     .requiredOption("--load <file>", "a model that train --out saved")
     .requiredOption("--out <file>", "the module: a .ts, .mts, .js or .mjs file")
     .option("--reasons", "include what predict(row, { reasons: 3 }) needs")
-    .option(
-      "--level <share>",
-      "the level of a regressor's intervals (default: 0.9)",
-      positiveNumber,
-    )
+    .option("--level <share>", "the level of a regressor's intervals (default: 0.9)", share)
     .addOption(forceOption())
     .addHelpText(
       "after",
