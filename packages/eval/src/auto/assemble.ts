@@ -1,5 +1,5 @@
 // Puts the finalists' models together as one ordinary model.
-import { type Estimator, type PipelineDetails, type Predictor, pipeline } from "@sepal/models";
+import { type Estimator, type PipelineDetails, type Predictor, pipeline, saveModel } from "@sepal/models";
 import type { Routine, TrainingSet } from "@sepal/models/contract";
 import {
   modelWithState,
@@ -22,13 +22,24 @@ export interface Member {
 
 /** Enough rows to find a typical one. */
 const SAMPLE_ROWS = 500;
+/** Fewer folds' models than this have not seen every row between them. */
+const LEAST_FOLDS = 2;
 
-/** Fits each finalist again, on all rows. */
-export function* refit(data: TrainingSet, finalists: readonly Entrant[]): Routine<Predictor[]> {
-  return yield* together(
+/** The models of as many folds as save in `bytes`, or else one for each finalist, fitted on all rows. */
+export function* finalModels(
+  data: TrainingSet,
+  finalists: readonly Entrant[],
+  bytes: number,
+): Routine<Predictor[][]> {
+  const bags = finalists.map(({ bag }) => bag.models);
+  // The last fold has the settled number of rounds, which is the mean of the first folds'.
+  const kept = bytes && Math.floor(bytes / sum(bags.map((bag) => saveModel(bag[bag.length - 1]).length)));
+  if (kept >= LEAST_FOLDS) return bags.map((bag) => bag.slice(-kept));
+  const refitted = yield* together(
     finalists.map((finalist) => trainAsJob(pipelineOf(finalist), data)),
     finalists.map(() => 1),
   );
+  return refitted.map((model) => [model]);
 }
 
 /** On one fold, members with the same preparation share it, so a row is prepared once for them all. */

@@ -16,7 +16,8 @@ import { profileOf } from "../monitor/profile.js";
 import { evaluationOf, scorerFor } from "../tasks/tasks.js";
 import { metaEstimator, withFindings } from "../validate/meta-estimator.js";
 import { countSplits } from "../validate/splits.js";
-import { assemble, refit } from "./assemble.js";
+import { assemble, finalModels } from "./assemble.js";
+import { BUDGETS } from "./budgets.js";
 import { combine, estimateOf, type Goal, type HeldOut } from "./estimate.js";
 import { type LeaderboardEntry, leaderboardOf } from "./leaderboard.js";
 import { AUTO_RULES, type AutoOptions } from "./options.js";
@@ -72,11 +73,9 @@ function* fitAuto(
   const chosen = result.finalists
     .map((finalist, index) => ({ ...finalist, weight: weights[index] }))
     .filter(({ weight }) => weight > 0);
-  const refitted = schedule.refits && (yield* within(raced, 1 - FINISH_SHARE, refit(data, chosen)));
-  const members = chosen.map((member, index) => ({
-    ...member,
-    models: refitted ? [refitted[index]] : member.bag.models,
-  }));
+  const bytes = schedule.refits ? 0 : BUDGETS[options.effort].bytes;
+  const models = yield* within(raced, 1 - FINISH_SHARE, finalModels(data, chosen, bytes));
+  const members = chosen.map((member, index) => ({ ...member, models: models[index] }));
 
   const splits = [...schedule.screening, ...schedule.confirming];
   const rows = join(folds.map((fold) => splits[fold].test));

@@ -1,108 +1,61 @@
 // The candidates that the automatic model tries: a fixed list, the most promising first.
-import {
-  autoPrepare,
-  baseline,
-  baselineRegressor,
-  type Estimator,
-  extraTrees,
-  extraTreesRegressor,
-  gradientBoosting,
-  gradientBoostingRegressor,
-  kNeighbors,
-  kNeighborsRegressor,
-  logisticRegression,
-  mlp,
-  mlpRegressor,
-  ridge,
-  type TaskName,
-  type Transformer,
-} from "@sepal/models";
 import type { TrainingSet } from "@sepal/models/contract";
+import { BUDGETS } from "./budgets.js";
+import { type Candidate, type Families, familiesFor } from "./families.js";
 import type { AutoOptions, Effort } from "./options.js";
 
-export interface Candidate {
-  readonly name: string;
-  /** Candidates with the same preparation are neighbours, so that each fold is prepared once. */
-  readonly preparation: Transformer;
-  readonly estimator: Estimator;
-}
+/** Deep trees have more leaves on a longer table. */
+const DEEP_LEAVES = { least: 12, most: 128, perRootOfRows: 0.5 };
 
-const FAMILIES = {
-  classification: {
-    baseline,
-    boosting: gradientBoosting,
-    trees: extraTrees,
-    network: mlp,
-    neighbours: kNeighbors,
-    linear: (penalty: number) => logisticRegression({ C: 1 / penalty }),
-  },
-  regression: {
-    baseline: baselineRegressor,
-    boosting: gradientBoostingRegressor,
-    trees: extraTreesRegressor,
-    network: mlpRegressor,
-    neighbours: kNeighborsRegressor,
-    linear: (penalty: number) => ridge({ alpha: penalty }),
-  },
-} satisfies Record<TaskName, object>;
+const RANDOM_CUTS = { extraTrees: true, minSamplesLeaf: 3, l2Regularization: 1 };
+const BEST_CUTS = { minSamplesLeaf: 5, maxFeatures: 0.6 };
+/** For tables with little noise. */
+const FLEXIBLE = { hiddenLayerSizes: [64, 64], embeddingSize: 3, learningRate: 0.02, weightDecay: 0.05, dropout: 0.03 };
+const DROPOUT = { hiddenLayerSizes: [96, 64], learningRate: 0.02, weightDecay: 0.1, dropout: 0.3 };
+const WIDE = { hiddenLayerSizes: [128, 64], learningRate: 0.008, weightDecay: 0.25 };
 
-const RATES: Record<Effort, number> = { quick: 0.1, standard: 0.05, best: 0.03 };
+const PORTFOLIOS: Record<Effort, (families: Families, deep: number) => Candidate[]> = {
+  quick: ({ boosting, linear }, deep) => [
+    boosting(Math.round(0.6 * deep), { ...RANDOM_CUTS, l2Regularization: 0 }),
+    linear(0.05),
+    linear(20),
+  ],
+  standard: ({ boosting, linear, network }, deep) => [
+    boosting(deep, RANDOM_CUTS),
+    boosting(deep, BEST_CUTS),
+    boosting(5, BEST_CUTS, true),
+    network("network", { nIterNoChange: 4 }),
+    network("flexible network", { ...FLEXIBLE, nIterNoChange: 4 }),
+    linear(0.05),
+    linear(20),
+  ],
+  best: ({ boosting, linear, network }, deep) => [
+    boosting(deep, RANDOM_CUTS),
+    boosting(deep, BEST_CUTS),
+    boosting(5, BEST_CUTS, true),
+    boosting(2 * deep, { extraTrees: true, minSamplesLeaf: 2 }),
+    boosting(2, { ...BEST_CUTS, learningRate: 0.15 }),
+    network("network"),
+    network("flexible network", FLEXIBLE),
+    network("network with dropout", DROPOUT),
+    network("wide network", WIDE),
+    linear(0.05),
+    linear(1),
+    linear(20),
+  ],
+};
 
+/** The first is the baseline. */
 export function portfolioFor(
   data: TrainingSet,
   { effort, seed, mayStoreRows }: Required<AutoOptions>,
 ): Candidate[] {
-  const family = FAMILIES[data.task.name];
-  const [native, numeric, scaled] = [
-    autoPrepare(),
-    autoPrepare(),
-    autoPrepare({ standardize: true }),
-  ];
-  const stopping = { earlyStopping: true, maxIter: 1000, nIterNoChange: 20, seed };
-  const boosting = (maxLeafNodes: number): Candidate => ({
-    name: `boosting, ${maxLeafNodes} leaves`,
-    preparation: native,
-    estimator: family.boosting({
-      ...stopping,
-      learningRate: RATES[effort],
-      maxLeafNodes,
-      minSamplesLeaf: 5,
-      maxFeatures: 0.3,
-      l2Regularization: 1,
-    }),
-  });
-  const linear = (penalty: number): Candidate => ({
-    name: `linear, penalty ${penalty}`,
-    preparation: scaled,
-    estimator: family.linear(penalty),
-  });
-  const isQuick = effort === "quick";
+  const families = familiesFor(data, BUDGETS[effort], seed);
+  const { least, most, perRootOfRows } = DEEP_LEAVES;
+  const deep = Math.round(perRootOfRows * Math.sqrt(data.features.rows));
   return [
-    { name: "baseline", preparation: native, estimator: family.baseline() },
-    boosting(6),
-    !isQuick && boosting(24),
-    linear(1),
-    linear(30),
-    !isQuick && {
-      name: "network",
-      preparation: scaled,
-      estimator: family.network({
-        ...stopping,
-        maxIter: 200,
-        hiddenLayerSizes: [64],
-        learningRateInit: 0.003,
-      }),
-    },
-    mayStoreRows &&
-      !data.weights && {
-        name: "neighbours",
-        preparation: scaled,
-        estimator: family.neighbours({ nNeighbors: 10, weights: "distance" }),
-      },
-    !isQuick && {
-      name: "extra trees",
-      preparation: numeric,
-      estimator: family.trees({ nEstimators: 30, minSamplesLeaf: 3, maxFeatures: 0.5, seed }),
-    },
-  ].filter((candidate) => candidate !== false);
+    families.baseline(),
+    ...PORTFOLIOS[effort](families, Math.max(least, Math.min(deep, most))),
+    ...(mayStoreRows && !data.weights ? [families.neighbours()] : []),
+  ];
 }

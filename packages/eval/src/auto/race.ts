@@ -10,7 +10,7 @@ import type { Split } from "../split/splitter.js";
 import { type Bag, emptyBag, fillBags } from "../stack/bag.js";
 import { chooseWeights } from "../stack/blend-weights.js";
 import { mean } from "../stats/summary.js";
-import type { Candidate } from "./portfolio.js";
+import type { Candidate } from "./families.js";
 import type { Schedule } from "./schedule.js";
 
 export interface Entrant extends Candidate {

@@ -3,27 +3,22 @@ import { SepalError } from "@sepal/linalg";
 import type { TrainingSet, Warn } from "@sepal/models/contract";
 import type { Split } from "../split/splitter.js";
 import { foldsOf } from "../validate/splits.js";
-import type { AutoOptions, Effort } from "./options.js";
+import { BUDGETS } from "./budgets.js";
+import type { AutoOptions } from "./options.js";
+import { roundWork, shapeOf } from "./shape.js";
 
 export interface Schedule {
   /** These choose the members and their numbers of rounds, so their scores lean optimistic. */
   readonly screening: readonly Split[];
   /** No such choice has seen these test rows, so they give the estimate. */
   readonly confirming: readonly Split[];
-  /** Whether members are fitted again on all rows, in place of averaging their folds' models. */
+  /** Whether members must be fitted again on all rows, in place of averaging their folds' models. */
   readonly refits: boolean;
 }
 
-const FOLDS: Record<Effort, number> = { quick: 4, standard: 5, best: 8 };
 const SCREENING_SHARE = 0.4;
-/** Past this many cells, further folds would add time and no certainty. */
-const LARGE_CELLS: Record<Effort, number> = {
-  quick: 100_000,
-  standard: 2_000_000,
-  best: 10_000_000,
-};
-/** A large table is dealt into this many folds, of which one screens and one confirms. */
-const LARGE_FOLDS = 10;
+/** A long table is dealt into this many folds, since a tenth of it is enough to test on. */
+const LONG = { rows: 50_000, folds: 10 };
 
 /** The most folds that can each have a row of the largest class, or a group. */
 function mostFolds(data: TrainingSet): number {
@@ -46,7 +41,8 @@ export function scheduleFor(
   { cv, effort, seed }: Required<AutoOptions>,
   warn: Warn,
 ): Schedule {
-  const { rows, cols } = data.features;
+  const { rows } = data.features;
+  const budget = BUDGETS[effort];
   const most = mostFolds(data);
   if (cv === null && most < 2) {
     throw new SepalError(
@@ -54,10 +50,10 @@ export function scheduleFor(
       `Choosing a model needs ${data.groups ? "two groups" : "two rows of a kind"}, so that one can be held out. Add rows.`,
     );
   }
-  const isLarge = cv === null && rows * cols > LARGE_CELLS[effort];
+  const isLarge = cv === null && roundWork(shapeOf(data)) > budget.allFoldsWork;
   const folds = foldsOf(
     data,
-    cv ?? Math.min(most, isLarge ? LARGE_FOLDS : FOLDS[effort]),
+    cv ?? Math.min(most, isLarge && rows > LONG.rows ? LONG.folds : budget.folds),
     warn,
     seed,
   );
@@ -67,6 +63,6 @@ export function scheduleFor(
   return {
     screening: splits.slice(0, screened),
     confirming: splits.slice(screened),
-    refits: effort === "quick" || !trainsOnEveryRow(splits, rows),
+    refits: budget.bytes === 0 || !trainsOnEveryRow(splits, rows),
   };
 }

@@ -6,9 +6,9 @@ import { type Outcome, takeOutcomeRows } from "../metrics/outcome.js";
 import { indexOfBest } from "../search/ranking.js";
 
 /** Each step gives one member one more vote, so no weight is below 1 in this many. */
-const STEPS = 25;
+const STEPS = 20;
 /** More outputs would not change the weights. */
-const MOST_OUTPUTS = 100_000;
+const MOST_OUTPUTS = 50_000;
 
 /** The weighted mean of several models' predictions of the same rows. */
 export function mixOutcomes(outcomes: readonly Outcome[], weights: readonly number[]): Outcome {
@@ -27,6 +27,7 @@ export function mixOutcomes(outcomes: readonly Outcome[], weights: readonly numb
  * it is in already. Weak members get no weight, and so few choices can hardly overfit.
  */
 export function* chooseWeights(given: readonly Outcome[], metric: Scorer): Routine<number[]> {
+  if (given.length === 1) return [1];
   const { rows, data } = given[0].outputs;
   const stride = Math.ceil(data.length / MOST_OUTPUTS);
   const sample = range(0, rows).filter((row) => row % stride === 0);

@@ -91,17 +91,10 @@ export function categoryEncoder(
   bins: CategoryBins,
   unknown = Number.NaN,
 ): (value: number) => number {
-  const byText = binsByText.get(bins) ?? indexBins(bins);
-  binsByText.set(bins, byText);
-  const byValue = new Map([[Number.NaN, Number.NaN]]);
-  return (value) => {
-    let bin = byValue.get(value);
-    if (bin === undefined) {
-      bin = byText.get(textOf(features, col, value)) ?? unknown;
-      byValue.set(value, bin);
-    }
-    return bin;
-  };
+  if (!binsByText.has(bins)) binsByText.set(bins, indexBins(bins));
+  const byText = binsByText.get(bins) as Map<string, number>;
+  return (value) =>
+    Number.isNaN(value) ? value : (byText.get(textOf(features, col, value)) ?? unknown);
 }
 
 /** Changes one column's cells in place, for the rows from `start` to `end` of `data`. */
@@ -121,7 +114,8 @@ function columnEncoder(
   const size = binOf
     ? Math.min(columns[col].categories?.length ?? SMALL_CODES, features.rows >> 3)
     : 0;
-  const byCode = new Float64Array(size).map((_, code) => encode(code));
+  const byCode: number[] = [];
+  for (let code = 0; code < size; code++) byCode.push(encode(code));
   return (data, start, end) => {
     for (let cell = start * cols + col; cell < end * cols; cell += cols) {
       const value = data[cell];
