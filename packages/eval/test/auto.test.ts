@@ -127,6 +127,15 @@ test("rows of one subject do not flatter the estimate, once their groups are giv
   expect([flattered.beatsBaseline, honest.beatsBaseline]).toEqual([true, false]);
 });
 
+test("many classes make its trees smaller and fewer, and not the saved model larger", () => {
+  const random = new Random(0);
+  const X = Array.from({ length: 1500 }, () => [random.uniform(), random.uniform()]);
+  const y = X.map(([a, b]) => `k${Math.floor(6 * a)}-${Math.floor(5 * b)}`);
+  const model = autoClassifier().fit(X, y);
+  expect(model.estimate.score).toBeLessThan(0.3);
+  expect(saveModel(model).length).toBeLessThan(5e6);
+});
+
 describe("autoRegressor", () => {
   const { X, y } = loadDiabetes().xy("progression");
 

@@ -1,5 +1,11 @@
 // Puts the finalists' models together as one ordinary model.
-import { type Estimator, type PipelineDetails, type Predictor, pipeline, saveModel } from "@sepal/models";
+import {
+  type Estimator,
+  type PipelineDetails,
+  type Predictor,
+  pipeline,
+  saveModel,
+} from "@sepal/models";
 import type { Routine, TrainingSet } from "@sepal/models/contract";
 import {
   modelWithState,
@@ -12,6 +18,7 @@ import {
 import { blendOf } from "../stack/bag.js";
 import { sum } from "../stats/summary.js";
 import { type Entrant, finalOf, pipelineOf } from "./race.js";
+import { type Shape, shapeOf } from "./shape.js";
 
 /** A finalist's fitted pipelines, one for each fold, with its weight. */
 export interface Member {
@@ -22,19 +29,29 @@ export interface Member {
 
 /** Enough rows to find a typical one. */
 const SAMPLE_ROWS = 500;
-/** Fewer folds' models than this have not seen every row between them. */
-const LEAST_FOLDS = 2;
+/** The mean of fewer folds' models than this is worse than one model of all rows. */
+const LEAST_FOLDS = 3;
+/** To predict a row, a model spends as long on a column as on this many saved bytes of trees. */
+const COLUMN_BYTES = { any: 1250, text: 7500 };
 
-/** The models of as many folds as save in `bytes`, or else one for each finalist, fitted on all rows. */
+/** What one fold's models cost, in saved bytes and in the time to predict a row. */
+function costOf(models: readonly Predictor[], { cols, textCols }: Shape): number {
+  const reading = cols * COLUMN_BYTES.any + textCols * COLUMN_BYTES.text;
+  return sum(models.map((model) => saveModel(model).length + reading));
+}
+
+/** The models of as many folds as `bytes` allows, or else one for each finalist, fitted on all rows. */
 export function* finalModels(
   data: TrainingSet,
   finalists: readonly Entrant[],
   bytes: number,
 ): Routine<Predictor[][]> {
   const bags = finalists.map(({ bag }) => bag.models);
+  const folds = bags[0].length;
   // The last fold has the settled number of rounds, which is the mean of the first folds'.
-  const kept = bytes && Math.floor(bytes / sum(bags.map((bag) => saveModel(bag[bag.length - 1]).length)));
-  if (kept >= LEAST_FOLDS) return bags.map((bag) => bag.slice(-kept));
+  const last = bags.map((bag) => bag[folds - 1]);
+  const kept = bytes && Math.floor(bytes / costOf(last, shapeOf(data)));
+  if (kept >= Math.min(LEAST_FOLDS, folds)) return bags.map((bag) => bag.slice(-kept));
   const refitted = yield* together(
     finalists.map((finalist) => trainAsJob(pipelineOf(finalist), data)),
     finalists.map(() => 1),

@@ -11,26 +11,36 @@ export interface Budget {
   readonly rowVisits: number;
   /** The most leaves in one boosted model. A leaf saves in about 25 bytes. */
   readonly leaves: number;
-  /** The most that the folds' models may add to the saved model. With 0, members are fitted again. */
+  /** The most that the folds' models may cost to save and to run. With 0, members are fitted again. */
   readonly bytes: number;
   /** Boosting's learning rate, where the limits allow enough rounds. */
   readonly learningRate: number;
 }
 
 export const BUDGETS: Record<Effort, Budget> = {
-  quick: { folds: 5, allFoldsWork: 1e4, fitWork: 5e9, rowVisits: 1e5, leaves: 2e4, bytes: 0, learningRate: 0.12 },
+  quick: {
+    folds: 5,
+    allFoldsWork: 1e4,
+    fitWork: 5e9,
+    rowVisits: 1e5,
+    leaves: 2e4,
+    bytes: 0,
+    learningRate: 0.12,
+  },
   standard: {
     folds: 5,
     allFoldsWork: 5e6,
-    fitWork: 1e10, rowVisits: 2e5,
+    fitWork: 1e10,
+    rowVisits: 2e5,
     leaves: 4e4,
-    bytes: 4.5e6,
+    bytes: 2.75e6,
     learningRate: 0.08,
   },
   best: {
     folds: 8,
     allFoldsWork: 1e7,
-    fitWork: 4e10, rowVisits: 6e5,
+    fitWork: 4e10,
+    rowVisits: 6e5,
     leaves: 1e5,
     bytes: 3e7,
     learningRate: 0.04,

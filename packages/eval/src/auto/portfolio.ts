@@ -10,7 +10,13 @@ const DEEP_LEAVES = { least: 12, most: 128, perRootOfRows: 0.5 };
 const RANDOM_CUTS = { extraTrees: true, minSamplesLeaf: 3, l2Regularization: 1 };
 const BEST_CUTS = { minSamplesLeaf: 5, maxFeatures: 0.6 };
 /** For tables with little noise. */
-const FLEXIBLE = { hiddenLayerSizes: [64, 64], embeddingSize: 3, learningRate: 0.02, weightDecay: 0.05, dropout: 0.03 };
+const FLEXIBLE = {
+  hiddenLayerSizes: [64, 64],
+  embeddingSize: 3,
+  learningRate: 0.02,
+  weightDecay: 0.05,
+  dropout: 0.03,
+};
 const DROPOUT = { hiddenLayerSizes: [96, 64], learningRate: 0.02, weightDecay: 0.1, dropout: 0.3 };
 const WIDE = { hiddenLayerSizes: [128, 64], learningRate: 0.008, weightDecay: 0.25 };
 
