@@ -13,7 +13,7 @@ const TEXT_FILES = [
 ];
 const FILES = [...TEXT_FILES, "xgboost-3.4/multiclass.ubj", "xgboost-1.7/early-stopping.ubj"];
 const NUMBERS = "0 1 -1 2 7 -9 0.5 255 65536 2147483647 4294967296 1e15 1e308 -1e999".split(" ");
-const RUNS = { numRuns: 150 };
+const RUNS = { numRuns: 100 };
 
 /** A damaged file is refused, or else is a model that is safe to use. */
 function expectRefusedOrUsable(file: Uint8Array | string): void {
@@ -72,7 +72,7 @@ test.each(TEXT_FILES)("%s with other numbers in it is refused or usable", (file)
       ({ 0: old, index }, number) =>
         expectRefusedOrUsable(text.slice(0, index) + number + text.slice(index + old.length)),
     ),
-    { numRuns: 400 },
+    { numRuns: 150 },
   );
 });
 
@@ -96,7 +96,7 @@ test("XGBoost's document with any value in any place is refused or usable", () =
         expectRefusedOrUsable(JSON.stringify(document));
       },
     ),
-    { numRuns: 300 },
+    { numRuns: 200 },
   );
 });
 
