@@ -117,7 +117,6 @@ export function* buildIndex(
 
   const manhattan = metric === "manhattan";
   const settings = {
-    ...NO_SEARCH,
     cols,
     manhattan,
     panels,
@@ -125,6 +124,7 @@ export function* buildIndex(
     regions: records,
     regionCount,
     tiles,
+    ...NO_SEARCH,
   };
   workspace.configure(settings);
   for (let cell = 0; method === "cells" && cell < regionCount; cell++) {

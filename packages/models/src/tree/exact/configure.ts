@@ -82,21 +82,33 @@ export function configureGrower(
     cols <= SORT_COST * maxFeatures &&
     values.length * ENTRY_BYTES <= MAX_PRESORTED_BYTES;
 
-  const results = {
-    ...allocateTree(workspace, Math.min(rows, 2 ** maxDepth), rows),
-    gains: workspace.allocate(cols * 8),
-  };
+  const tree = allocateTree(workspace, Math.min(rows, 2 ** maxDepth), rows);
+  const gains = workspace.allocate(cols * 8);
   const table = placeTable(workspace, input, copiesRows);
   const copiedRows = copiesRows ? Math.ceil(rows / (SHRINKAGE - 1)) : 0;
   const sortedRows = randomCuts ? 0 : rows;
   const sortedLists = sortsColumns ? Math.max(2, presorts ? cols : 0) : 1;
   const histogramClasses = randomCuts ? 0 : classCount;
+  // Field by field, since spreading objects into this one takes as long as a small tree does to grow.
   workspace.configure({
-    ...input,
-    ...results,
-    ...table,
     rows,
     cols,
+    classCount,
+    cells: table.cells,
+    rowBytes: table.rowBytes,
+    colBytes: table.colBytes,
+    entropy: input.entropy,
+    maxDepth,
+    minSamplesSplit: input.minSamplesSplit,
+    minSamplesLeaf: input.minSamplesLeaf,
+    maxFeatures,
+    drawCount: input.drawCount,
+    nodes: tree.nodes,
+    thresholds: tree.thresholds,
+    covers: tree.covers,
+    outputs: tree.outputs,
+    values: tree.values,
+    gains,
     randomCuts,
     copiesRows,
     presorts,
@@ -121,5 +133,5 @@ export function configureGrower(
     sidesBefore: workspace.reserve(histogramClasses, CLASS_HISTOGRAM_BYTES),
     residuals: workspace.reserve(classCount === 0 ? rows : 0, RESIDUAL_BYTES),
   });
-  return results;
+  return { gains, ...tree };
 }
