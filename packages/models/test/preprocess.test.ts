@@ -62,6 +62,19 @@ test("imputer fills text with the most frequent, and will not average it", () =>
   expect(() => imputer().fit(X)).toThrow(/column index 0, which holds text, with a mean/);
 });
 
+test("oneHot treats small whole numbers as it does any others", () => {
+  const cell = fc.constantFrom(0, -0, 1, 2, 5, -1, 0.5, 2 ** 32, Number.NaN);
+  fc.assert(
+    fc.property(fc.array(cell, { minLength: 1, maxLength: 12 }), (values) => {
+      const [codes, fractions] = [0, 0.25].map((shift) => values.map((value) => [value + shift]));
+      const signed = values.map((value) => [value]);
+      const expected = oneHot().fit(fractions).transform(fractions);
+      expect(oneHot().fit(codes).transform(signed)).toEqual(expected);
+      expect(oneHot().fit(signed).transform(codes)).toEqual(expected);
+    }),
+  );
+});
+
 test("oneHot refuses an output that is past the limits", () => {
   const ids = Array.from({ length: 20_000 }, (_, row) => [`id ${row}`]);
   expect(() => oneHot().fit(ids).transform(ids)).toThrow(/maxCategories.*400,000,000 cells/);

@@ -34,20 +34,24 @@ export function findCategory(sorted: readonly Category[], category: Category): n
 /** A remembered answer is stored this much higher, so that 0 can mean "not asked yet". */
 const REMEMBERED = 2;
 
-/** A function from the index of a cell to `slotOf` its category, which is asked once for each text. */
+/** Whole numbers from 0 to below this, as codes mostly are, are counted and looked up by index. */
+const SMALL_NUMBERS = 1024;
+
+/** A function from the index of a cell to `slotOf` its category, which is asked once for each code. */
 export function slotFinder(
-  { data, columns }: Features,
+  { rows, data, columns }: Features,
   col: number,
   slotOf: (category: Category, cell: number) => number,
 ): (cell: number) => number {
   const texts = columns[col].categories;
-  const slotsByCode = new Int32Array(texts?.length ?? 0);
+  const slotsByCode = new Int32Array(texts?.length ?? Math.min(rows, SMALL_NUMBERS));
   return (cell) => {
     const value = data[cell];
-    if (Number.isNaN(value)) return slotOf(null, cell);
-    if (!texts) return slotOf(value, cell);
-    const code = value | 0;
-    slotsByCode[code] ||= slotOf(texts[code], cell) + REMEMBERED;
+    const code = value >>> 0;
+    if (code !== value || code >= slotsByCode.length) {
+      return slotOf(Number.isNaN(value) ? null : value, cell);
+    }
+    slotsByCode[code] ||= slotOf(texts ? texts[code] : value, cell) + REMEMBERED;
     return slotsByCode[code] - REMEMBERED;
   };
 }
@@ -74,13 +78,25 @@ export function countCodes({ cols, data, columns }: Features, col: number): Int3
   return counts;
 }
 
+/** How many rows hold each small whole number, or undefined if the column has any other. */
+function countSmallNumbers({ rows, cols, data }: Features, col: number): Int32Array | undefined {
+  const counts = new Int32Array(Math.min(rows, SMALL_NUMBERS));
+  for (let cell = col; cell < data.length; cell += cols) {
+    const code = data[cell] >>> 0;
+    if (code === data[cell] && code < counts.length) counts[code]++;
+    else if (!Number.isNaN(data[cell])) return undefined;
+  }
+  return counts;
+}
+
 /** The categories that a column's rows hold, sorted. Unused texts of its dictionary are not among them. */
 export function countCategories(features: Features, col: number): CategoryCount[] {
   const texts = features.columns[col].categories;
+  const byCode = texts ? countCodes(features, col) : countSmallNumbers(features, col);
   const counts: CategoryCount[] = [];
-  if (texts) {
-    countCodes(features, col).forEach((count, code) => {
-      if (count > 0) counts.push({ category: texts[code], count });
+  if (byCode) {
+    byCode.forEach((count, code) => {
+      if (count > 0) counts.push({ category: texts?.[code] ?? code, count });
     });
     counts.sort((a, b) => compareCategories(a.category, b.category));
   } else {
