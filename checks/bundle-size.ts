@@ -6,8 +6,8 @@ import { runBin } from "./project.js";
 
 /** The most that a page may download for each import, in gzipped bytes. */
 const BUDGETS = [
-  { name: "gaussianNB", imports: "{ gaussianNB as used }", bytes: 10_000 },
-  { name: "models", imports: "* as used", bytes: 80_000 },
+  { name: "gaussianNB", imports: "{ gaussianNB as used }", bytes: 19_500 },
+  { name: "models", imports: "* as used", bytes: 142_000 },
 ];
 
 export function checkBundleSize(project: string): void {

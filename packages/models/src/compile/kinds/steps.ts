@@ -60,7 +60,7 @@ function encoderFor({ encoder, learned }: Encoding): CellEncoder {
 
 function encodings({ state }: Fit<Encodings>): AnyStage[] {
   const cols = state.map(({ col }) => col);
-  return [runtime.encoded(cols, ...state.map(encoderFor)), runtime.finite];
+  return [runtime.encoded(cols, state.map(encoderFor)), runtime.finite];
 }
 
 function oneHot(
@@ -72,7 +72,7 @@ function oneHot(
     const [width] = slotsOf(encoding, options);
     return runtime.oneHot(originOf(input.columns[col]), width, encoding, { drop, handleUnknown });
   });
-  return [runtime.encoded([...state.keys()], ...encoders)];
+  return [runtime.encoded([...state.keys()], encoders)];
 }
 
 function imputer({ state }: Fit<readonly Category[]>, { columns }: Flow): AnyStage[] {

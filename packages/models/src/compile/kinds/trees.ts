@@ -159,7 +159,7 @@ function boosted(
     return coercion === "none" ? encode : runtime.coerced(coercion, encode);
   });
   const encode =
-    (coercions || categories.some(Boolean)) && runtime.encoded([...encoders.keys()], ...encoders);
+    (coercions || categories.some(Boolean)) && runtime.encoded([...encoders.keys()], encoders);
   const step = context.mayRound ? leafStep(trees, scale) : undefined;
   const { stage, explain } = summed(trees, [...baseline], 1, scale, input, step);
   const link = { logit: [runtime.softmax], log: [runtime.exponential], value: [] }[scale];

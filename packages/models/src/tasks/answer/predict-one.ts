@@ -67,7 +67,7 @@ export function knownOf(model: AnyModel): Known {
 }
 
 export function featuresOfRow(model: AnyModel, cells: readonly RowCell[]): Features {
-  return featuresOf(cells, model.columns, recordOf(model).named);
+  return featuresOf(cells, [...model.columns], recordOf(model).named);
 }
 
 export function predictOne(
