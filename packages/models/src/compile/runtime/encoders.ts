@@ -35,7 +35,7 @@ function writing(width: number, write: (cell: RowCell, zeros: Float64Array) => v
 /** `cols` has the column that each encoder reads. */
 export function encoded(
   cols: readonly number[],
-  encoders: readonly CellEncoder[]
+  encoders: readonly CellEncoder[],
 ): Stage<RowCell, RowCell> {
   return (cells) => {
     const row: RowCell[] = [];
