@@ -162,6 +162,13 @@ test.each([1e-300, 1e-6, 1e307])("weights times %d give the same model", (factor
   expectClose(scaled.data, plain.data, 1e-9);
 });
 
+test.each([1e9, 1e30])("one weight of %d does not stop the other rows being learnt", (heavy) => {
+  const X = Array.from({ length: 200 }, (_, row) => [row]);
+  const y = X.map(([x]) => x < 100);
+  const sampleWeight = X.map(([x]) => (x === 0 ? heavy : 1));
+  expect(gradientBoosting().fit(X, y, { sampleWeight }).predict(X)).toEqual(y);
+});
+
 test("early stopping holds out whole groups, so it sees that repeated rows teach nothing", () => {
   const random = new Random(0);
   const people = Array.from({ length: 200 }, () => [random.normal(), random.normal()]);

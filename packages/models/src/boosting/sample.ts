@@ -5,11 +5,14 @@ import { holdOut, weightedRows } from "../data/hold-out.js";
 import { gather } from "../data/rows.js";
 import type { TrainingSet } from "../data/training-set.js";
 import { medianOf } from "../statistics/median.js";
+import { weightedQuantile } from "../statistics/weighted.js";
 import type { BoostingOptions } from "./options.js";
 
 const AUTO_STOPPING_ROWS = 10_000;
 /** Squares of ratios up to this do not overflow. */
 const MAX_RATIO = 1e60;
+/** Beside a row that outweighs this share of the rows by more, their hessians are too small to split. */
+const HEAVIEST = { ratio: 1e5, share: 0.9 };
 
 /** Some rows of a table, with a target and a weight for each of those. */
 export interface Sample {
@@ -47,7 +50,11 @@ function sampleOf(data: TrainingSet, rows: Int32Array): Sample {
   if (!weights || weights.every((weight) => weight === weights[0]))
     return { ...sample, weightUnit: weights?.[0] ?? 1 };
   const weightUnit = typicalSize(weights);
-  return { ...sample, weightUnit, weights: weights.map((weight) => weight / weightUnit) };
+  const ratios = weights.map((weight) => weight / weightUnit);
+  if (ratios.every((ratio) => ratio <= HEAVIEST.ratio))
+    return { ...sample, weightUnit, weights: ratios };
+  const most = HEAVIEST.ratio * weightedQuantile(ratios.slice(), HEAVIEST.share);
+  return { ...sample, weightUnit, weights: ratios.map((ratio) => Math.min(ratio, most)) };
 }
 
 export function drawSamples(
