@@ -31,6 +31,7 @@ test.each<[unknown, ColumnSchema, number | undefined]>([
   ["450 g", number({ unit: "kg" }), 0.45],
   ["2", number({ unit: "kg" }), 2],
   ["450 m", number({ unit: "kg" }), REFUSED],
+  ["450g", number({ unit: "kg" }), 0.45],
   ["450 g", number(), REFUSED],
   ["5 USD", number({ unit: "$" }), 5],
   ["5 €", number({ unit: "$" }), REFUSED],

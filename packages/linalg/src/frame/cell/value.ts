@@ -12,7 +12,9 @@ const FEWEST_MILLISECONDS = 1e11;
 export function numberReader(inUnit: typeof inUnitOf): Reader {
   return (text, cell, column) => {
     if (!text) return either(inUnit(column, cell as number, ""));
-    const number = parseNumber(text);
+    // Among measurements, 5g is no name.
+    const spaced = column.notation?.unit ? text.replace(/(\d)([a-zA-Z°]+)$/, "$1 $2") : text;
+    const number = parseNumber(spaced);
     if (!number)
       return either(column.binary || /^(?:true|false)$/i.test(text) ? truthOf(text) : undefined);
     const { withPoint, withComma, unit } = number;
