@@ -156,6 +156,17 @@ describe("the permutation test", () => {
     });
     expect(pValue).toBe(0.05);
   });
+
+  test("moves the labels of rows that are alone, beside a group that has several", async () => {
+    const pair = [0, y.findIndex((label) => label !== y[0])];
+    const groups = y.map((_, row) => (pair.includes(row) ? -1 : row));
+    const { pValue } = await permutationTest(gaussianNB(), shifted(129, 3, 18, 4).X, y, {
+      metric: logLoss(),
+      groups,
+      nPermutations: 19,
+    });
+    expect(pValue).toBe(0.05);
+  });
 });
 
 describe("permutation importance", () => {

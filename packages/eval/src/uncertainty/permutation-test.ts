@@ -33,23 +33,27 @@ export interface PermutationTest {
 }
 
 /**
- * Draws, for each row, the row whose target it gets. Targets move within each group or, where every
- * group has just one, from group to group.
+ * Draws, for each row, the row whose target it gets. Targets move within each group that has
+ * several. The groups that have just one, as a single row does, exchange theirs.
  */
 function rowShuffler(data: TrainingSet): (random: Random) => Int32Array {
   const { groups, features, task } = data;
   if (!groups) return (random) => random.shuffle(range(0, features.rows));
   const { codes, names } = groups;
   const members = rowsByCode(codes, names.length);
-  const firsts = Int32Array.from(members, ([row]) => row);
   const targets = task.targetsOf(data);
-  if (codes.every((group, row) => targets[row] === targets[firsts[group]])) {
-    return (random) => gather(random.shuffle(firsts.slice()), codes);
-  }
+  const isMixed = (rows: Int32Array): boolean =>
+    rows.some((row) => targets[row] !== targets[rows[0]]);
+  const mixed = members.filter(isMixed);
+  const uniform = members.filter((rows) => !isMixed(rows));
+  const firsts = Int32Array.from(uniform, ([row]) => row);
   return (random) => {
     const sources = new Int32Array(features.rows);
-    for (const rows of members) {
+    for (const rows of mixed) {
       for (const [at, source] of random.shuffle(rows.slice()).entries()) sources[rows[at]] = source;
+    }
+    for (const [at, source] of random.shuffle(firsts.slice()).entries()) {
+      for (const row of uniform[at]) sources[row] = source;
     }
     return sources;
   };
