@@ -230,3 +230,58 @@ dataTest("real tables keep their columns, and only copied rows are grouped", asy
     expect(found, name).toEqual([task, [], isGrouped]);
   }
 });
+
+describe("whole numbers that could be codes", () => {
+  test.each([
+    ["exam_score", 101, "regression"],
+    ["Units sold", 12, "regression"],
+    ["n_children", 7, "regression"],
+    ["price_range", 8, "classification"],
+    ["score", 5, "classification"],
+    ["day", 7, "classification"],
+  ])("named %s, with %d values, are for %s", (target, size, task) => {
+    const table = frame(303, { a: noise, [target]: (row) => row % size });
+    expect(toProblem(table).task).toBe(task);
+    expect(toProblem(table, { task: "classification" }).y[1]).toBe(1);
+  });
+
+  test("are amounts where they have a unit", async () => {
+    const lines = Array.from({ length: 30 }, (_, row) => `${noise(row)},$${100 * (1 + (row % 4))}`);
+    expect(toProblem(await readTable(new Blob([`a,y\n${lines.join("\n")}`]))).task).toBe(
+      "regression",
+    );
+  });
+});
+
+describe("rows that a model could recognise", () => {
+  test.each<[string, (row: number) => Cell, string[]]>([
+    ["a counter in tens", (row) => 10 * row, ["ref"]],
+    ["a counter for each class", (row) => 1000 * (row % 2) + (row >> 1), ["ref"]],
+    ["a close measurement", (row) => Math.floor(3000 * noise(row, 3)), []],
+    ["a wide measurement", (row) => Math.floor(1e7 * noise(row, 3)), []],
+  ])("of %s, the ids are found", (_, ref, ids) => {
+    expect(problemWith({ ref }).leftOut.ids).toEqual(ids);
+  });
+
+  const casesOf = (size: number): Cells =>
+    Object.fromEntries(["a", "b", "c"].map((name, col) => [name, (row) => noise(row % size, col)]));
+
+  test("stay together where a case is measured again", () => {
+    expect(groupCount(problemWith({ ...casesOf(100), y: (row) => noise(row, 5) }))).toBe(100);
+  });
+
+  test("stay together where a case is entered again later", () => {
+    const at = (row: number): Date => new Date(1.7e12 + 6e7 * row);
+    expect(groupCount(problemWith({ ...casesOf(150), at, y: (row) => coin(row % 150) }))).toBe(150);
+  });
+
+  test("do not include the many rows of a category and its attributes", () => {
+    expect(problemWith({ ...casesOf(25), y: (row) => noise(row, 5) }).groups).toBeUndefined();
+  });
+
+  test("stay together by a long number under any name", () => {
+    const mrn = (row: number): number => 100_000 + 731 * (row % 50);
+    const problem = problemWith({ ...casesOf(50), mrn, y: (row) => coin(row % 50) });
+    expect(problem.groupedBy).toEqual(["mrn"]);
+  });
+});

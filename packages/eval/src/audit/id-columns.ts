@@ -1,5 +1,6 @@
 // Columns that identify rows and do not describe them.
 import type { Column } from "@sepal/linalg";
+import { sortedCopy } from "../stats/levels.js";
 import { idHintOf, namesQuantity } from "./names.js";
 import { isWhole, type Profile } from "./profile.js";
 import { holdsFreeText } from "./text-columns.js";
@@ -8,10 +9,13 @@ import { holdsFreeText } from "./text-columns.js";
 const MIN_DISTINCT_SHARE = 0.9;
 /** Without a telling name: in fewer rows, categories may all differ and counts may rise by chance. */
 const MIN_ROWS_UNNAMED = 10;
-/** Measurements this close together would repeat: 20 of them all differ less than once in 1,000. */
-const COUNTER = { minRows: 20, maxSpanPerRow: 1.5, minDistinctShare: 0.98 };
+/**
+ * Measurements that should have 6.6 equal pairs have none about once in 1,000. A counter may have a
+ * tenth of any further ones, as rows get entered twice.
+ */
+const COUNTER = { minRows: 20, minChancePairs: 6.6, shareOfChance: 0.1, minDistinctShare: 0.98 };
 
-function extentOf({ values }: Column): { low: number; span: number } {
+export function extentOf({ values }: Column): { low: number; span: number } {
   let low = Number.POSITIVE_INFINITY;
   let high = Number.NEGATIVE_INFINITY;
   for (const value of values) {
@@ -42,16 +46,27 @@ export function isIdColumn(column: Profile): boolean {
   return hint === "id" || (present >= MIN_ROWS_UNNAMED && numbersRows(column, 1));
 }
 
+/** Whether most values are one and the same step above the next lower one. */
+function risesEvenly({ values }: Column): boolean {
+  const sorted = sortedCopy(values.filter(Number.isFinite));
+  const steps = sorted
+    .subarray(1)
+    .map((value, at) => value - sorted[at])
+    .filter(Boolean);
+  const least = steps.reduce((a, b) => Math.min(a, b));
+  return 2 * steps.filter((step) => step === least).length >= steps.length;
+}
+
 /**
- * Whole numbers that count the rows, from any start and in any order. Years or hours of study may
- * run 1, 2, 3 too, and only their name tells them apart.
+ * Whole numbers that count the rows, from any start, by any step and in any order. Years or hours
+ * of study may run 1, 2, 3 too, and only their name tells them apart.
  */
 export function isRowCounter(column: Profile): boolean {
   const { name, count, present } = column;
-  return (
-    count >= Math.max(COUNTER.minRows, COUNTER.minDistinctShare * present) &&
-    isWhole(column) &&
-    extentOf(column).span < COUNTER.maxSpanPerRow * count &&
-    !namesQuantity(name)
-  );
+  if (count < Math.max(COUNTER.minRows, COUNTER.minDistinctShare * present)) return false;
+  if (!isWhole(column) || namesQuantity(name)) return false;
+  // Evenly spread values have the fewest equal pairs, so any measurement has at least these.
+  const chancePairs = present ** 2 / (2 * extentOf(column).span);
+  const repeatsAllowed = COUNTER.shareOfChance * (chancePairs - COUNTER.minChancePairs);
+  return present - count <= repeatsAllowed && risesEvenly(column);
 }

@@ -3,7 +3,7 @@
 /** Whose rows resemble each other, and who will be new when a model is used. */
 const PERSON =
   "subject|participant|respondent|patient|passenger|person|user|member|customer|client|employee|" +
-  "student|household|speaker";
+  "student|household|speaker|cust|subj|emp|animal|donor|borrower|applicant";
 const THING =
   `${PERSON}|row|record|entry|obs|observation|case|sample|account|order|invoice|transaction|loan|` +
   "policy|claim|ticket|item|product|serial";
@@ -14,9 +14,14 @@ const CATEGORY =
   "district|zone|area|location|station|route|zip|postcode|category|type|class|kind|status|level|" +
   "segment|channel|source|plan|tier|brand|product|item|sku|model|vendor|supplier|merchant|" +
   "carrier|campaign|currency|language|genre|method|role|job|colou?r";
-const QUANTITY =
-  "x|t|year|month|week|day|hour|minute|second|time|age|duration|size|length|width|height|depth|" +
-  "weight|mass|distance|speed|temp|temperature|dose|price|cost|amount|income|salary|score";
+const MEASURE =
+  "age|duration|length|width|height|depth|weight|mass|distance|speed|temp|temperature|dose|price|" +
+  "cost|amount|income|salary|score|rent|revenue|experience|tenure";
+const QUANTITY = `${MEASURE}|x|t|year|month|week|day|hour|minute|second|time|size`;
+/** What is never a code for a class, as a day or a size can be. */
+const AMOUNT =
+  `${MEASURE}|years|months|weeks|days|hours|minutes|seconds|` +
+  "sales|sold|demand|count|quantity|qty|units|visits";
 
 const IS_ID = new RegExp(
   [
@@ -32,6 +37,7 @@ const PLACEHOLDER = /^(?:column|col|field|v)? ?[01]$/;
 const IS_PERSON = new RegExp(`^(?:id )?(?:${PERSON})(?: ?(?:id|name|code|ref|${NUMBER}))?$`);
 const IS_CATEGORY = new RegExp(`(?:^| )(?:${CATEGORY}) ?(?:id|${NUMBER})$|^id (?:${CATEGORY})$`);
 const IS_QUANTITY = new RegExp(`(?:^| )(?:${QUANTITY})s?(?: |$)`);
+const IS_AMOUNT = new RegExp(`(?:^| )(?:${AMOUNT})s?$|^(?:n|num|number of) `);
 
 function wordsOf(name: string): string {
   return name
@@ -59,4 +65,9 @@ export function namesCategory(name: string): boolean {
 
 export function namesQuantity(name: string): boolean {
   return IS_QUANTITY.test(wordsOf(name));
+}
+
+/** It goes by the last word, since a `price_range` is a class. */
+export function namesAmount(name: string): boolean {
+  return IS_AMOUNT.test(wordsOf(name));
 }

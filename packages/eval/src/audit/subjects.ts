@@ -1,6 +1,6 @@
 // Ids that repeat: the patients or customers that each have several rows.
-import { isIdColumn } from "./id-columns.js";
-import { idHintOf, namesCategory, namesPerson } from "./names.js";
+import { extentOf, isIdColumn } from "./id-columns.js";
+import { idHintOf, namesCategory, namesPerson, namesQuantity } from "./names.js";
 import { isWhole, type Profile } from "./profile.js";
 import { holdsFreeText, isAddressColumn } from "./text-columns.js";
 
@@ -8,6 +8,8 @@ import { holdsFreeText, isAddressColumn } from "./text-columns.js";
 const MIN_SUBJECTS = { personId: 4, person: 10, other: 20 };
 /** Rows are of one subject where so many of the other columns vary so little among them. */
 const LIKENESS = { minColumns: 3, shareOfColumns: 0.8, maxVariation: 0.1 };
+/** Whole numbers of one length look like ids from this many digits. */
+const MIN_ID_DIGITS = 5;
 
 /** How much a column varies between rows of one subject, as a share of how much it does in all. */
 function variationWithin(subject: Profile, { kind, ranks }: Profile): number {
@@ -35,6 +37,12 @@ function isRecognisable(column: Profile, columns: readonly Profile[]): boolean {
   return alike.length >= Math.max(LIKENESS.minColumns, LIKENESS.shareOfColumns * others.length);
 }
 
+function holdsLongCodes(column: Profile): boolean {
+  const { low, span } = extentOf(column);
+  const digits = String(low).length;
+  return low > 0 && digits >= MIN_ID_DIGITS && String(low + span).length === digits;
+}
+
 function isSubjectColumn(column: Profile, columns: readonly Profile[]): boolean {
   const { name, kind, count, present } = column;
   if (count === present || namesCategory(name)) return false;
@@ -43,8 +51,9 @@ function isSubjectColumn(column: Profile, columns: readonly Profile[]): boolean 
   if (namesPerson(name)) return count >= (isId ? MIN_SUBJECTS.personId : MIN_SUBJECTS.person);
   if (count < MIN_SUBJECTS.other) return false;
   if (isId || isIdColumn(column) || isAddressColumn(column)) return true;
+  const mayBeId = kind === "string" || (holdsLongCodes(column) && !namesQuantity(name));
   // Rows that were merely entered twice make every column look like a subject's.
-  return kind === "string" && present >= 3 * count && isRecognisable(column, columns);
+  return mayBeId && present >= 3 * count && isRecognisable(column, columns);
 }
 
 /** The columns that name the subject of several rows: those of people first, then the finest. */

@@ -1,5 +1,6 @@
 import type { Column } from "@sepal/linalg";
 import type { TaskName } from "@sepal/models";
+import { namesAmount } from "./names.js";
 
 /** So few distinct whole numbers are classes. */
 const FEW_CLASSES = 20;
@@ -13,22 +14,32 @@ export function areTooMany(distinct: number, rows: number): boolean {
   return distinct > (distinct > rows / 2 ? FEW_RARE_CLASSES : FEW_CLASSES);
 }
 
-/** Whether a column holds classes or measurements. */
-export function taskOf({ kind, values }: Column): TaskName {
-  if (kind !== "number") return kind === "date" ? "regression" : "classification";
+/** Whether the values alone rule out classes. */
+export function holdsMeasurements({ kind, values }: Column): boolean {
+  if (kind !== "number") return kind === "date";
   const sizes = new Map<number, number>();
   let rows = 0;
   for (const value of values) {
     if (Number.isNaN(value)) continue;
-    if (!Number.isInteger(value)) return "regression";
+    if (!Number.isInteger(value)) return true;
     sizes.set(value, (sizes.get(value) ?? 0) + 1);
     rows++;
   }
-  if (!areTooMany(sizes.size, rows)) return "classification";
+  if (!areTooMany(sizes.size, rows)) return false;
   // Many classes that are numbers are codes, which count up from 0 or 1.
   const first = sizes.has(0) ? 0 : 1;
   const counts = Array.from({ length: sizes.size }, (_, at) => sizes.get(first + at) ?? 0);
   const fewest = counts.reduce((a, b) => Math.min(a, b));
-  const areCodes = fewest > 1 && counts.every((count) => count <= MAX_CLASS_RATIO * fewest);
-  return areCodes ? "classification" : "regression";
+  return fewest <= 1 || counts.some((count) => count > MAX_CLASS_RATIO * fewest);
+}
+
+/** Whole numbers that could be codes are amounts where their unit or their name says so. */
+function isCalledAmount({ name, kind, values, notation }: Column): boolean {
+  if (kind !== "number" || !(notation?.unit || namesAmount(name))) return false;
+  return new Set(values.filter(Number.isFinite)).size > (notation?.unit ? 2 : FEW_RARE_CLASSES);
+}
+
+/** Whether a column holds classes or measurements. */
+export function taskOf(column: Column): TaskName {
+  return holdsMeasurements(column) || isCalledAmount(column) ? "regression" : "classification";
 }

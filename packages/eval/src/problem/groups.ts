@@ -1,5 +1,6 @@
 // Which rows must stay on one side of every split.
 import { type Message, message, show } from "@sepal/linalg";
+import type { TaskName } from "@sepal/models";
 import { range } from "@sepal/models/internal";
 import type { Profile } from "../audit/profile.js";
 import { findCopiedRows } from "../audit/repeats.js";
@@ -8,6 +9,8 @@ import { count } from "../text/count.js";
 
 /** A group with more of the rows than this would leave no fair split. */
 const MAX_GROUP_SHARE = 1 / 3;
+/** Fewer columns, or more rows for each case, are a category and its attributes. */
+const REPLICATES = { minColumns: 3, maxRowsPerCase: 5 };
 
 function sizesOf(codes: Int32Array): Int32Array {
   const sizes = new Int32Array(codes.length + 1);
@@ -35,6 +38,20 @@ function merge(groups: Int32Array, ranks: Int32Array): Int32Array {
     parents[Math.max(a, b)] = Math.min(a, b);
   });
   return groups.map((_, row) => rootOf(row));
+}
+
+/** Numbers the cases, where one that is entered again gets a new time, or a new measured target. */
+function findReplicates(
+  features: readonly Profile[],
+  target: Profile,
+  task: TaskName,
+): Levels | undefined {
+  const rows = target.ranks.length;
+  const lasting = features.filter(({ kind, count }) => kind !== "date" || count < rows);
+  const columns = task === "regression" ? lasting : [...lasting, target];
+  if (lasting.length < REPLICATES.minColumns || columns.length > features.length) return undefined;
+  const cases = findCopiedRows(columns, rows);
+  return cases && rows <= REPLICATES.maxRowsPerCase * cases.count ? cases : undefined;
 }
 
 /** Rows are joined into groups by one tie after another. */
@@ -70,10 +87,11 @@ export class Grouping {
     }
   }
 
-  /** Ties rows that are equal in all these columns, if chance does not explain them. */
-  tieRepeats(columns: readonly Levels[]): void {
+  /** Ties rows that are the same case, if chance does not explain them. */
+  tieRepeats(features: readonly Profile[], target: Profile, task: TaskName): void {
     const rows = this.#groups.length;
-    const distinct = findCopiedRows(columns, rows);
+    const distinct =
+      findReplicates(features, target, task) ?? findCopiedRows([...features, target], rows);
     if (!distinct || !this.#tryToTie(distinct, "Rows that repeat")) return;
     this.notes.push(
       message`Equal rows stay on one side of every split: ${count(rows - distinct.count, "row repeats", "rows repeat")} an earlier one, more than chance explains.`,

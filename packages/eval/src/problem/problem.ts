@@ -89,7 +89,7 @@ function chooseFeatures(
     if (reason) leftOut[reason].push(name);
     return !reason;
   });
-  grouping.tieRepeats([...features, target]);
+  grouping.tieRepeats(features, target, task);
   return { features, leftOut };
 }
 

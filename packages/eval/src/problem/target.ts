@@ -10,7 +10,7 @@ import {
   showList,
 } from "@sepal/linalg";
 import type { Label, TaskName } from "@sepal/models";
-import { areTooMany, taskOf } from "../audit/task-of.js";
+import { areTooMany, holdsMeasurements } from "../audit/task-of.js";
 import { count } from "../text/count.js";
 
 export interface TargetValues {
@@ -73,7 +73,7 @@ export function targetIn(column: Column, task: TaskName): TargetValues {
   const { rows, y, notes }: TargetValues = { rows: [], y: [], notes: [] };
   const header = { ...column, categories: column.categories && commonSpellings(column, notes) };
   // Classifiers refuse numbers that look like measurements, and take any text.
-  const asText = task === "classification" && taskOf(column) === "regression";
+  const asText = task === "classification" && holdsMeasurements(column);
   column.values.forEach((value, row) => {
     const label = cellOf(header, value) as Label | null;
     if (label === null || label === "") return;
