@@ -54,7 +54,16 @@ describe.concurrent("a target that is a number", () => {
     for (const flags of ["", "--json", ""]) {
       await cli.output(`predict --load houses.json 100 sea --out again ${flags}`);
     }
-    expect(cli.read("again")).toBe(`prediction,low(90%),high(90%)\n${value},${low},${high}\n`);
+    // The range is some tens of thousands wide, so its sixth digit is in tenths.
+    const row = [value, low, high].map((exact) => Number(exact.toFixed(1)));
+    expect(cli.read("again")).toBe(`prediction,low(90%),high(90%)\n${row.join()}\n`);
+  });
+
+  test("a large offset does not hide the digits that vary", async () => {
+    const table = csvOf("x,y", 100, (i) => [i % 10, 1e9 + (i % 10) / 10 + (i % 7) / 1000]);
+    const text = await cli.output("train --data - --model linear --out offset.json", table);
+    expect(text).toContain("from 1,000,000,000 to 1,000,000,000.91");
+    expect(await cli.output("predict --load offset.json 5")).toMatch(/\n1000000000\.50\d+,/);
   });
 
   test("compare puts the least error first, and the mean last", async () => {

@@ -130,6 +130,7 @@ export { type BlendDetails, type BlendOptions, blend } from "./stack/blend.js";
 export { type CalibrateOptions, calibrate } from "./stack/calibrate.js";
 export type { InnerFoldOptions } from "./stack/inner-folds.js";
 export { withIntervals } from "./stack/with-intervals.js";
+export { count as formatCount } from "./text/count.js";
 export { formatClassificationReport, formatConfusionMatrix } from "./text/results.js";
 export { formatTable, type TableCell, type TableOptions } from "./text/table.js";
 export type { Comparison, Interval } from "./uncertainty/bootstrap-intervals.js";

@@ -4,6 +4,8 @@ import { fileError } from "@sepal/datasets/node";
 import { type Message, printable } from "@sepal/linalg";
 import { withFlags } from "../flags/spelling.js";
 
+export { formatCount as count } from "@sepal/eval";
+
 const STANDARD_OUTPUT = 1;
 
 let isClosed = false;
@@ -63,9 +65,4 @@ export function printJson(value: unknown): void {
 /** Writes a line to standard error, with options named by their flags. */
 export function note(text: Message | string): void {
   process.stderr.write(`${printable(withFlags(text))}\n`);
-}
-
-/** A number with its noun: "1 row", "1,200 rows". */
-export function count(size: number, noun: string, plural = `${noun}s`): string {
-  return `${size.toLocaleString("en-US")} ${size === 1 ? noun : plural}`;
 }

@@ -1,12 +1,14 @@
 import type { Table } from "@sepal/datasets";
 import { type Column, SepalError } from "@sepal/linalg";
 import type { RegressionModel, RunOptions } from "@sepal/models";
-import { amount } from "../../render/numbers.js";
+import { amount, digitsFor } from "../../render/numbers.js";
 import type { Answers } from "../task-commands.js";
 
 /** The share of true values that a range should hold. */
 const RANGE_LEVEL = 0.9;
 export const RANGE_NAME = `${100 * RANGE_LEVEL}%`;
+/** As many as a probability has. */
+const CSV_DIGITS = 6;
 
 export const NUMBER_ANSWERS =
   /^(?:.*,)?(?:predicted )?prediction(?:,low\(\d+%\),high\(\d+%\))?\r?\n|^\[\s*\{"value":[^,]*,"interval":/;
@@ -37,14 +39,19 @@ export async function answerNumbers(
 ): Promise<Answers> {
   const ranges = rangesOf(model, X);
   const values = ranges?.map(({ value }) => value) ?? (await model.predictAsync(X, options));
-  const shown = (value: number): string => amount(value, model.metadata.target?.notation ?? {});
+  const { unit } = model.metadata.target?.notation ?? {};
+  const widthAt = (row: number): number | undefined => ranges && ranges[row].high - ranges[row].low;
+  const shown = (value: number, row: number): string => amount(value, { unit }, widthAt(row));
+  // Only a range says which digits are noise.
+  const rounded = (value: number, row: number): number =>
+    Number(value.toPrecision(digitsFor(value, widthAt(row) ?? 0, CSV_DIGITS)));
   return {
     columns: [
-      { name: "prediction", cellAt: (row) => values[row] },
+      { name: "prediction", cellAt: (row) => rounded(values[row], row) },
       ...(ranges
         ? (["low", "high"] as const).map((end) => ({
             name: `${end}(${RANGE_NAME})`,
-            cellAt: (row: number) => ranges[row][end],
+            cellAt: (row: number) => rounded(ranges[row][end], row),
           }))
         : []),
     ],
@@ -57,9 +64,11 @@ export async function answerNumbers(
       return JSON.stringify({ value: values[row], interval: interval ?? null }).slice(1, -1);
     },
     lines: (row) => [
-      shown(values[row]),
+      shown(values[row], row),
       ...(ranges
-        ? [`  ${RANGE_NAME} range: ${shown(ranges[row].low)} to ${shown(ranges[row].high)}`]
+        ? [
+            `  ${RANGE_NAME} range: ${shown(ranges[row].low, row)} to ${shown(ranges[row].high, row)}`,
+          ]
         : []),
     ],
   };

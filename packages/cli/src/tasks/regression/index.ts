@@ -108,7 +108,10 @@ export const REGRESSION: TaskCommands<{ readonly spread: Spread }, NumberFigures
   baseline: "mean",
   summarise: (y) => ({ spread: spreadOf(y) }),
   describe(summary): string {
-    const [min, mean, max] = Object.values(summary.spread).map((value) => amount(value, summary));
+    const { spread } = summary;
+    const [min, mean, max] = Object.values(spread).map((value) =>
+      amount(value, summary, spread.max - spread.min),
+    );
     return `a number from ${min} to ${max}, with a mean of ${mean}`;
   },
   simplest: baselineRegressor,
