@@ -37,7 +37,7 @@ export const BUDGETS: Record<Effort, Budget> = {
     learningRate: 0.08,
   },
   best: {
-    folds: 8,
+    folds: 10,
     allFoldsWork: 1e7,
     fitWork: 4e10,
     rowVisits: 6e5,

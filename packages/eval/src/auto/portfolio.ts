@@ -6,6 +6,8 @@ import type { AutoOptions, Effort } from "./options.js";
 
 /** Deep trees have more leaves on a longer table. */
 const DEEP_LEAVES = { least: 12, most: 128, perRootOfRows: 0.5 };
+/** On a longer table a linear model seldom beats boosting by enough to pay for its preparation. */
+const SHORT_ROWS = 2000;
 
 const RANDOM_CUTS = { extraTrees: true, minSamplesLeaf: 3, l2Regularization: 1 };
 const BEST_CUTS = { minSamplesLeaf: 5, maxFeatures: 0.6 };
@@ -20,36 +22,36 @@ const FLEXIBLE = {
 const DROPOUT = { hiddenLayerSizes: [96, 64], learningRate: 0.02, weightDecay: 0.1, dropout: 0.3 };
 const WIDE = { hiddenLayerSizes: [128, 64], learningRate: 0.008, weightDecay: 0.25 };
 
-const PORTFOLIOS: Record<Effort, (families: Families, deep: number) => Candidate[]> = {
-  quick: ({ boosting, linear }, deep) => [
-    boosting(Math.round(0.6 * deep), { ...RANDOM_CUTS, l2Regularization: 0 }),
-    linear(0.05),
-    linear(20),
-  ],
-  standard: ({ boosting, linear, network }, deep) => [
-    boosting(deep, RANDOM_CUTS),
-    boosting(deep, BEST_CUTS),
-    boosting(5, BEST_CUTS, true),
-    network("network", { nIterNoChange: 4 }),
-    network("flexible network", { ...FLEXIBLE, nIterNoChange: 4 }),
-    linear(0.05),
-    linear(20),
-  ],
-  best: ({ boosting, linear, network }, deep) => [
-    boosting(deep, RANDOM_CUTS),
-    boosting(deep, BEST_CUTS),
-    boosting(5, BEST_CUTS, true),
-    boosting(2 * deep, { extraTrees: true, minSamplesLeaf: 2 }),
-    boosting(2, { ...BEST_CUTS, learningRate: 0.15 }),
-    network("network"),
-    network("flexible network", FLEXIBLE),
-    network("network with dropout", DROPOUT),
-    network("wide network", WIDE),
-    linear(0.05),
-    linear(1),
-    linear(20),
-  ],
-};
+const PORTFOLIOS: Record<Effort, (families: Families, deep: number, rows: number) => Candidate[]> =
+  {
+    quick: ({ boosting, linear }, deep, rows) => [
+      boosting(Math.round(0.6 * deep), { ...RANDOM_CUTS, l2Regularization: 0 }),
+      ...(rows < SHORT_ROWS ? [linear(0.05), linear(20)] : []),
+    ],
+    standard: ({ boosting, linear, network }, deep) => [
+      boosting(deep, RANDOM_CUTS),
+      boosting(deep, BEST_CUTS),
+      boosting(5, BEST_CUTS, true),
+      network("network", { nIterNoChange: 4 }),
+      network("flexible network", { ...FLEXIBLE, nIterNoChange: 4 }),
+      linear(0.05),
+      linear(20),
+    ],
+    best: ({ boosting, linear, network }, deep) => [
+      boosting(deep, RANDOM_CUTS),
+      boosting(deep, BEST_CUTS),
+      boosting(5, BEST_CUTS, true),
+      boosting(2 * deep, { extraTrees: true, minSamplesLeaf: 2 }),
+      boosting(2, { ...BEST_CUTS, learningRate: 0.15 }),
+      network("network"),
+      network("flexible network", FLEXIBLE),
+      network("network with dropout", DROPOUT),
+      network("wide network", WIDE),
+      linear(0.05),
+      linear(1),
+      linear(20),
+    ],
+  };
 
 /** The first is the baseline. */
 export function portfolioFor(
@@ -58,10 +60,11 @@ export function portfolioFor(
 ): Candidate[] {
   const families = familiesFor(data, BUDGETS[effort], seed);
   const { least, most, perRootOfRows } = DEEP_LEAVES;
-  const deep = Math.round(perRootOfRows * Math.sqrt(data.features.rows));
+  const { rows } = data.features;
+  const deep = Math.round(perRootOfRows * Math.sqrt(rows));
   return [
     families.baseline(),
-    ...PORTFOLIOS[effort](families, Math.max(least, Math.min(deep, most))),
+    ...PORTFOLIOS[effort](families, Math.max(least, Math.min(deep, most)), rows),
     ...(mayStoreRows && !data.weights ? [families.neighbours()] : []),
   ];
 }
