@@ -24,14 +24,14 @@ export function leaderboardOf(
   screeningFolds: number,
   metric: Scorer,
 ): LeaderboardEntry[] {
-  const entries = entrants.map(({ name, bag: { outcomes, error } }) => ({
+  const entries = entrants.map(({ name, bag }) => ({
     name,
     score:
-      error || outcomes.length < screeningFolds
+      bag.error || bag.outcomes.length < screeningFolds
         ? Number.NaN
-        : metric.score(poolOutcomes(outcomes.slice(0, screeningFolds)), ignore),
-    weight: weights[finalists.findIndex((finalist) => finalist.name === name)] ?? 0,
-    ...(error && { error: error.message }),
+        : metric.score(poolOutcomes(bag.outcomes.slice(0, screeningFolds)), ignore),
+    weight: weights[finalists.findIndex((finalist) => finalist.bag === bag)] ?? 0,
+    ...(bag.error && { error: bag.error.message }),
   }));
   const ranks = ranksOfScores(
     entries.map(({ score }) => score),

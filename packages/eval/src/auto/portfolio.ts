@@ -9,8 +9,9 @@ const DEEP_LEAVES = { least: 12, most: 128, perRootOfRows: 0.5 };
 /** On a longer table a linear model seldom beats boosting by enough to pay for its preparation. */
 const SHORT_ROWS = 2000;
 
-const RANDOM_CUTS = { extraTrees: true, minSamplesLeaf: 3, l2Regularization: 1 };
+const RANDOM_CUTS = { extraTrees: true, minSamplesLeaf: 3, l2Regularization: 1, maxBins: 255 };
 const BEST_CUTS = { minSamplesLeaf: 5, maxFeatures: 0.6 };
+const STUMPS = { minSamplesLeaf: 10, maxFeatures: 0.6, learningRate: 0.2 };
 /** For tables with little noise. */
 const FLEXIBLE = {
   hiddenLayerSizes: [64, 64],
@@ -22,36 +23,37 @@ const FLEXIBLE = {
 const DROPOUT = { hiddenLayerSizes: [96, 64], learningRate: 0.02, weightDecay: 0.1, dropout: 0.3 };
 const WIDE = { hiddenLayerSizes: [128, 64], learningRate: 0.008, weightDecay: 0.25 };
 
-const PORTFOLIOS: Record<Effort, (families: Families, deep: number, rows: number) => Candidate[]> =
-  {
-    quick: ({ boosting, linear }, deep, rows) => [
-      boosting(Math.round(0.6 * deep), { ...RANDOM_CUTS, l2Regularization: 0 }),
-      ...(rows < SHORT_ROWS ? [linear(0.05), linear(20)] : []),
-    ],
-    standard: ({ boosting, linear, network }, deep) => [
-      boosting(deep, RANDOM_CUTS),
-      boosting(deep, BEST_CUTS),
-      boosting(5, BEST_CUTS, true),
-      network("network", { nIterNoChange: 4 }),
-      network("flexible network", { ...FLEXIBLE, nIterNoChange: 4 }),
-      linear(0.05),
-      linear(20),
-    ],
-    best: ({ boosting, linear, network }, deep) => [
-      boosting(deep, RANDOM_CUTS),
-      boosting(deep, BEST_CUTS),
-      boosting(5, BEST_CUTS, true),
-      boosting(2 * deep, { extraTrees: true, minSamplesLeaf: 2 }),
-      boosting(2, { ...BEST_CUTS, learningRate: 0.15 }),
-      network("network"),
-      network("flexible network", FLEXIBLE),
-      network("network with dropout", DROPOUT),
-      network("wide network", WIDE),
-      linear(0.05),
-      linear(1),
-      linear(20),
-    ],
-  };
+type Portfolio = (families: Families, deep: number, rows: number) => Candidate[];
+
+const PORTFOLIOS: Record<Effort, Portfolio> = {
+  quick: ({ boosting, linear }, deep, rows) => [
+    boosting(Math.round(0.6 * deep), { extraTrees: true, minSamplesLeaf: 3 }),
+    ...(rows < SHORT_ROWS ? [linear(0.05), linear(20)] : []),
+  ],
+  standard: ({ boosting, linear, network }, deep) => [
+    boosting(deep, RANDOM_CUTS),
+    boosting(deep, BEST_CUTS),
+    boosting(2, STUMPS, true),
+    network("network", { nIterNoChange: 4 }),
+    network("flexible network", { ...FLEXIBLE, nIterNoChange: 4 }),
+    linear(0.05),
+    linear(20),
+  ],
+  best: ({ boosting, linear, network }, deep) => [
+    boosting(deep, RANDOM_CUTS),
+    boosting(deep, BEST_CUTS),
+    boosting(5, BEST_CUTS, true),
+    boosting(2 * deep, { extraTrees: true, minSamplesLeaf: 2 }),
+    boosting(2, STUMPS),
+    network("network"),
+    network("flexible network", FLEXIBLE),
+    network("network with dropout", DROPOUT),
+    network("wide network", WIDE),
+    linear(0.05),
+    linear(1),
+    linear(20),
+  ],
+};
 
 /** The first is the baseline. */
 export function portfolioFor(
