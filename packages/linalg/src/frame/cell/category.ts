@@ -15,7 +15,7 @@ export function looseColumnName(name: string): string {
 /** Nor full-width letters, a full stop, the zeros around a number, or a date's midnight. */
 function plainSpelling(text: string): string {
   return looseName(text.normalize("NFKC")).replace(
-    /^0*(\d+?)(?:\.0*|(\.\d*[1-9])0*)?$|t00:00:00\.000z$|\.$/,
+    /^0*(\d+?)(?:\.0*|,00?|(\.\d*[1-9])0*)?$|t00:00:00\.000z$|\.$/,
     "$1$2",
   );
 }
