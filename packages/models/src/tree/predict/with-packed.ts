@@ -5,11 +5,11 @@ import { type PackedTrees, pack, type Rows } from "./pack-trees.js";
 import { kernel } from "./predict.wasm.js";
 
 /** A smaller model is packed again in about the time that a call takes anyway. */
-const MIN_CACHED_NODES = 2_000;
+const MIN_CACHED_NODES = 256;
 /** A larger one keeps its workspace for life. Memory runs out before a hundred of them do. */
 const PERMANENT_NODES = 500_000;
-/** Those in between take turns. */
-const MAX_TAKING_TURNS = 16;
+/** Those in between take turns. There is room for all the members of an automatic model. */
+const MAX_TAKING_TURNS = 56;
 
 interface CacheEntry {
   packed?: PackedTrees;
