@@ -9,7 +9,7 @@ const workspace = enronWorkspace({
 });
 
 test("a table of your own has the keys of the study, with nothing in them", async () => {
-  const words = "--data claims.csv --target outcome --folds 2";
+  const words = "--data claims.csv --target outcome --folds 2 --effort quick";
   expect(await workspace.json(`${words} --out page --force`)).toMatchObject({
     replay: [],
     study: null,
@@ -21,7 +21,7 @@ test("a table of your own has the keys of the study, with nothing in them", asyn
 test.each([
   ["", /--download.*--data.*--sample/],
   ["--data claims.csv", /not the Enron table.*name its label with --target/],
-  ["--sample --drop bonus", /are for a table of your own/],
+  ["--sample --drop bonus", /--drop is for a table of your own/],
 ])("'%s' is refused in one line", async (words, message) => {
   expect(await workspace.refusal(words)).toMatch(message);
 });

@@ -1,21 +1,19 @@
 import {
   type Analysis,
-  type Context,
-  contextOf,
   type Report,
   renderPage,
   renderRanking,
   renderText,
+  type TwoClassFigures,
 } from "@sepal/cli/report";
 import { Table } from "@sepal/datasets";
 import { loadEnron } from "@sepal/datasets/node";
 import { describe, expect, test } from "vitest";
 import { analyseQuickly, OPTIONS } from "../../../packages/cli/test/report/running.js";
 import { dataTest, edgeCase, expectClose, type Json, reference } from "../../../testing/index.js";
-import { replayStudy } from "../dist/replay/replay.js";
 import type { ReplayedStudy, Run } from "../dist/replay/results.js";
 import { replayRuns } from "../dist/replay/runs.js";
-import { enronInput, firmInput } from "../dist/study/enron.js";
+import { contextOf, enronInput, firmInput } from "../dist/study/enron.js";
 import { ENRON_STUDY } from "../dist/study/enron-replay.js";
 import { inNameOrder, withAnyValue } from "../dist/study/rows.js";
 
@@ -24,7 +22,7 @@ const expected = reference("enron");
 function jsonOf({
   report,
   supplement,
-}: Analysis): Report & { replay: Run[]; study?: ReplayedStudy } {
+}: Analysis<TwoClassFigures>): Report<TwoClassFigures> & { replay: Run[]; study?: ReplayedStudy } {
   return { ...report, replay: [], ...supplement?.json };
 }
 
@@ -68,7 +66,9 @@ dataTest(
   "the Enron table gives the reference's runs, rankings and honest estimate",
   async (pathOf) => {
     const data = await loadEnron({ path: pathOf("final_project_dataset.pkl") });
-    const analysis = await analyseQuickly(enronInput(data));
+    const analysis = await analyseQuickly(
+      enronInput(data, { splits: 1000, shuffles: 2, draws: 2 }),
+    );
     const [report, { everyRow }] = [jsonOf(analysis), analysis];
     expectReferenceRuns(report.replay);
     [expected.fScores.first, expected.fScores.withRatio].forEach(({ rows, scores }, at) => {
@@ -99,9 +99,8 @@ dataTest("the CSV whose missing values are zeros gives the same runs", async (pa
 
 describe("the fictional firm", async () => {
   const grids = ENRON_STUDY.grids.filter(({ model }) => model !== "forest");
-  const supplement = (context: Context): ReturnType<typeof replayStudy> =>
-    replayStudy(context, { ...ENRON_STUDY, grids, isPublished: false });
-  const analysis = await analyseQuickly({ ...firmInput(), supplement }, { folds: 10 });
+  const effort = { splits: 10, shuffles: 2, draws: 3 };
+  const analysis = await analyseQuickly(firmInput(effort, { ...ENRON_STUDY, grids }));
   const [report, { everyRow }] = [jsonOf(analysis), analysis];
   const outputs = [
     renderPage(analysis),
@@ -123,6 +122,12 @@ describe("the fictional firm", async () => {
     expect(resolved.map(({ kind }) => kind)).toEqual(
       expect.arrayContaining(["totals-row", "empty-rows"]),
     );
+  });
+
+  test("gives each rank the range that its draws gave", () => {
+    const ranges = report.ranking.rows.map(({ ranks = [0, 0] }) => ranks);
+    expect(ranges.every(([best, worst]) => best >= 1 && best <= worst && worst <= 144)).toBe(true);
+    expect(ranges.some(([best, worst]) => best < worst)).toBe(true);
   });
 
   test("has every run, each with a count for every prediction", () => {

@@ -1,7 +1,8 @@
 // The study's grids, searched by accuracy as it did, and by F1 to see whether that was the mistake.
-import { type Context, countsOf, inTurn, type Progress, score } from "@sepal/cli/report";
+import { countsOf, inTurn, type Progress } from "@sepal/cli/report";
 import { gridSearch, stratifiedKFold, trainTestSplit } from "@sepal/eval";
 import type { Classifier } from "@sepal/models";
+import { type Context, score } from "../honest/protocol.js";
 import { MODELS, type Options } from "../study/published-models.js";
 import type { Study } from "../study/study.js";
 import type { GridResult } from "./results.js";
@@ -34,7 +35,7 @@ export function searchGrids(
         const { bestParams, results } = await search.fitAsync(XTrain, yTrain, { pool, onProgress });
         const scored = await score(context, build(bestParams), examples);
         const ties = results.filter(({ rank }) => rank === 1).length;
-        return { options: bestParams as Options, ties, ...countsOf(context, scored) };
+        return { options: bestParams as Options, ties, ...countsOf(context, scored.predictions) };
       },
     );
     const candidates = Object.values(grid).reduce((count, { length }) => count * length, 1);

@@ -1,22 +1,25 @@
-// The replay, for the terminal and for the page.
+// The replay's section of the report.
 import * as Plot from "@observablehq/plot";
 import {
+  type Block,
   chart,
   dots,
+  drawn,
+  featuresFigure,
   figure,
+  fold,
   type Html,
-  html,
-  type PageParts,
+  heading,
   pair,
-  paragraphs,
   type Report,
   SERIES,
+  type Section,
   SHARE,
   table,
-  text,
 } from "@sepal/cli/report";
 import type { ReplayedStudy, Run } from "./results.js";
 import {
+  chosenText,
   gridsText,
   gridTitle,
   gridView,
@@ -31,26 +34,6 @@ import {
   shortcutsView,
 } from "./wording.js";
 
-export function replayAsText(
-  report: Report,
-  replay: readonly Run[],
-  study: ReplayedStudy,
-): string[] {
-  return [
-    text.paragraph(ratioText(report, study)),
-    text.heading(replayTitle(study)),
-    ...text.paragraphs(...replayText(report, replay, study)),
-    ...study.groups.map(({ title }) => {
-      const runs = runsIn(replay, title);
-      return text.table(runsView(runs), `${title}. ${groupCaption(runs)}`);
-    }),
-    text.paragraph(gridsText(study)),
-    ...study.grids.map((grid) => text.table(gridView(grid), gridTitle(grid))),
-    text.paragraph(shortcutsText(study)),
-    text.table(shortcutsView(study)),
-  ];
-}
-
 function sweepChart(runs: readonly Run[], option: string): Html {
   const x = (run: Run): string => String(run.options[option]);
   const published = runs.filter((run) => run.published);
@@ -59,8 +42,8 @@ function sweepChart(runs: readonly Run[], option: string): Html {
     { name: "recall", ours: SERIES.second, theirs: SERIES.secondOpen },
   ] as const;
   const legend = measures.flatMap(({ name, ours, theirs }) => [
-    [ours, name] as const,
-    ...(published.length > 0 ? [[theirs, "published"] as const] : []),
+    [ours, `our ${name}`] as const,
+    ...(published.length > 0 ? [[theirs, `published ${name}`] as const] : []),
   ]);
   return chart(`Precision and recall by ${option}`, legend, {
     x: { type: "point", domain: runs.map(x), label: option },
@@ -73,31 +56,38 @@ function sweepChart(runs: readonly Run[], option: string): Html {
   });
 }
 
-function replaySection(report: Report, replay: readonly Run[], study: ReplayedStudy): Html {
-  const groups = study.groups.map(({ title, sweeps }) => {
-    const runs = runsIn(replay, title);
-    const body = [sweeps ? sweepChart(runs, sweeps) : null, table(runsView(runs))];
-    return { sweeps, figure: figure(`${title}.`, groupCaption(runs), body) };
-  });
-  return html`${paragraphs(...replayText(report, replay, study))}
-${pair(groups.map(({ sweeps, figure }) => !sweeps && figure))}
-<h3>The grids, by accuracy and by F1</h3>${paragraphs(gridsText(study))}
-${pair(study.grids.map((grid) => figure(gridTitle(grid), "", table(gridView(grid)))))}
-<h3>The sweeps</h3>${pair(groups.map(({ sweeps, figure }) => !!sweeps && figure))}`;
-}
-
-export function replayAsPage(
+export function replaySection(
   report: Report,
   replay: readonly Run[],
   study: ReplayedStudy,
-): PageParts {
-  return {
-    section: {
-      id: "replay",
-      title: replayTitle(study),
-      body: replaySection(report, replay, study),
-    },
-    features: html`<h3>What ${study.ratio.name} adds</h3>${pair(paragraphs(ratioText(report, study)), table(ratioView(study)))}`,
-    honest: html`<h3>What the study's shortcuts added</h3>${paragraphs(shortcutsText(study))}${table(shortcutsView(study))}`,
-  };
+): Section {
+  const groups = (isSweep: boolean): Block[] =>
+    study.groups
+      .filter(({ sweeps }) => Boolean(sweeps) === isSweep)
+      .map(({ title, sweeps }) => {
+        const runs = runsIn(replay, title);
+        const picture = !!sweeps && drawn(() => sweepChart(runs, sweeps));
+        return figure(`${title}.`, groupCaption(runs), picture, table(runsView(runs)));
+      });
+  const body = [
+    chosenText(replay, study),
+    table(runsView(replay.filter(({ id }) => id === study.chosen.id))),
+    heading("What the study's shortcuts added to that"),
+    shortcutsText(study),
+    table(shortcutsView(study)),
+    fold("Every run", replayText(report, study), groups(false)),
+    fold("The sweeps", groups(true)),
+    fold(
+      "The grids, by accuracy and by F1",
+      gridsText(study),
+      pair(...study.grids.map((grid) => figure(gridTitle(grid), "", table(gridView(grid))))),
+    ),
+    fold(
+      "The study's rankings of the columns",
+      "The F score measures how far apart the two classes lie in one column alone. Importance is a column's share of the work in one decision tree, which is not the model of this report.",
+      pair(...report.features.map(featuresFigure)),
+    ),
+    fold(`What ${study.ratio.name} adds`, ratioText(report, study), table(ratioView(study))),
+  ];
+  return { id: "replay", title: replayTitle(study), body };
 }

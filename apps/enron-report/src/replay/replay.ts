@@ -1,20 +1,14 @@
 // The published study, run again, as a supplement to the report.
-import {
-  type Context,
-  estimateOf,
-  type FeatureRanking,
-  rankFeatures,
-  type Supplement,
-  sampleOf,
-} from "@sepal/cli/report";
+import { estimateOf, type FeatureRanking, type Supplement, sampleOf } from "@sepal/cli/report";
+import type { Context } from "../honest/protocol.js";
 import { inNameOrder, withAnyValue } from "../study/rows.js";
 import type { Study } from "../study/study.js";
+import { rankFeatures } from "./features.js";
 import { searchGrids } from "./grids.js";
-import { replayAsPage, replayAsText } from "./render.js";
+import { replaySection } from "./render.js";
 import type { ReplayedStudy } from "./results.js";
 import { asPublished, findRun, ratioEffect, replayRuns } from "./runs.js";
 import { measureShortcuts } from "./shortcuts.js";
-import { modelTitle } from "./wording.js";
 
 function replayRankings({ input, seed }: Context, study: Study): FeatureRanking[] {
   const table = asPublished(input.table, study);
@@ -35,7 +29,7 @@ export async function replayStudy(context: Context, study: Study): Promise<Suppl
   );
   const runs = scored.map(({ run }) => run);
   const chosen = findRun(scored, study.chosen);
-  const estimate = await estimateOf(context, chosen.scored);
+  const estimate = await estimateOf(context, chosen.scored.predictions);
   const replayed: ReplayedStudy = {
     isPublished,
     groups: study.groups.map(({ title, sweeps }) => ({ title, sweeps })),
@@ -45,12 +39,11 @@ export async function replayStudy(context: Context, study: Study): Promise<Suppl
     shortcuts,
   };
   const name = isPublished ? "Published model" : "Replayed model";
-  const description = `The ${name.toLowerCase()} is ${modelTitle(chosen.run.model)}, scored with its study's shortcuts.`;
+  const description = `The ${name.toLowerCase()} is an earlier study's, scored with that study's shortcuts. It is replayed below.`;
   return {
     json: { replay: runs, study: replayed },
     features: replayRankings(context, study),
     earlier: { name, description, estimate },
-    text: (report) => replayAsText(report, runs, replayed),
-    page: (report) => replayAsPage(report, runs, replayed),
+    section: (report) => replaySection(report, runs, replayed),
   };
 }

@@ -1,17 +1,9 @@
 // An earlier study's runs, scored as it described, shortcuts and all.
-import {
-  type Context,
-  countsOf,
-  type Examples,
-  inTurn,
-  type Progress,
-  type ReportInput,
-  sampleOf,
-  score,
-} from "@sepal/cli/report";
+import { countsOf, inTurn, type Progress, type ReportInput, sampleOf } from "@sepal/cli/report";
 import type { Table } from "@sepal/datasets";
 import type { CrossValidation } from "@sepal/eval";
 import { minMaxScaler, pipeline } from "@sepal/models";
+import { type Context, type Examples, score } from "../honest/protocol.js";
 import { MODELS, type Scaling } from "../study/published-models.js";
 import { withAnyValue } from "../study/rows.js";
 import type { Study } from "../study/study.js";
@@ -72,7 +64,7 @@ export function replayRuns(
     const scored = await score(context, estimator, examples, onProgress);
     const published = study.isPublished ? given.published : undefined;
     return {
-      run: { id, ...countsOf(context, scored), published, model, options, ...setting },
+      run: { id, ...countsOf(context, scored.predictions), published, model, options, ...setting },
       scored,
     };
   });

@@ -1,14 +1,8 @@
 // What each of a study's shortcuts added to its score: the same splits, with it and without.
-import {
-  type Context,
-  countsOf,
-  differenceOf,
-  inTurn,
-  type Progress,
-  score,
-} from "@sepal/cli/report";
+import { countsOf, differenceOf, inTurn, type Progress } from "@sepal/cli/report";
 import { type CrossValidation, gridSearch } from "@sepal/eval";
 import { pipeline, selectKBest } from "@sepal/models";
+import { type Context, score } from "../honest/protocol.js";
 import { MODELS } from "../study/published-models.js";
 import type { Study, Variant } from "../study/study.js";
 import type { Shortcut } from "./results.js";
@@ -44,14 +38,14 @@ export async function measureShortcuts(
   const results = await inTurn(variants, onProgress, scoreVariant);
   const shortcuts = study.shortcuts.map(async ({ title, remedy, ...sides }) => {
     const [taken, avoided] = [sides.taken, sides.avoided].map(
-      (side) => results[variants.indexOf(side)],
+      (side) => results[variants.indexOf(side)].predictions,
     );
     return {
       title,
       remedy,
       taken: countsOf(context, taken),
       avoided: countsOf(context, avoided),
-      inflation: await differenceOf(context, taken, avoided, "f1"),
+      inflation: await differenceOf(taken, avoided, metrics.f1, seed),
     };
   });
   return Promise.all(shortcuts);

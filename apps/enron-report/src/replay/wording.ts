@@ -19,6 +19,9 @@ import type { PrecisionRecall, ReplayedStudy, Run, Shortcut } from "./results.js
 /** The published figures have this many decimals. */
 const PUBLISHED_DIGITS = 5;
 
+const SOURCE =
+  "The study is a published solution to the final project of Udacity's Intro to Machine Learning (github.com/udacity/ud120-projects).";
+
 const SCALINGS = {
   none: "not scaled",
   "whole-table": "scaled on the whole table before splitting",
@@ -36,7 +39,7 @@ export function modelTitle(model: ModelKind): string {
 }
 
 export function replayTitle({ isPublished }: ReplayedStudy): string {
-  return isPublished ? "The published study, replayed" : "The Enron study's steps, on this firm";
+  return isPublished ? "The published study" : "The Enron study's steps";
 }
 
 function matches({ published, ...run }: Run): boolean {
@@ -45,20 +48,28 @@ function matches({ published, ...run }: Run): boolean {
   );
 }
 
-export function replayText(
-  { honest, about }: Report,
+export function chosenText(
   replay: readonly Run[],
   { chosen, isPublished }: ReplayedStudy,
 ): string[] {
-  const method = `Missing values become 0, and the ${counted(honest.rows, about.rowNoun)} with any of the chosen features are split ${count(honest.splits, "time")} into training and test rows. Each score comes from the counts of all ${whole(chosen.tp + chosen.fp + chosen.fn + chosen.tn)} predictions.`;
-  const choice = `The study settled on ${modelTitle(chosen.model)}, which here has precision ${fixed(chosen.precision)} and recall ${fixed(chosen.recall)}.`;
-  if (!isPublished) return [`${method} ${choice}`];
   const compared = replay.filter(({ published }) => published);
   const same = compared.filter(matches).length;
   return [
-    `${method} ${choice}`,
-    `Each of our figures is followed by the published one. Of the ${compared.length} published runs, ${same} ${same === 1 ? "is" : "are"} matched to the last digit. Trees and their ensembles depend on random draws, which differ between libraries. The other models can match only on the study's own splits.`,
+    isPublished
+      ? `${SOURCE} We ran its steps again, and ${same} of its ${compared.length} runs ${same === 1 ? "matches" : "match"} to the last digit.`
+      : "We took the steps of an earlier study of Enron, shortcuts and all, on this firm.",
+    `It settled on ${modelTitle(chosen.model)}. Precision is the share of flags that are right, and recall the share of persons of interest found. F1 weighs the two equally, and its best is 1.`,
   ];
+}
+
+export function replayText(
+  { honest, about }: Report,
+  { chosen, isPublished }: ReplayedStudy,
+): string[] {
+  const method = `Missing values become 0, and the ${counted(honest.rows, about.rowNoun)} with any of the chosen features are split ${count(honest.splits, "time")} into training and test rows. Each score comes from the counts of all ${whole(chosen.tp + chosen.fp + chosen.fn + chosen.tn)} predictions.`;
+  const doubt =
+    "Trees and their ensembles depend on random draws, which differ between libraries. The other models can match only on the study's own splits.";
+  return isPublished ? [method, doubt] : [method];
 }
 
 export function runsIn(replay: readonly Run[], title: string): Run[] {
@@ -70,15 +81,22 @@ export function groupCaption([{ features, scaling }]: readonly Run[]): string {
 }
 
 export function runsView(runs: readonly Run[]): View {
-  const beside = runs.some(({ published }) => published) ? " (published)" : "";
-  const cell = (run: Run, name: keyof PrecisionRecall): Cell => ({
-    text: fixed(run[name], PUBLISHED_DIGITS),
-    note: run.published && fixed(run.published[name], PUBLISHED_DIGITS),
-  });
+  const hasPublished = runs.some(({ published }) => published);
+  const cell = (run: Run, name: keyof PrecisionRecall): Cell => {
+    const ours = fixed(run[name], PUBLISHED_DIGITS);
+    if (!run.published) return hasPublished ? `ours ${ours}` : ours;
+    return {
+      text: `ours ${ours}`,
+      note: `published ${fixed(run.published[name], PUBLISHED_DIGITS)}`,
+    };
+  };
   return {
-    header: ["Model", `Precision${beside}`, `Recall${beside}`, "F1"],
+    header: ["Model", "Precision", "Recall", hasPublished ? "Our F1" : "F1"],
     rows: runs.map((run) => [
-      { text: capital(modelTitle(run.model)), note: optionsText(run.options) },
+      {
+        text: `${capital(modelTitle(run.model))}${matches(run) ? " ✓ matches" : ""}`,
+        note: optionsText(run.options),
+      },
       cell(run, "precision"),
       cell(run, "recall"),
       fixed(run.f1),

@@ -1,15 +1,17 @@
 // The Enron study, and the same study of an invented firm.
 import { basename } from "node:path";
 import { withFlags } from "@sepal/cli";
-import type { Protocol, ReportInput, Settings } from "@sepal/cli/report";
+import {
+  isMetricName,
+  METRIC_TITLES,
+  metricsFor,
+  type ReportInput,
+  type Settings,
+} from "@sepal/cli/report";
 import { type EnronRow, enronColumns, makeFictionalFirm, type Table } from "@sepal/datasets";
 import type { EnronData } from "@sepal/datasets/node";
-import {
-  checkFinite,
-  repeatedStratifiedKFold,
-  stratifiedKFold,
-  stratifiedShuffleSplit,
-} from "@sepal/eval";
+import { checkFinite, type Splitter, stratifiedKFold, stratifiedShuffleSplit } from "@sepal/eval";
+import { Random, SepalError } from "@sepal/linalg";
 import {
   type Classifier,
   decisionTree,
@@ -21,6 +23,8 @@ import {
   signedLog,
   standardScaler,
 } from "@sepal/models";
+import { assessHonestly } from "../honest/assess.js";
+import type { Context, Protocol } from "../honest/protocol.js";
 import { replayStudy } from "../replay/replay.js";
 import { scoredRows } from "../replay/runs.js";
 import {
@@ -31,15 +35,18 @@ import {
   NOT_PEOPLE,
 } from "./enron-replay.js";
 import { inNameOrder, withAnyValue } from "./rows.js";
+import type { Study } from "./study.js";
 
-interface Effort {
+export interface Effort {
   readonly splits: number;
   readonly shuffles: number;
+  /** How many times the people are dealt into folds for the ranking. */
+  readonly draws: number;
 }
 
-const FULL: Effort = { splits: 1000, shuffles: 39 };
+const FULL: Effort = { splits: 1000, shuffles: 39, draws: 40 };
 /** The firm is a first look at the report, so it should be quick. */
-const QUICK: Effort = { splits: 100, shuffles: 19 };
+const QUICK: Effort = { splits: 100, shuffles: 19, draws: 10 };
 
 function candidates(seed: number): Record<string, Classifier> {
   const zeros = imputer({ strategy: "constant", fillValue: 0, keepEmptyFeatures: true });
@@ -61,36 +68,61 @@ function candidates(seed: number): Record<string, Classifier> {
 }
 
 function protocol(
-  { splits, shuffles }: Effort,
+  { splits, shuffles, draws }: Effort,
   { folds: nSplits = splits, seed }: Settings,
 ): Protocol {
+  const random = new Random(seed);
+  const shuffled = (nSplits: number, seed: number): Splitter =>
+    stratifiedKFold({ nSplits, shuffle: true, seed });
   return {
     candidates: candidates(seed),
-    isInformed: true,
     outer: stratifiedShuffleSplit({ nSplits, testSize: 0.1, seed }),
-    inner: stratifiedKFold({ nSplits: 4, shuffle: true, seed }),
-    ranking: repeatedStratifiedKFold({ nSplits: 10, nRepeats: 5, seed }),
-    control: {
-      cv: stratifiedKFold({ nSplits: 5, shuffle: true, seed }),
-      shuffles,
-      maxRows: Number.POSITIVE_INFINITY,
-    },
+    inner: shuffled(4, seed),
+    ranking: Array.from({ length: draws }, () =>
+      shuffled(10, Math.floor(random.uniform() * 2 ** 32)),
+    ),
+    control: { cv: shuffled(5, seed), shuffles },
+  };
+}
+
+export function contextOf(input: ReportInput, settings: Settings, effort = FULL): Context {
+  const { metric = "f2" } = settings;
+  if (!isMetricName(metric)) {
+    throw new SepalError(
+      "invalid-option",
+      `For the study, --metric takes ${Object.keys(METRIC_TITLES).join(", ")}.`,
+    );
+  }
+  const sought = { positive: true, negative: false } as const;
+  return {
+    ...settings,
+    ...sought,
+    input,
+    protocol: protocol(effort, settings),
+    metric,
+    metrics: metricsFor(true),
   };
 }
 
 function inputOf(
   table: Table<EnronRow>,
-  title: string,
-  isFictional: boolean,
-): Omit<ReportInput, "source" | "notes"> {
+  { title, ...rest }: Pick<ReportInput, "source" | "notes"> & { title: string },
+  study: Study,
+  effort: Effort,
+): ReportInput {
   const names = table.column("name");
-  const rows = withAnyValue(table, inNameOrder(names, NOT_PEOPLE), ALL_FEATURES);
-  const study = { ...ENRON_STUDY, isPublished: !isFictional };
-  return {
+  const people = inNameOrder(names, NOT_PEOPLE);
+  const rows = withAnyValue(table, people, ALL_FEATURES);
+  const removed = [...names.keys()].filter((row) => !rows.includes(row));
+  const input: ReportInput = {
+    ...rest,
     about: {
       title,
-      rankingTitle: "Whom to look at first",
-      isFictional,
+      task: "twoClasses",
+      rankingTitle: "Which people?",
+      rankingCaution:
+        "A score is not evidence of wrongdoing, nor a finding about any one person. It says only that the figures resemble those of the known persons of interest.",
+      isFictional: !study.isPublished,
       rowNoun: ["person", "people"],
       positiveNoun: ["person of interest", "persons of interest"],
       target: "poi",
@@ -101,37 +133,47 @@ function inputOf(
     names,
     labels: table.column("poi"),
     rows,
-    scoredRows: scoredRows({ table, rows }, study),
+    removed: new Map(
+      removed.map((row) => [row, people.includes(row) ? "has no value" : "not a person"]),
+    ),
     features: FAIR_FEATURES,
     leftOut: new Map([
-      ["name", "names the rows"],
-      ["email_address", "names the rows"],
-      ...FROM_LABEL.map((name) => [name, "derived from the label"] as const),
+      ["name", "an id or a name"],
+      ["email_address", "an id or a name"],
+      ...FROM_LABEL.map((name) => [name, "counted from who is a person of interest"] as const),
     ]),
     sums: { total_payments: enronColumns.payments, total_stock_value: enronColumns.stock },
     scatter: ["salary", "bonus"],
-    metric: "f2",
-    protocol: (_, settings) => protocol(isFictional ? QUICK : FULL, settings),
-    supplement: (context) => replayStudy(context, study),
+    async assess(settings) {
+      const context = contextOf(input, settings, effort);
+      const supplement = await replayStudy(context, study);
+      return { ...(await assessHonestly(context, scoredRows(input, study))), supplement };
+    },
   };
+  return input;
 }
 
-export function enronInput({ table, path, sha256, credit, isOriginal }: EnronData): ReportInput {
+export function enronInput(
+  { table, path, sha256, credit, isOriginal }: EnronData,
+  effort = FULL,
+): ReportInput {
   checkFinite(table.columns);
   const copy =
     "This file is not the original pickle, so its figures may differ from the published.";
-  return {
-    ...inputOf(table, "Persons of interest at Enron", false),
+  const described = {
+    title: "Persons of interest at Enron",
     source: { file: basename(path), sha256, credit },
     notes: [...table.warningParts.map(withFlags), ...(isOriginal ? [] : [copy])],
   };
+  return inputOf(table, described, { ...ENRON_STUDY, isPublished: true }, effort);
 }
 
-export function firmInput(): ReportInput {
+export function firmInput(effort = QUICK, study: Study = ENRON_STUDY): ReportInput {
   const credit = "The firm is generated by Sepal, in the shape of the Enron table.";
-  return {
-    ...inputOf(makeFictionalFirm(), "Persons of interest at a fictional firm", true),
+  const described = {
+    title: "Persons of interest at a fictional firm",
     source: { file: null, sha256: null, credit },
     notes: [],
   };
+  return inputOf(makeFictionalFirm(), described, { ...study, isPublished: false }, effort);
 }

@@ -51,6 +51,7 @@ function defineTrain(program: Command, preset: Preset): Command {
       text.split(",").map(wholeNumber(1)),
     )
     .option("--cv <folds>", "also cross-validate", wholeNumber(2))
+    .option("--brief", "print the scores, without the loss and each prediction")
     .option("--out <file>", "save a model of all rows")
     .addOption(forceOption())
     .action(async (flags) => (await import("./train.js")).runTrain(flags, preset));

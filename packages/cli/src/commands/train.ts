@@ -19,6 +19,9 @@ import { type Goal, goalOf } from "../training/goal.js";
 import { trainOneKind } from "../training/one-kind.js";
 import type { Trained } from "../training/trained.js";
 
+/** What `--brief` leaves out. */
+const DETAILS = { loss: undefined, predictions: undefined };
+
 async function train(
   flags: TrainFlags,
   preset: Preset,
@@ -80,7 +83,7 @@ export async function runTrain(flags: TrainFlags, preset: Preset): Promise<void>
   );
 
   // The scores outlive a failure to save. JSON is one value, so it waits to say what was saved.
-  if (!json) printResult(result, trainText, flags);
+  if (!json) printResult(flags.brief ? { ...result, ...DETAILS } : result, trainText, flags);
   let saved: TrainResult["saved"];
   try {
     if (output) {

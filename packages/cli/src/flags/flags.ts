@@ -35,6 +35,7 @@ export interface TrainFlags extends ProblemFlags, GoalFlags {
   readonly learningRate?: number;
   readonly hidden?: readonly number[];
   readonly cv?: number;
+  readonly brief?: boolean;
   readonly out?: string;
   readonly force?: boolean;
 }

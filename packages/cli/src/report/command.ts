@@ -1,21 +1,25 @@
 // The command and its flags. The rest loads only when it runs.
+import { basename } from "node:path";
 import { type Command, Option } from "commander";
 import { repeated, wholeNumber } from "../flags/parsers.js";
 import { addReadFlags } from "../flags/read-flags.js";
 import { addSplitFlags, forceOption } from "../flags/shared.js";
+import { withGoalFlags } from "../flags/training-flags.js";
 import { threadsOption } from "../threads.js";
 import type { ReportFlags, ReportPreset } from "./flags.js";
-import { METRIC_TITLES } from "./metric-names.js";
 
 const DEFAULT_SEED = 42;
 const MAX_FOLDS = 10_000;
 
 /** These change where a result goes and how soon, but not the result. */
-const INCIDENTAL = ["out", "scores", "save-model", "force", "json", "threads", "version"];
+const INCIDENTAL = ["out", "scores", "save-model", "force", "json", "brief", "threads", "version"];
+/** The page is for others, who have no use for the author's folders. */
+const PATHS = ["data", "load"];
 
 const EXAMPLES = [
   "--data titanic.csv --target Survived",
-  "--data claims.xlsx --target outcome --positive fraud --id claim \\\n      --drop-row TOTAL --metric f2 --scores ranking.csv --save-model model.json",
+  "--data claims.xlsx --target outcome --positive fraud --id claim \\\n      --drop-row TOTAL --cost 500:20 --scores ranking.csv --save-model model.json",
+  "--load model.json --data next-year.csv",
 ];
 
 function quoted(word: string): string {
@@ -28,7 +32,9 @@ function recordCommand(command: Command, name: string): string[] {
   for (const option of command.options) {
     if (INCIDENTAL.includes(option.name())) continue;
     command.on(`option:${option.name()}`, (value?: string) => {
-      words.push(`--${option.name()}`, ...(value === undefined ? [] : [quoted(value)]));
+      words.push(`--${option.name()}`);
+      if (value === undefined) return;
+      words.push(quoted(PATHS.includes(option.name()) ? basename(value) : value));
     });
   }
   return words;
@@ -37,23 +43,21 @@ function recordCommand(command: Command, name: string): string[] {
 /** Makes a command write reports. With a preset, it needs no table. */
 export function defineReport(command: Command, preset?: ReportPreset): Command {
   const name = [command.parent?.name(), command.name()].filter(Boolean).join(" ");
-  const needed = (flags: string, description: string): Option =>
-    new Option(flags, description).makeOptionMandatory(!preset);
   command
     .optionsGroup("Your table:")
-    .addOption(needed("--data <file>", "the table"))
-    .addOption(needed("--target <column>", "the label, which has two values"))
-    .option("--positive <value>", "the value to look for (default: true, 1 or yes, else the rarer)")
+    .addOption(new Option("--data <file>", "the table").makeOptionMandatory(!preset))
+    .option("--target <column>", "the class or number to predict")
+    .option("--load <file>", "report on this saved model, in place of training one")
+    .addOption(
+      new Option("--task <name>", "a class or a number (default: by the target's values)").choices([
+        "classification",
+        "regression",
+      ]),
+    )
     .option("--id <column>", "what names the rows (default: a column of ids, else row numbers)")
     .option("--drop <column>", "a column to leave out (repeatable)", repeated(String))
     .option("--drop-row <id>", "a row to leave out (repeatable)", repeated(String));
-  addSplitFlags(command)
-    .optionsGroup("Estimating:")
-    .addOption(
-      new Option("--metric <name>", "what to choose by (default for your table: f1)").choices(
-        Object.keys(METRIC_TITLES),
-      ),
-    )
+  withGoalFlags(addSplitFlags(command).optionsGroup("Estimating:"))
     .option(
       "--folds <count>",
       "splits to score on (default for your table: by size)",
@@ -72,6 +76,7 @@ export function defineReport(command: Command, preset?: ReportPreset): Command {
     .option("--save-model <file>", "save the final model, for sepal predict and loadModel")
     .addOption(forceOption())
     .option("--json", "print the result as JSON in place of text")
+    .addOption(new Option("--brief", "print only the answer and the advice").conflicts("json"))
     .addHelpText(
       "after",
       ["\nExamples:", ...EXAMPLES.map((line) => `${name} ${line}`)].join("\n  "),
@@ -86,7 +91,7 @@ export function defineReport(command: Command, preset?: ReportPreset): Command {
 
 /** Gives a program `report`. */
 export function addReportCommand(program: Command): Command {
-  const summary = "find the rare cases in a table, and write it up as a page";
+  const summary = "write a model up as a page that anyone can read and act on";
   defineReport(program.command("report").description(summary));
   return program;
 }

@@ -1,19 +1,20 @@
+import type { GoalFlags } from "../flags/flags.js";
 import type { ReadFlags } from "../flags/read-flags.js";
 import type { ReportInput } from "./input/input.js";
 import type { TableFlags } from "./input/table-input.js";
-import type { MetricName } from "./metric-names.js";
 
-export interface ReportFlags extends ReadFlags, Partial<TableFlags> {
+export interface ReportFlags extends ReadFlags, GoalFlags, Partial<TableFlags> {
   readonly data?: string;
   readonly folds?: number;
   readonly seed: number;
-  readonly metric?: MetricName;
+  readonly load?: string;
   readonly threads?: number;
   readonly out: string;
   readonly scores?: string;
   readonly saveModel?: string;
   readonly force?: boolean;
   readonly json?: boolean;
+  readonly brief?: boolean;
 }
 
 /** What a program about one table adds to the command. */

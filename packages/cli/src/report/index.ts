@@ -1,25 +1,29 @@
-// `@sepal/cli/report`: the command, and what a program needs to add a section of its own.
-export { type Analysis, type AnalysisOptions, analyse, contextOf } from "./analysis/analyse.js";
-export { rankFeatures } from "./analysis/features.js";
-export { inTurn, sampleOf } from "./analysis/samples.js";
-export { countsOf, differenceOf, estimateOf, score } from "./analysis/scoring.js";
+// `@sepal/cli/report`: the command, and what a program needs to bring a model and a section of its own.
+export { type Analysis, type AnalysisOptions, analyse } from "./analysis/analyse.js";
+export {
+  isMetricName,
+  METRIC_TITLES,
+  type MetricName,
+  type Metrics,
+  metricsFor,
+} from "./analysis/metrics.js";
+export { fScoresOf } from "./analysis/reliance.js";
+export { inTurn, labelledRows, type Sample, sampleOf } from "./analysis/samples.js";
+export { countsOf, differenceOf, estimateOf } from "./analysis/scoring.js";
+export * from "./blocks.js";
 export { addReportCommand, defineReport } from "./command.js";
-export type {
-  Context,
-  Examples,
-  PageParts,
-  Progress,
-  Protocol,
-  ReportInput,
-  Settings,
-  Supplement,
-} from "./input/input.js";
-export { figure, pair, paragraphs, table } from "./page/blocks.js";
+export type { Control, Counts, Difference, Estimate } from "./figures.js";
+export * from "./format.js";
+export type { Assessment, Progress, ReportInput, Settings, Supplement } from "./input/input.js";
+export { fitFolds } from "./models/folds.js";
+export { predictionsOf } from "./models/predictions.js";
 export { chart, dots, SERIES, SHARE } from "./page/charts.js";
-export { type Html, html } from "./page/html.js";
+export type { Html } from "./page/html.js";
 export { renderPage } from "./page/page.js";
 export { renderRanking } from "./ranking-csv.js";
-export type { Counts, Difference, Estimate, FeatureRanking, Report } from "./report.js";
+export type { FeatureRanking, Report } from "./report.js";
+export { featuresFigure } from "./sections/method.js";
+export type { ManyClassFigures } from "./tasks/many-classes.js";
+export type { NumberFigures } from "./tasks/number.js";
+export type { TwoClassFigures } from "./tasks/two-classes.js";
 export { renderText } from "./terminal.js";
-export * as text from "./text-blocks.js";
-export * from "./wording/format.js";

@@ -1,32 +1,48 @@
 // The result of a run: plain data, from which the page, the terminal and the JSON are all made.
-import type { FindingKind, LaterRowsCheck } from "@sepal/eval";
+import type { ColumnChange, FindingKind } from "@sepal/eval";
 import type { ColumnKind } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
-import type { MetricName } from "./metric-names.js";
+import type { Expectation } from "../monitor/expected.js";
+import type { Basis, Estimate, FollowUp, Trust } from "./figures.js";
 
-export interface Report {
+/** `Figures` is what its task says of the model's answers. */
+export interface Report<Figures = object> {
   readonly about: About;
+  readonly honest: Basis & Figures;
+  /** Null for a number. */
+  readonly followUp: FollowUp | null;
+  /** The columns that the model relies on most. */
+  readonly reliance: Reliance[];
+  readonly trust: Trust;
+  /** Null unless the model was loaded from a file. */
+  readonly saved: Saved | null;
   readonly data: DataSummary;
   readonly features: FeatureRanking[];
   /** A model of an earlier analysis, to set beside the honest estimate. */
   readonly earlier: EarlierModel | null;
-  readonly honest: Honest;
   readonly ranking: Ranking;
   readonly method: Method;
 }
+
+export type TaskKind = "twoClasses" | "manyClasses" | "number";
 
 export type Noun = readonly [one: string, many: string];
 
 export interface About {
   readonly title: string;
+  readonly task: TaskKind;
   readonly rankingTitle: string;
+  /** What to tell a reader before the list of rows. */
+  readonly rankingCaution: string | null;
   readonly isFictional: boolean;
   /** What to call a row, and a row of the positive class. */
   readonly rowNoun: Noun;
   readonly positiveNoun: Noun;
   readonly target: string;
-  readonly positive: Label;
-  readonly negative: Label;
+  readonly unit?: string;
+  /** The class to find, and the other of two. */
+  readonly positive: Label | null;
+  readonly negative: Label | null;
 }
 
 export interface Source {
@@ -49,6 +65,12 @@ export interface DataSummary {
   readonly negatives: number;
   readonly unlabelled: number;
   readonly removed: string[];
+  /** The rows that the figures leave out. `names` has the first of many. */
+  readonly leftOutRows: {
+    readonly reason: string;
+    readonly rows: number;
+    readonly names: string[];
+  }[];
   readonly columns: ColumnUse[];
   readonly audit: AuditFinding[];
   readonly scatter: Scatter | null;
@@ -67,7 +89,7 @@ export interface ColumnUse {
 }
 
 export interface AuditFinding {
-  readonly kind: FindingKind | "wrong-sums";
+  readonly kind: FindingKind | "wrong-sums" | "leaking-zeros";
   readonly message: string;
   readonly columns: string[];
   /** Whether its rows were removed or kept together, or its columns left out. */
@@ -91,7 +113,7 @@ export interface Point {
 export interface FeatureRanking {
   readonly title: string;
   readonly rows: number;
-  /** In order of F score. */
+  /** The most telling first. */
   readonly features: FeatureScore[];
 }
 
@@ -102,33 +124,30 @@ export interface FeatureScore {
   readonly publishedImportance?: number;
 }
 
-/** Counts added up over every split, and the scores of those totals. */
-export interface Counts {
-  readonly tp: number;
-  readonly fp: number;
-  readonly fn: number;
-  readonly tn: number;
-  readonly accuracy: number;
-  readonly precision: number;
-  readonly recall: number;
-  /** The share of negatives that are not flagged. */
-  readonly specificity: number;
-  readonly f1: number;
-  readonly f2: number;
+export interface Reliance {
+  readonly column: string;
+  /** Its share of how far the model's answers move when each column is shuffled in turn. */
+  readonly importance: number;
+  readonly isOrdered: boolean;
+  /** Empty for free text. */
+  readonly values: ValueEffect[];
 }
 
-export type Interval = readonly [low: number, high: number];
-
-export interface Estimate extends Counts {
-  readonly intervals: Record<"precision" | "recall" | "f1" | "f2" | "specificity", Interval>;
+export interface ValueEffect {
+  /** A value or a range of them. Null is a missing value. */
+  readonly value: string | null;
+  readonly rows: number;
+  /** The positive class's share of those rows, or their mean. */
+  readonly actual: number;
+  /** The model's mean answer, were every row given this value. */
+  readonly modelled: number;
 }
 
-/** One score less another, on the same splits. */
-export interface Difference {
-  readonly first: number;
-  readonly second: number;
-  readonly value: number;
-  readonly interval: Interval;
+export interface Saved {
+  readonly file: string;
+  /** Each is null if the model was saved without what it takes. */
+  readonly expected: Expectation | null;
+  readonly drift: ColumnChange[] | null;
 }
 
 export interface EarlierModel {
@@ -138,50 +157,12 @@ export interface EarlierModel {
   readonly estimate: Estimate;
 }
 
-export interface Honest extends Estimate {
-  /** The candidate that the search chose most often. */
-  readonly model: string;
-  readonly metric: MetricName;
-  readonly rocAuc: number;
-  readonly averagePrecision: number;
-  readonly rows: number;
-  readonly positives: number;
-  readonly splits: number;
-  readonly innerSplits: number;
-  /** Whether some rows belong together, and were kept on one side of every split. */
-  readonly isGrouped: boolean;
-  /** The column by which each split tests on later rows than it trains on. */
-  readonly time: string | null;
-  /** Where the table has dates and no time was named: one model on the latest rows, and on shuffled ones. */
-  readonly laterRows: Pick<
-    LaterRowsCheck,
-    "column" | "metric" | "shuffled" | "later" | "isWorse"
-  > | null;
-  /** The coverage of every interval. */
-  readonly level: number;
-  readonly candidates: { readonly name: string; readonly timesChosen: number }[];
-  readonly isInformed: boolean;
-  /** Flagging every row, and how far the estimate is above that in `metric`. */
-  readonly baseline: Counts;
-  readonly gain: Difference;
-  readonly curve: { readonly recall: number; readonly precision: number }[];
-  readonly control: Control;
-  readonly warnings: string[];
-}
-
-/** ROC AUC of the whole search, with the true labels and with each shuffle of them. */
-export interface Control {
-  readonly rows: number;
-  readonly splits: number;
-  readonly real: number;
-  readonly shuffled: number[];
-  readonly pValue: number;
-}
-
 export interface Ranking {
   readonly total: number;
   /** How many of the top rows are known positives, and how many have a label at all. */
   readonly top: { readonly size: number; readonly positives: number; readonly labelled: number }[];
+  /** How many times the rows were dealt into folds. */
+  readonly draws: number;
   /** The head of the ranking. `--scores` writes all of it. */
   readonly rows: ExplainedRow[];
 }
@@ -196,12 +177,17 @@ export interface RankedRow {
 }
 
 export interface ExplainedRow extends RankedRow {
+  readonly predicted: Label;
+  /** The ranks that nine in ten draws gave it, if there were several. */
+  readonly ranks?: readonly [best: number, worst: number];
   readonly drivers: Driver[];
 }
 
 export interface Driver {
   readonly feature: string;
   readonly value: number | string | boolean | null;
+  /** About the column's median, or its commonest value. Free text has none. */
+  readonly typical: number | string | boolean | null;
   /** What it added to the score. */
   readonly effect: number;
 }

@@ -11,11 +11,12 @@ import type { ReportFlags, ReportPreset } from "./flags.js";
 import { loadInput } from "./input/load.js";
 import { renderPage } from "./page/page.js";
 import { RANKING_FILE, renderRanking } from "./ranking-csv.js";
+import type { Report } from "./report.js";
 import { renderText } from "./terminal.js";
 
 interface ReportOutput extends Output {
   readonly content: string;
-  render(analysis: Analysis): string | Promise<string>;
+  render(analysis: Analysis): string;
 }
 
 interface Invocation {
@@ -28,8 +29,15 @@ const PAGE_FILE: FileKind = {
   name: "a report",
   recognises: (head) =>
     head.startsWith("<!doctype html>") &&
-    head.includes('<section id="answer" aria-label="The answer">'),
+    /<meta name="generator" content="Sepal">|<section id="answer" aria-label/.test(head),
 };
+
+const ROWS_IN_JSON = 200;
+
+function jsonOf({ report }: Analysis): Report {
+  const rows = report.ranking.rows.slice(0, ROWS_IN_JSON);
+  return { ...report, ranking: { ...report.ranking, rows } };
+}
 
 function outputsOf(flags: ReportFlags): ReportOutput[] {
   const all: (Omit<ReportOutput, "path"> & { path?: string })[] = [
@@ -52,7 +60,7 @@ function outputsOf(flags: ReportFlags): ReportOutput[] {
       path: flags.saveModel,
       kind: MODEL_FILE,
       content: "model",
-      render: async ({ finalModel }) => saveModel(await finalModel()),
+      render: ({ model }) => saveModel(model),
     },
   ];
   return all.filter((output): output is ReportOutput => output.path !== undefined);
@@ -65,29 +73,31 @@ async function run(
 ): Promise<void> {
   const { input, path } = await loadInput(flags, preset);
   const outputs = outputsOf(flags);
-  const rules = { inputs: [path], force: flags.force };
+  const rules = { inputs: [path, flags.load], force: flags.force };
   await checkOutputs(outputs, rules);
 
-  const { seed, folds, metric } = flags;
+  const { seed, folds, metric, cost, effort } = flags;
   await withPool(flags.threads, async (pool) => {
     const analysis = await analyse(input, {
       seed,
       folds,
       metric,
+      cost,
+      effort,
       pool,
       command,
       versions: { sepal: version, node: process.versions.node },
       stage(label, work) {
-        note(`${label}…`);
+        if (!flags.brief) note(`${label}…`);
         return withProgress(label, work);
       },
     });
     // The result comes first, so that a file that cannot be written does not lose it.
     if (flags.json)
-      printJson({ ...analysis.report, ...preset?.json, ...analysis.supplement?.json });
-    else print(`\n${renderText(analysis)}\n`);
+      printJson({ ...jsonOf(analysis), ...preset?.json, ...analysis.supplement?.json });
+    else print(`\n${renderText(analysis, flags)}\n`);
     for (const output of outputs) {
-      await writeOutput(output, await output.render(analysis), rules);
+      await writeOutput(output, output.render(analysis), rules);
       note(`Wrote the ${output.content} to ${output.path}`);
     }
   });

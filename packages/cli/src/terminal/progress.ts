@@ -4,6 +4,8 @@ import { note } from "./output.js";
 /** Work that ends sooner than this shows no progress at all. */
 const QUIET_MS = { terminal: 200, log: 2000 };
 const LINES_IN_A_LOG = 4;
+/** Slow work gets a line this often as well, so that it is never taken for stuck. */
+const LONGEST_SILENCE_MS = 3000;
 
 interface Display {
   update(fraction: number): void;
@@ -31,11 +33,13 @@ async function bar(label: string): Promise<Display> {
 
 function plainLines(label: string): Display {
   let written = 0;
+  let writtenAt = performance.now();
   return {
     update(fraction: number): void {
       const due = Math.floor(fraction * LINES_IN_A_LOG);
-      if (due > written) note(`${label}: ${Math.floor(100 * fraction)}%`);
-      written = Math.max(written, due);
+      if (due <= written && performance.now() - writtenAt < LONGEST_SILENCE_MS) return;
+      note(`${label}: ${Math.floor(100 * fraction)}%`);
+      [written, writtenAt] = [Math.max(written, due), performance.now()];
     },
     stop: () => undefined,
   };

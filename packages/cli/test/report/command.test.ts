@@ -6,7 +6,17 @@ import { Workspace } from "../workspace.js";
 import { claims } from "./running.js";
 
 const csv = Table.fromRecords(claims()).toCsv();
-const TABLE = ["report", "--data", "my claims.csv", "--target", "outcome", "--folds", "2"];
+const TABLE = [
+  "report",
+  "--data",
+  "./my claims.csv",
+  "--target",
+  "outcome",
+  "--folds",
+  "2",
+  "--effort",
+  "quick",
+];
 const workspace = new Workspace({ "my claims.csv": csv, "notes.txt": "mine" });
 
 test("one run writes the page, the ranking and the model, and JSON that threads do not change", async () => {
@@ -18,7 +28,7 @@ test("one run writes the page, the ranking and the model, and JSON that threads 
     honest: { rows: 48, splits: 2, precision: expect.any(Number), f2: expect.any(Number) },
     method: {
       sha256: createHash("sha256").update(csv).digest("hex"),
-      command: "sepal report --data 'my claims.csv' --target outcome --folds 2",
+      command: "sepal report --data 'my claims.csv' --target outcome --folds 2 --effort quick",
     },
   });
   expect(workspace.read("sepal-report.html")).toMatch(/^<!doctype html>/);
@@ -33,6 +43,32 @@ test("one run writes the page, the ranking and the model, and JSON that threads 
   expect(loadModel(workspace.read("m.json")).predict(fresh)).toEqual(["fraud", "honest"]);
 });
 
+test("a saved model is set against its expected score, with what has drifted", async () => {
+  const rows = claims(240);
+  const changed = rows.map((row) => ({ ...row, amount: Number(row.amount) / 100 }));
+  const unknown = { ...changed[0], claim: "new", outcome: null };
+  workspace.write("old.csv", Table.fromRecords(rows).toCsv());
+  workspace.write("new.csv", Table.fromRecords([...changed, unknown]).toCsv());
+  await workspace.output("train --data old.csv --target outcome --effort quick --out saved.json");
+  const report = await workspace.json("report --load saved.json --data new.csv");
+  expect(report).toMatchObject({
+    saved: { expected: { worse: true }, drift: [{ column: "amount" }] },
+    honest: { rows: 240, tp: 0 },
+    ranking: { total: 241 },
+  });
+  expect(report.ranking.rows[0].id).toMatch(/^(C\d+|new)$/);
+  expect(workspace.read("sepal-report.html")).toMatch(
+    /clearly worse here.*changed in &#39;amount/s,
+  );
+
+  const brief = await workspace.output("report --load saved.json --data old.csv --brief");
+  expect(brief).toContain("Caution: These are the model's training rows");
+  expect(brief.split("\n").length).toBeLessThan(30);
+  expect(
+    await workspace.refusal("report --load saved.json --data old.csv --out saved.json --force"),
+  ).toMatch(/it is the input/);
+});
+
 test.each([
   [["--scores", TABLE[2]], /it is the input/],
   [["--out", "notes.txt"], /is not a report.*--force/],
@@ -41,8 +77,10 @@ test.each([
   [["--out", "nowhere/page.html"], /'nowhere' does not exist/],
   [["--out", "a", "--scores", "./a"], /--out and --scores both name/],
   [["--drop-row", "ann@mail.example"], /--drop-row '\[address\]' matches no row/],
+  [["--load", "notes.txt"], /--effort is for training/],
+  [["--target", "amount", "--cost", "5:1"], /--cost is for a class/],
   [["--drop", "outcome"], /so --drop cannot name it/],
 ])("%j is refused in one line, before any work", async (words, message) => {
   expect(await workspace.refusal([...TABLE, ...words])).toMatch(message);
-  expect([TABLE[2], "notes.txt"].map((name) => workspace.read(name))).toEqual([csv, "mine"]);
+  expect(["my claims.csv", "notes.txt"].map((name) => workspace.read(name))).toEqual([csv, "mine"]);
 });

@@ -1,25 +1,27 @@
-import { type Analysis, type AnalysisOptions, analyse, type ReportInput } from "@sepal/cli/report";
+import {
+  type Analysis,
+  type AnalysisOptions,
+  analyse,
+  type ReportInput,
+  type TwoClassFigures,
+} from "@sepal/cli/report";
 import { Table } from "@sepal/datasets";
 import { Random } from "@sepal/linalg";
 import { type TableFlags, tableInput } from "../../dist/report/input/table-input.js";
 
 export const OPTIONS: AnalysisOptions = {
   seed: 42,
+  effort: "quick",
   versions: { sepal: "0.0.0", node: "20" },
   command: "sepal report",
   stage: (_, work) => work(() => {}),
 };
 
-/** The report with two shuffles in its control, which is most of a small table's work. */
-export function analyseQuickly(
+export function analyseQuickly<Figures = TwoClassFigures>(
   input: ReportInput,
   options: Partial<AnalysisOptions> = {},
-): Promise<Analysis> {
-  const protocol: ReportInput["protocol"] = (sample, settings) => {
-    const full = input.protocol(sample, settings);
-    return { ...full, control: { ...full.control, shuffles: 2 } };
-  };
-  return analyse({ ...input, protocol }, { ...OPTIONS, ...options });
+): Promise<Analysis<Figures>> {
+  return analyse(input, { ...OPTIONS, ...options }) as Promise<Analysis<Figures>>;
 }
 
 export type Claim = Record<string, string | number | Date | null>;

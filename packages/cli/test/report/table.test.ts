@@ -1,18 +1,13 @@
-import { contextOf, type Protocol, renderPage, renderRanking, renderText } from "@sepal/cli/report";
-import { kFold } from "@sepal/eval";
+import { renderPage, renderRanking, renderText } from "@sepal/cli/report";
 import { Random } from "@sepal/linalg";
 import { loadModel, saveModel } from "@sepal/models";
 import { describe, expect, test } from "vitest";
 import { withoutAddresses } from "../../dist/report/addresses.js";
-import { cautions } from "../../dist/report/wording/answer.js";
-import { analyseQuickly, type Claim, claims, inputOf, OPTIONS } from "./running.js";
+import { cautions } from "../../dist/report/sections/answer.js";
+import { analyseQuickly, type Claim, claims, inputOf } from "./running.js";
 
 function relabelled(yes: string | number, no: string | number): Claim[] {
   return claims().map((row) => ({ ...row, outcome: row.outcome === "fraud" ? no : yes }));
-}
-
-function protocolFor(rows: readonly Claim[], folds?: number): Protocol {
-  return contextOf(inputOf(rows), { ...OPTIONS, folds }).protocol;
 }
 
 describe("the input from a table", () => {
@@ -58,18 +53,19 @@ describe("the input from a table", () => {
     ],
     [{ dropRow: ["C99"] }, "--drop-row 'C99' matches no row. No row has that in column 'claim'."],
     [{ id: "Outcome" }, "--id and --target both name 'outcome'."],
-    [{ target: "amount" }, "'amount' is a number. To predict a number, use sepal train"],
+    [{ target: "amount", positive: "1" }, "--positive names a class, but 'amount' is a number."],
     [{ groups: "outcome" }, "'outcome' is the target"],
-    [{ target: "region" }, "needs a label with two values, but 'region' has 3"],
   ])("refuses %o", (flags, message) => {
     expect(() => inputOf(claims(), flags)).toThrow(message);
   });
 
-  test("refuses too few positives, and more folds than positives", () => {
+  test("refuses too few positives, and more folds than positives", async () => {
     expect(() => inputOf(claims(12))).toThrow(
       "'outcome' is 'fraud' in only 3 rows. It takes at least 4",
     );
-    expect(() => protocolFor(claims(), 13)).toThrow("Use --folds 12 or fewer.");
+    await expect(analyseQuickly(inputOf(claims()), { folds: 13 })).rejects.toThrow(
+      "Use --folds 12 or fewer.",
+    );
   });
 
   test("refuses an infinite value, and a table with nothing to learn from", () => {
@@ -83,12 +79,6 @@ describe("the input from a table", () => {
       "nothing to learn from: no value recurs often enough in 'note'.",
     );
   });
-
-  test("is scored on fewer splits as it grows, with forests and boosting among the candidates", () => {
-    const [small, large] = [48, 26_000].map((rows) => protocolFor(claims(rows)));
-    expect(large.outer.nSplits * large.inner.nSplits).toBeLessThan(small.outer.nSplits);
-    expect(Object.keys(large.candidates).join()).toMatch(/forest.*boosting/);
-  });
 });
 
 describe("the report on a table", () => {
@@ -97,12 +87,6 @@ describe("the report on a table", () => {
     const analysis = await analyseQuickly(inputOf(rows));
     const { report } = analysis;
     expect(report.honest).toMatchObject({ rows: 8, positives: 4 });
-    expect(report.features[0].features.map(({ name }) => name).sort()).toEqual([
-      "age",
-      "amount",
-      "filed",
-      "region",
-    ]);
     expect(renderPage(analysis) + renderText(analysis)).not.toMatch(/NaN|undefined/);
   });
 
@@ -116,28 +100,38 @@ describe("the report on a table", () => {
     );
     expect([everyRow.length, report.honest.rows, report.data.unlabelled]).toEqual([50, 48, 2]);
     expect(large).toMatchObject({ row: 49, label: null });
-    expect(large?.drivers[0]).toMatchObject({ feature: "amount", value: 5000 });
+    expect(large?.drivers[0]).toMatchObject({
+      feature: "amount",
+      value: 5000,
+      typical: expect.closeTo(1100, -3),
+    });
     expect([large, small].map((row) => Math.sign(row?.drivers[0].effect ?? 0))).toEqual([1, -1]);
     expect(large?.score).toBeGreaterThan(small?.score ?? 1);
   });
 
-  test("gives a row the same score and drivers whatever its own label", async () => {
-    // Folds that ignore the labels stay the same when one is changed.
-    const rowWith = async (outcome: string): Promise<unknown> => {
-      const input = inputOf(claims().with(5, { ...claims()[5], outcome }));
-      const folds = kFold({ nSplits: 3 });
-      const protocol: typeof input.protocol = (...given) => ({
-        ...input.protocol(...given),
-        outer: folds,
-        ranking: folds,
-      });
-      const { report } = await analyseQuickly({ ...input, protocol });
-      const row = report.ranking.rows.find(({ id }) => id === "C6");
-      return [row?.score, row?.drivers];
-    };
-    const honest = await rowWith("honest");
-    expect(honest).toEqual([expect.any(Number), expect.any(Array)]);
-    expect(await rowWith("fraud")).toEqual(honest);
+  test("scores no row by its own label", async () => {
+    const random = new Random(2);
+    const rows = Array.from({ length: 300 }, () => ({
+      ...Object.fromEntries([..."abcdef"].map((name) => [name, random.uniform()])),
+      outcome: random.uniform() < 0.3 ? "fraud" : "honest",
+    }));
+    const { report, everyRow } = await analyseQuickly(inputOf(rows), { folds: 3 });
+    const frauds = everyRow.slice(0, 100).filter(({ label }) => label === "fraud").length;
+    expect(frauds).toBeLessThan(42);
+    expect(cautions(report).join()).toContain("no more than chance could explain");
+  });
+
+  test.each([
+    [null, "Missing values in 'paid'"],
+    [0, "Zeros, which may stand for missing values, in 'paid'"],
+  ])("warns of missing values that give the label away, stored as %s", async (lacking, words) => {
+    const rows = claims(160).map((claim, row) => ({
+      ...claim,
+      paid: row % 2 ? lacking : 100 + ((row * 37) % 91),
+    }));
+    expect(cautions((await analyseQuickly(inputOf(rows), { folds: 2 })).report).join()).toContain(
+      words,
+    );
   });
 
   test("leaves out a copy of the label, and warns beside the answer if it is asked for", async () => {
@@ -145,7 +139,7 @@ describe("the report on a table", () => {
     const page = renderPage(
       await analyseQuickly(inputOf(rows, { use: ["refused"] }), { folds: 2 }),
     );
-    expect(page.slice(0, page.indexOf("<nav"))).toMatch(
+    expect(page.slice(0, page.indexOf('id="advice"'))).toMatch(
       /Caution.*can be read almost exactly from &#39;refused&#39;/,
     );
     const { report } = await analyseQuickly(inputOf(rows), { folds: 2 });
@@ -168,7 +162,7 @@ describe("the report on a table", () => {
     expect(all + JSON.stringify(analysis.report)).not.toMatch(/(mail|firm)\.example/);
     expect(analysis.everyRow.map(({ id }) => id)).toContain("Row 48");
     // A model needs its columns' and its classes' names.
-    expect(saveModel(await analysis.finalModel())).not.toContain("mail.example");
+    expect(saveModel(analysis.model)).not.toContain("mail.example");
   });
 
   test("writes no terminal escape into the ranking", async () => {
@@ -181,34 +175,21 @@ describe("the report on a table", () => {
     expect(csv.replace(/\r?\n/g, "")).not.toMatch(/\p{Cc}/u);
   });
 
-  test("saves true probabilities, and a model that flags what the report counted", async () => {
+  test("saves true probabilities", async () => {
     const random = new Random(3);
     const rows = Array.from({ length: 190 }, () => random.uniform()).map((a) => ({
       a,
       outcome: random.uniform() < 0.4 * a ? "fraud" : "honest",
     }));
     const input = inputOf(rows);
-    const { report, finalModel } = await analyseQuickly(input, { folds: 2 });
-    const model = loadModel(saveModel(await finalModel()));
+    const { report, model: fitted } = await analyseQuickly(input, { folds: 2 });
+    const model = loadModel(saveModel(fitted));
     const mean =
       model
         .predictProba(rows)
         .column(0)
         .reduce((sum, p) => sum + p) / rows.length;
     expect(Math.abs(mean - report.honest.positives / rows.length)).toBeLessThan(0.03);
-    const chosen = contextOf(input, OPTIONS).protocol.candidates[report.honest.model];
-    const plain = chosen.fit(input.table.select("a"), input.table.column("outcome") as string[]);
-    expect(model.predict(rows)).toEqual(plain.predict(rows));
-  });
-
-  test("ranks every fold on one scale, whatever won it", async () => {
-    const [byF1, byRecall] = await Promise.all(
-      (["f1", "recall"] as const).map((metric) =>
-        analyseQuickly(inputOf(claims()), { metric, folds: 5 }),
-      ),
-    );
-    expect(byF1.report.honest.candidates).not.toEqual(byRecall.report.honest.candidates);
-    expect(byF1.everyRow).toEqual(byRecall.everyRow);
   });
 
   test.each([
@@ -239,9 +220,7 @@ describe("the report on a table", () => {
       }));
     const { report } = await analyseQuickly(inputOf(rowsChangingAt(145)), { folds: 3 });
     expect(report.honest).toMatchObject({ time: "filed", laterRows: { isWorse: true } });
-    expect(cautions(report).join()).toMatch(
-      /changes over time.*latest rows by 'filed', and .* shuffled/,
-    );
+    expect(cautions(report).join()).toMatch(/changes over time.*latest rows by 'filed'/);
     expect(report.honest.accuracy).toBeLessThan(0.8);
     const [steady, asked] = await Promise.all(
       [{}, { time: "filed" }].map((flags) =>

@@ -1,45 +1,51 @@
+import {
+  cellText,
+  percent,
+  type Report,
+  renderText,
+  signed,
+  type TwoClassFigures,
+} from "@sepal/cli/report";
 import { expect, test } from "vitest";
-import type { Difference, Honest, Report } from "../../dist/report/report.js";
-import { answerText, cautions, headline } from "../../dist/report/wording/answer.js";
-import { auditText } from "../../dist/report/wording/data.js";
-import { percent, signed } from "../../dist/report/wording/format.js";
-import { controlText } from "../../dist/report/wording/honest.js";
+import { cautions } from "../../dist/report/sections/answer.js";
+import { auditText } from "../../dist/report/sections/trust.js";
 import { analyseQuickly, claims, inputOf } from "./running.js";
 
-const { report } = await analyseQuickly(inputOf(claims()), { folds: 2 });
+const analysis = await analyseQuickly(inputOf(claims()), { folds: 2 });
+const { report } = analysis;
 
-function withHonest(changes: Partial<Honest>): Report {
+function withHonest(changes: Partial<TwoClassFigures>): Report<TwoClassFigures> {
   return { ...report, honest: { ...report.honest, ...changes } };
 }
 
-function difference(value: number, margin: number): Difference {
-  return { first: 0.4 + value, second: 0.4, value, interval: [value - margin, value + margin] };
+function textWith(changes: Partial<TwoClassFigures>): string {
+  return renderText({ ...analysis, report: withHonest(changes) }).replace(/\s+/g, " ");
 }
 
-test("the headline turns rates into rows of the table", () => {
-  expect(headline(withHonest({ recall: 0.75, specificity: 0.9 }))).toBe(
-    "The model finds about 9 of the 12 rows with outcome = fraud, and wrongly flags about 4 of the 36 others.",
+test("the answer is in rows of the table, and its share of right flags follows from them", () => {
+  const intervals = { ...report.honest.intervals, recall: [0.5, 0.9] } as const;
+  const text = textWith({ recall: 0.75, specificity: 0.9, precision: 0.1, intervals });
+  expect(text).toContain(
+    "The model finds about 9 of the 12 rows with outcome = fraud (likely 6 to 11) and wrongly flags about 4 of the 36 others; as many flags at random would find about 3.",
   );
+  expect(text).toContain("Flags in all 13 48 Flags that are right 69% 25%");
 });
 
 test.each([
-  [0.2, 0.1, "Its F1 of 0.60 is clearly better than flagging every row (0.40)."],
-  [0.05, 0.1, "but by no more than chance could explain."],
-  [0, 0.1, "is no better than flagging every row"],
-  [-0.2, 0.1, "is clearly worse than flagging every row"],
-])(
-  "a gain over the baseline of %d, give or take %d, is called what it is",
-  (value, margin, words) => {
-    expect(answerText(withHonest({ gain: difference(value, margin) }))[0]).toContain(words);
-  },
-);
+  [0.2, "Its F1 of 0.60 is clearly better than flagging every row (0.40)."],
+  [0.05, "but by no more than chance could explain."],
+  [0, "is no better than flagging every row"],
+  [-0.2, "is clearly worse than flagging every row"],
+])("a gain over the baseline of %d, give or take 0.1, is called what it is", (value, words) => {
+  const interval = [value - 0.1, value + 0.1] as const;
+  expect(textWith({ gain: { first: 0.4 + value, second: 0.4, value, interval } })).toContain(words);
+});
 
 test("a result that shuffled labels can match is doubted beside the answer", () => {
   const [weak, strong] = [0.3, 0.05].map((pValue) =>
     withHonest({ control: { ...report.honest.control, pValue } }),
   );
-  expect(cautions(weak)).toEqual([expect.stringContaining("rule out chance (p = 0.30)")]);
-  expect(controlText(weak)).toContain("cannot be told from chance");
+  expect(cautions(weak)).toEqual([expect.stringContaining("no more than chance")]);
   expect(cautions(strong)).toEqual([]);
 });
 
@@ -50,7 +56,10 @@ test("a control that fails on a small sample casts no doubt on a clear result fr
     intervals: { ...intervals, precision: [0.5, 0.6] },
   });
   expect(cautions(sampled)).toEqual([]);
-  expect(controlText(sampled)).toContain("so on this sample the result cannot be told from chance");
+});
+
+test("a year takes no comma", () => {
+  expect([1937, 19370, 0.12345].map(cellText)).toEqual(["1937", "19,370", "0.1235"]);
 });
 
 test("an audit with nothing to say says so", () => {

@@ -1,101 +1,72 @@
-import { checkLaterRows, type LaterRowsCheck } from "@sepal/eval";
-import type { Model } from "@sepal/models";
+import { SepalError } from "@sepal/linalg";
+import type { Predictor } from "@sepal/models";
 import { withoutAddresses } from "../addresses.js";
-import type { Context, ReportInput, Settings, Supplement } from "../input/input.js";
-import type { MetricName } from "../metric-names.js";
+import type { Context, Predictions, ReportInput, Settings, Supplement } from "../input/input.js";
 import type { Method, RankedRow, Report } from "../report.js";
-import { shuffledControl } from "./control.js";
+import { taskOf } from "../tasks/index.js";
 import { describeData } from "./data.js";
-import { rankFeatures } from "./features.js";
-import { fitFinalModel } from "./final-model.js";
-import { searchOf, summarise } from "./honest.js";
-import { metricsFor } from "./metrics.js";
+import { followUpOf } from "./follow-up.js";
 import { rank } from "./ranking.js";
-import { labelledRows, sampleOf } from "./samples.js";
-import { score } from "./scoring.js";
+import { featuresOf, relianceOf } from "./reliance.js";
+import { labelledRows } from "./samples.js";
+import { LEVEL } from "./scoring.js";
+import { trustOf } from "./trust.js";
 
-export interface AnalysisOptions
-  extends Settings,
-    Pick<Method, "versions" | "command">,
-    Pick<Context, "pool" | "stage"> {
-  readonly metric?: MetricName;
-}
+export interface AnalysisOptions extends Settings, Pick<Method, "versions" | "command"> {}
 
-export interface Analysis {
-  readonly report: Report;
+export interface Analysis<Figures = object> {
+  readonly report: Report<Figures>;
   readonly supplement?: Supplement;
   /** The whole ranking, of which the report may list only the head. */
   readonly everyRow: RankedRow[];
-  /** Fits the model that the report names on all the rows of the honest estimate. */
-  finalModel(): Promise<Model>;
+  /** The model that the report is about. */
+  readonly model: Predictor;
 }
 
-export function contextOf(input: ReportInput, options: AnalysisOptions): Context {
-  const { seed, metric = input.metric, pool, stage } = options;
-  const protocol = input.protocol(sampleOf(input, labelledRows(input)), options);
-  return { input, protocol, seed, metric, metrics: metricsFor(input.about.positive), pool, stage };
+/** Scores that only order the rows are on one scale in the ranking alone. */
+function scoresToJudge({ basis, tested }: Context, everyRow: readonly RankedRow[]): Predictions {
+  if (!basis.isOrderOnly) return tested;
+  const labelled = everyRow.filter(({ label }) => label !== null);
+  const [rows, scores] = [labelled.map(({ row }) => row - 1), labelled.map(({ score }) => score)];
+  return { rows, scores, predicted: [], confidences: [] };
 }
 
-/** The last candidate is the most flexible, and so the likeliest to learn what does not last. */
-function checkDates({
-  input,
-  protocol,
-  metrics,
-  seed,
-  pool,
-}: Context): Promise<LaterRowsCheck | undefined> | undefined {
-  const [estimator] = Object.values(protocol.candidates).slice(-1);
-  return (
-    input.problem &&
-    checkLaterRows(estimator, input.problem, { metric: metrics.rocAuc, seed, pool })
-  );
-}
-
-export async function analyse(given: ReportInput, options: AnalysisOptions): Promise<Analysis> {
+export async function analyse(input: ReportInput, options: AnalysisOptions): Promise<Analysis> {
   const { seed, stage, versions, command } = options;
-  const shuffled = contextOf(given, options);
-  const dates = await checkDates(shuffled);
-  const context = dates?.isWorse
-    ? contextOf({ ...given, problem: dates.problem }, options)
-    : shuffled;
-  const { input, protocol } = context;
-  const labelled = sampleOf(input, labelledRows(input));
+  const { about } = input;
+  if (options.cost && about.positive === null)
+    throw new SepalError("invalid-option", "--cost is for a class to find, and not for a number.");
+  const assessment = await input.assess(options);
+  const { model, basis, supplement } = assessment;
+  const unscored = new Set(assessment.unscored?.rows);
+  const scoredRows = labelledRows(input).filter((row) => !unscored.has(row));
+  const context: Context = { ...options, ...assessment, input, scoredRows };
 
-  const supplement = await input.supplement?.(context);
-  const features = supplement?.features ?? [rankFeatures("The columns in use", labelled, seed)];
-  const data = describeData(input, features[0], seed);
-
-  const sample = input.scoredRows ? sampleOf(input, input.scoredRows) : labelled;
-  const nested = await stage("Estimating honestly", (at) =>
-    score(context, searchOf(context), sample, at),
+  const figures = await stage("Resampling for ranges", (at) => taskOf(about).figures(context, at));
+  const { ranking, everyRow } = await stage("Finding each row's reasons", (at) =>
+    rank(context, at),
   );
-  const control = await stage("Shuffling the labels", (at) => shuffledControl(context, sample, at));
-  const estimate = await stage("Resampling for intervals", () =>
-    summarise(context, sample, nested, control),
-  );
-  const chosen = protocol.candidates[estimate.model];
-  const { ranking, everyRow } = await stage("Ranking", (at) => rank(context, labelled, at));
+  const reliance = await stage("Tracing the main columns", (at) => relianceOf(context, at));
+  const features = supplement?.features ?? [featuresOf(context)];
+  const data = await stage("Auditing the table", async () => describeData(context, features[0]));
+  const scored = scoresToJudge(context, everyRow);
+  const trust = await stage("Looking for weak spots", async () => trustOf(context, scored));
+  const labelled = { rows: data.positives + data.negatives, positives: data.positives };
+  const followUp = about.positive === null ? null : await followUpOf(context, scored, labelled);
 
-  const laterRows = dates && {
-    column: dates.column,
-    metric: dates.metric,
-    shuffled: dates.shuffled,
-    later: dates.later,
-    isWorse: dates.isWorse,
-  };
+  const isGrouped = input.groups !== undefined;
   const report: Report = {
-    about: input.about,
-    honest: { ...estimate, laterRows: laterRows ?? null },
+    about,
+    honest: { ...basis, rows: scoredRows.length, level: LEVEL, isGrouped, ...figures },
+    followUp,
+    reliance,
+    trust,
+    saved: assessment.saved ?? null,
     data,
     features,
     earlier: supplement?.earlier ?? null,
     ranking,
     method: { seed, versions, ...input.source, command },
   };
-  return {
-    ...withoutAddresses({ report, everyRow }),
-    supplement,
-    finalModel: () =>
-      stage("Fitting the final model", (at) => fitFinalModel(context, chosen, sample, at)),
-  };
+  return { ...withoutAddresses({ report, everyRow }), supplement, model };
 }

@@ -1,8 +1,11 @@
 // What `audit` finds, with rows called by their names, and the checks that only the input can ask for.
 import { audit, type Finding } from "@sepal/eval";
-import { columnFromCells, showList } from "@sepal/linalg";
+import { type Column, columnFromCells, showList } from "@sepal/linalg";
 import type { ReportInput } from "../input/input.js";
 import type { AuditFinding } from "../report.js";
+
+/** In a column of so few values, 0 is one of them and no stand-in for a missing value. */
+const MOST_CODES = 10;
 
 interface Found extends Pick<AuditFinding, "kind" | "message" | "columns"> {
   readonly rows: readonly number[];
@@ -37,12 +40,29 @@ function findWrongSums({ table, rows, names, sums }: ReportInput): Found[] {
 }
 
 /** Whether each of these rows is in a group with an earlier one. */
-function areGrouped({ problem }: ReportInput, rows: readonly number[]): boolean {
+function areGrouped({ rows: kept, groups }: ReportInput, rows: readonly number[]): boolean {
   const seen = new Set<number>();
-  const later = new Set(
-    problem?.rows.filter((_, at) => seen.size === seen.add(problem.groups?.[at] ?? at).size),
-  );
+  const later = new Set(kept.filter((row) => seen.size === seen.add(groups?.[row] ?? row).size));
   return rows.every((row) => later.has(row));
+}
+
+/** Missing values that were stored as 0 give as much away as they did before. */
+function findTellingZeros({ table, features }: ReportInput, target: Column): Found[] {
+  const columns = table
+    .select(...features)
+    .columns.filter(({ kind, values }) => kind === "number" && values.includes(0))
+    .filter(({ values }) => !values.includes(Number.NaN) && new Set(values).size > MOST_CODES)
+    .map((column) => ({ ...column, values: column.values.map((value) => value || Number.NaN) }));
+  if (columns.length === 0) return [];
+  const frame = { rowCount: table.rowCount, columns: [...columns, target] };
+  return audit(frame, { target: target.name, task: "classification" })
+    .filter(({ kind }) => kind === "leaking-gaps")
+    .map(({ columns }) => ({
+      kind: "leaking-zeros",
+      rows: [],
+      columns,
+      message: `Zeros in ${showList(columns)} give the label away. Check whether they stand for missing values.`,
+    }));
 }
 
 export function auditOf(input: ReportInput): AuditFinding[] {
@@ -54,10 +74,10 @@ export function auditOf(input: ReportInput): AuditFinding[] {
     kept.has(row) ? labels[row] : null,
   );
   const frame = { rowCount: table.rowCount, columns: [...table.drop(target).columns, column] };
-  const found = audit(frame, { target, task: "classification" }).map((finding) =>
-    byName(finding, names),
-  );
-  return [...found, ...findWrongSums(input)].map(({ kind, message, rows, columns }) => ({
+  const task = about.positive === null ? "regression" : "classification";
+  const found = audit(frame, { target, task }).map((finding) => byName(finding, names));
+  const zeros = task === "classification" ? findTellingZeros(input, column) : [];
+  return [...found, ...zeros, ...findWrongSums(input)].map(({ kind, message, rows, columns }) => ({
     kind,
     message,
     columns,

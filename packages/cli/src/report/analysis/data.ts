@@ -1,13 +1,14 @@
 // The table itself: its counts and missing values, and a picture of two of its columns.
 import type { ColumnSummary, Table } from "@sepal/datasets";
 import { Random } from "@sepal/linalg";
-import type { ReportInput } from "../input/input.js";
+import type { Context, ReportInput } from "../input/input.js";
 import type { ColumnUse, DataSummary, FeatureRanking, Point, Scatter } from "../report.js";
 import { auditOf } from "./audit.js";
 import { labelledRows } from "./samples.js";
 
-/** For each group of rows. More would be a blot, and a large file. */
+/** More would be a blot, and a large file. */
 const MAX_POINTS = 600;
+const MOST_NAMES = 200;
 const CONSIDERED = 12;
 const FEW_VALUES = 10;
 
@@ -15,24 +16,26 @@ function columnsOf({ table, rows, labels, leftOut, about }: ReportInput): Column
   const others = table.columns.filter(({ name }) => name !== about.target);
   return others.map(({ name, kind, values }) => {
     const lacking = rows.filter((row) => Number.isNaN(values[row]));
-    const positiveGaps = lacking.filter((row) => labels[row] === about.positive).length;
+    const positiveGaps = lacking.filter(
+      (row) => about.positive !== null && labels[row] === about.positive,
+    ).length;
     return { name, kind, gaps: lacking.length, positiveGaps, leftOut: leftOut.get(name) ?? null };
   });
 }
 
-/** A sample of the points that keeps the four outermost, as those are what the picture is for. */
-function thin(points: readonly Point[], seed: number): readonly Point[] {
-  if (points.length <= MAX_POINTS) return points;
+/**
+ * A sample in random order, so that no class covers another or looks commoner than it is. It keeps
+ * the four outermost points, as those are what the picture is for.
+ */
+function thin(points: Point[], seed: number): Point[] {
   const outermost = (["x", "y"] as const).flatMap((axis) => [
     points.reduce((a, b) => (b[axis] < a[axis] ? b : a)),
     points.reduce((a, b) => (b[axis] > a[axis] ? b : a)),
   ]);
-  return [
-    ...new Set([...outermost, ...new Random(seed).shuffle([...points]).slice(0, MAX_POINTS)]),
-  ];
+  return [...new Set([...new Random(seed).shuffle(points).slice(0, MAX_POINTS), ...outermost])];
 }
 
-/** The columns of numbers that tell the classes apart best. One with few values plots as stripes. */
+/** The columns of numbers that matter most. One with few values plots as stripes. */
 function bestToPlot(table: Table, { features }: FeatureRanking): string[] {
   const summaries = table
     .select(...features.slice(0, CONSIDERED).map(({ name }) => name))
@@ -47,42 +50,47 @@ function bestToPlot(table: Table, { features }: FeatureRanking): string[] {
 function scatterOf(input: ReportInput, ranking: FeatureRanking, seed: number): Scatter | null {
   const { table, labels, about } = input;
   const [x, y] = input.scatter ?? bestToPlot(table, ranking);
-  if (y === undefined) return null;
+  if (y === undefined || about.positive === null) return null;
   const [xs, ys] = table.select(x, y).columns.map(({ values }) => values);
-  const kept = new Set(input.rows);
-  const groups: Record<Point["group"], Point[]> = {
-    negative: [],
-    unlabelled: [],
-    positive: [],
-    removed: [],
-  };
-  labels.forEach((label, row) => {
-    if (!Number.isFinite(xs[row] + ys[row])) return;
+  const points = labels.flatMap((label, row): Point[] => {
+    if (!Number.isFinite(xs[row] + ys[row])) return [];
     const known = label === about.positive ? "positive" : "negative";
-    const group = kept.has(row) ? (label === null ? "unlabelled" : known) : "removed";
-    groups[group].push({ x: xs[row], y: ys[row], group });
+    const group = label === null ? "unlabelled" : known;
+    return [{ x: xs[row], y: ys[row], group: input.removed.has(row) ? "removed" : group }];
   });
-  const all = Object.values(groups);
-  const rows = all.flat().length;
-  return rows === 0 ? null : { x, y, rows, points: all.flatMap((points) => thin(points, seed)) };
+  return points.length === 0 ? null : { x, y, rows: points.length, points: thin(points, seed) };
 }
 
-export function describeData(
-  input: ReportInput,
-  ranking: FeatureRanking,
-  seed: number,
-): DataSummary {
-  const { table, rows, labels, names, about, notes } = input;
+function leftOutRows({ input, unscored }: Context): DataSummary["leftOutRows"] {
+  const { removed, rows, labels, names, about } = input;
+  const byReason = new Map<string, number[]>();
+  const add = (row: number, reason: string): void => {
+    if (!byReason.get(reason)?.push(row)) byReason.set(reason, [row]);
+  };
+  for (const [row, reason] of removed) add(row, reason);
+  const unlabelled = `no ${about.target} to check against, but still in the list`;
+  for (const row of rows) if (labels[row] === null) add(row, unlabelled);
+  for (const row of unscored?.rows ?? []) add(row, unscored?.reason as string);
+  return [...byReason].map(([reason, { length }]) => ({
+    reason,
+    rows: length,
+    names: (byReason.get(reason) as number[]).slice(0, MOST_NAMES).map((row) => names[row]),
+  }));
+}
+
+export function describeData(context: Context, ranking: FeatureRanking): DataSummary {
+  const { input, seed } = context;
+  const { table, rows, removed, labels, names, about, notes } = input;
   const labelled = labelledRows(input);
   const positives = labelled.filter((row) => labels[row] === about.positive).length;
-  const kept = new Set(rows);
   return {
     rows: table.rowCount,
     kept: rows.length,
     positives,
     negatives: labelled.length - positives,
     unlabelled: rows.length - labelled.length,
-    removed: names.filter((_, row) => !kept.has(row)),
+    removed: names.filter((_, row) => removed.has(row)),
+    leftOutRows: leftOutRows(context),
     columns: columnsOf(input),
     audit: auditOf(input),
     scatter: scatterOf(input, ranking, seed),

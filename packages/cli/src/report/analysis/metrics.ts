@@ -11,12 +11,28 @@ import {
   type Scores,
 } from "@sepal/eval";
 import type { Label } from "@sepal/models";
-import type { MetricName } from "../metric-names.js";
+
+/** The metrics of two classes, as the report spells them. */
+export const METRIC_TITLES = {
+  precision: "precision",
+  recall: "recall",
+  f1: "F1",
+  f2: "F2",
+  accuracy: "accuracy",
+  balancedAccuracy: "balanced accuracy",
+  rocAuc: "ROC AUC",
+  averagePrecision: "average precision",
+} as const;
+
+export type MetricName = keyof typeof METRIC_TITLES;
 
 type RankingName = "rocAuc" | "averagePrecision";
 export type Metrics = Record<Exclude<MetricName, RankingName>, Metric> &
   Record<RankingName, Metric<Scores>>;
-export type AnyMetric = Metrics[MetricName];
+
+export function isMetricName(name: string): name is MetricName {
+  return Object.hasOwn(METRIC_TITLES, name);
+}
 
 export function metricsFor(positive: Label): Metrics {
   return {

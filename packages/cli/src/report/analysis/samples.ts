@@ -1,22 +1,39 @@
+import type { Table } from "@sepal/datasets";
+import { Random } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
-import type { Progress, ReportInput, Sample } from "../input/input.js";
+import type { Progress, ReportInput } from "../input/input.js";
+
+/** Some labelled rows of the table, ready to learn from. */
+export interface Sample {
+  readonly X: Table;
+  readonly y: Label[];
+  readonly groups?: Int32Array;
+}
 
 export function sampleOf(
-  { table, labels, features, problem }: ReportInput,
+  { table, labels, features, groups }: ReportInput,
   rows: readonly number[],
   columns = table.select(...features),
 ): Sample {
-  const places = new Map(problem?.groups && problem.rows.map((row, at) => [row, at]));
-  const groupOf = (row: number): number => problem?.groups?.[places.get(row) as number] as number;
-  const [times] = problem?.time ? table.select(problem.time.column).take(rows).columns : [];
   return {
-    task: "classification",
-    rows,
     X: columns.take(rows),
     y: rows.map((row) => labels[row] as Label),
-    groups: problem?.groups && Int32Array.from(rows, groupOf),
-    time: times && { column: times.name, values: times.values },
+    groups: groups && Int32Array.from(rows, (row) => groups[row]),
   };
+}
+
+/** All the items, or `most` of them at random. */
+export function atMost<Item>(items: readonly Item[], most: number, seed: number): readonly Item[] {
+  return items.length <= most ? items : new Random(seed).shuffle([...items]).slice(0, most);
+}
+
+export function meanOf<Item>(items: readonly Item[], measure: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + measure(item), 0) / items.length;
+}
+
+/** The value with about this share of some sorted values below it. */
+export function quantileOf(sorted: ArrayLike<number>, share: number): number {
+  return sorted[Math.round(share * (sorted.length - 1))];
 }
 
 export function labelledRows({ rows, labels }: ReportInput): number[] {

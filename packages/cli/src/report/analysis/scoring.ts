@@ -1,97 +1,114 @@
-// Every model in the report is scored here, in one way: on the same splits, with its counts pooled.
-
+// Scores and their intervals, from answers for rows that a model had not seen.
 import {
-  type CrossValidation,
   compareModels,
   confidenceIntervals,
-  confusionMatrix,
-  crossValidate,
+  type MetricLike,
   recall,
   type ScoredPredictions,
 } from "@sepal/eval";
-import type { Classifier } from "@sepal/models";
-import type { Context, Examples, Progress } from "../input/input.js";
-import type { MetricName } from "../metric-names.js";
-import type { Counts, Difference, Estimate } from "../report.js";
-import type { AnyMetric } from "./metrics.js";
+import type { Label } from "@sepal/models";
+import type { Counts, Difference, Estimate, Interval, Ranged } from "../figures.js";
+import type { Context, Progress } from "../input/input.js";
+import { metricsFor } from "./metrics.js";
+
+/** True answers and a model's, with the row and group of each where those repeat. */
+export type Answered = ScoredPredictions["predictions"];
+
+/** Of two classes. */
+export interface Sought {
+  readonly positive: Label;
+  readonly negative: Label;
+  readonly seed: number;
+}
 
 export const LEVEL = 0.95;
 const COUNTED = ["accuracy", "precision", "recall", "f1", "f2"] as const;
+/** The intervals of very many rows are narrow, and need fewer resamples. */
+const RESAMPLES = { most: 1000, least: 100, draws: 20_000_000 };
 
-export function score(
-  { protocol, pool }: Context,
-  estimator: Classifier,
-  { X, y, groups }: Examples,
+function bootstrapOf(
+  { truth }: Answered,
+  seed: number,
+): { level: number; seed: number; nResamples: number } {
+  const { most, least, draws } = RESAMPLES;
+  const nResamples = Math.max(least, Math.min(most, Math.floor(draws / truth.length)));
+  return { level: LEVEL, seed, nResamples };
+}
+
+export function answeredOf({
+  input: { labels, groups },
+  tested,
+}: Context): Answered & { truth: Label[]; predicted: readonly Label[] } {
+  const { rows, predicted } = tested;
+  return {
+    truth: rows.map((row) => labels[row] as Label),
+    predicted,
+    rows,
+    groups: groups && Int32Array.from(rows, (row) => groups[row]),
+  };
+}
+
+export async function rangedOf<Name extends string>(
+  predictions: Answered,
+  metrics: Record<Name, MetricLike>,
+  seed: number,
   onProgress?: Progress,
-): Promise<CrossValidation> {
-  // No split's own score is wanted: with a positive or two in each, it would say little.
-  return crossValidate(estimator, X, y, {
-    cv: protocol.outer,
-    groups,
-    metrics: {},
-    pool,
-    onProgress,
+): Promise<Record<Name, Ranged>> {
+  const options = { ...bootstrapOf(predictions, seed), onProgress };
+  const found = await confidenceIntervals({ predictions, metrics }, options);
+  const entries = (Object.keys(found) as Name[]).map((name) => {
+    const { estimate, low, high } = found[name];
+    return [name, { value: estimate, interval: [low, high] }];
   });
+  return Object.fromEntries(entries);
 }
 
-function predictionsOf({
-  predictions,
-  classes,
-}: CrossValidation): Omit<ScoredPredictions, "metrics"> {
-  return { predictions, classes };
-}
-
-/** A metric over the predictions of every split. */
-export function pooled(metric: AnyMetric, { predictions, classes }: CrossValidation): number {
-  const { truth, predicted, probabilities } = predictions;
-  return metric(truth, (metric.needs === "labels" ? predicted : probabilities) as never, {
-    classes,
-  });
-}
-
-export function countsOf({ input: { about }, metrics }: Context, scored: CrossValidation): Counts {
-  const { truth, predicted } = scored.predictions;
-  const classes = [about.negative, about.positive];
-  const [[tn, fp], [fn, tp]] = confusionMatrix(truth, predicted, { classes }).counts;
+export function countsOf({ positive }: Pick<Sought, "positive">, answered: Answered): Counts {
+  const [truth, predicted] = [answered.truth, answered.predicted].map((labels) =>
+    Array.from(labels as ArrayLike<Label>, (label) => label === positive),
+  );
+  const cells = [0, 0, 0, 0];
+  for (const [at, isTrue] of truth.entries()) cells[2 * Number(isTrue) + Number(predicted[at])]++;
+  const [tn, fp, fn, tp] = cells;
+  const metrics = metricsFor(true);
   const [accuracy, precision, recall, f1, f2] = COUNTED.map((name) =>
     metrics[name](truth, predicted),
   );
   return { tp, fp, fn, tn, accuracy, precision, recall, specificity: tn / (tn + fp), f1, f2 };
 }
 
-export async function estimateOf(context: Context, scored: CrossValidation): Promise<Estimate> {
-  const { input, metrics, seed } = context;
-  const { precision, f1, f2 } = metrics;
-  const specificity = recall({ positive: input.about.negative });
-  const result = {
-    ...predictionsOf(scored),
-    metrics: { precision, recall: metrics.recall, f1, f2, specificity },
-  };
-  const found = await confidenceIntervals(result, { level: LEVEL, seed });
-  const intervals = Object.entries(found).map(([name, { low, high }]) => [name, [low, high]]);
+export async function estimateOf(
+  sought: Sought,
+  answered: Answered,
+  onProgress?: Progress,
+): Promise<Estimate> {
+  const { precision, f1, f2, ...others } = metricsFor(sought.positive);
+  const specificity = recall({ positive: sought.negative });
+  const metrics = { precision, recall: others.recall, f1, f2, specificity };
+  const found = Object.entries(await rangedOf(answered, metrics, sought.seed, onProgress));
+  const intervals = Object.fromEntries(found.map(([name, { interval }]) => [name, interval]));
   return {
-    ...countsOf(context, scored),
-    intervals: Object.fromEntries(intervals),
+    ...countsOf(sought, answered),
+    intervals: intervals as Record<keyof typeof metrics, Interval>,
   };
 }
 
+/** By a metric of labels or numbers. */
 export async function differenceOf(
-  { metrics, seed }: Context,
-  ours: CrossValidation,
-  theirs: CrossValidation,
-  name: MetricName,
+  ours: Answered,
+  theirs: Answered,
+  metric: MetricLike & ((truth: never, predicted: never) => number),
+  seed: number,
 ): Promise<Difference> {
-  const metric = metrics[name];
-  const [first, second] = [ours, theirs].map((scored) => ({
-    ...predictionsOf(scored),
-    metrics: { metric },
-  }));
-  const { estimate, low, high } = (await compareModels(first, second, { level: LEVEL, seed }))
-    .metric;
-  return {
-    first: pooled(metric, ours),
-    second: pooled(metric, theirs),
-    value: estimate,
-    interval: [low, high],
-  };
+  const [a, b] = [ours, theirs].map((predictions) => ({ predictions, metrics: { metric } }));
+  const { estimate, low, high } = (await compareModels(a, b, bootstrapOf(ours, seed))).metric;
+  const [first, second] = [ours, theirs].map(({ truth, predicted }) =>
+    metric(truth as never, predicted as never),
+  );
+  return { first, second, value: estimate, interval: [low, high] };
+}
+
+/** The same rows, all given one answer. */
+export function always(answered: Answered, answer: Label): Answered {
+  return { ...answered, predicted: Array.from(answered.truth, () => answer) };
 }

@@ -1,4 +1,4 @@
-// The two values of a user's label, and which of them to look for.
+// The classes of a user's label, and which of them to look for.
 
 import { looseName, SepalError, show, showList } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
@@ -6,31 +6,37 @@ import { count } from "../../terminal/output.js";
 
 /** One row to test on, one to choose by and one to learn from, with one to spare. */
 const MIN_CLASS_ROWS = 4;
+/** A class of fewer rows is too small to be the subject of a report, unless the user names it. */
+const ENOUGH_ROWS = 10;
 
 /** Labels that mean "this is one of them", and their opposites. */
 const YES = ["true", "1", "yes", "y", "positive"];
 const NO = ["false", "0", "no", "n", "negative", "-1"];
 
-/** The two classes, the rarer first. */
-export function twoClasses(y: readonly Label[], target: string): [Label, Label] {
+/** The class to find and, of two, the other. Of many, it is the rarest that has enough rows. */
+export function classesToFind(
+  y: readonly Label[],
+  target: string,
+  named?: string,
+): { positive: Label; negative: Label | null } {
   const sizes = new Map<Label, number>();
   for (const label of y) sizes.set(label, (sizes.get(label) ?? 0) + 1);
   const classes = [...sizes].sort(([a, aRows], [b, bRows]) => aRows - bRows || (a < b ? 1 : -1));
-  if (classes.length !== 2) {
-    const list = showList(classes, ([label, rows]) => `${show(label)} (${count(rows, "row")})`);
-    throw new SepalError(
-      "invalid-input",
-      `The report needs a label with two values, but ${show(target)} has ${classes.length}: ${list}. Remove stray rows with --drop-row, or use sepal train for more classes.`,
-    );
-  }
-  const [[rare, rows], [common]] = classes;
-  if (rows < MIN_CLASS_ROWS) {
-    throw new SepalError(
-      "invalid-input",
-      `${show(target)} is ${show(rare)} in only ${count(rows, "row")}. It takes at least ${MIN_CLASS_ROWS} of each class to learn from some and test on others.`,
-    );
-  }
-  return [rare, common];
+  const labels = classes.map(([label]) => label);
+  const [enough = labels[labels.length - 1]] =
+    classes.find(([, rows]) => rows >= ENOUGH_ROWS) ?? [];
+  const isTwo = classes.length === 2;
+  const positive = isTwo || named !== undefined ? findPositive(labels, target, named) : enough;
+  return { positive, negative: isTwo ? labels[1 - labels.indexOf(positive)] : null };
+}
+
+export function checkClassSize(y: readonly Label[], target: string, label: Label): void {
+  const rows = y.filter((other) => other === label).length;
+  if (rows >= MIN_CLASS_ROWS) return;
+  throw new SepalError(
+    "invalid-input",
+    `${show(target)} is ${show(label)} in only ${count(rows, "row")}. It takes at least ${MIN_CLASS_ROWS} of each class to learn from some and test on others.`,
+  );
 }
 
 export function findPositive(classes: readonly Label[], target: string, named?: string): Label {

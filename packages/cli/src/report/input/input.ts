@@ -1,12 +1,10 @@
 // What a report is made from. Whatever is particular to one table is data of these shapes.
 import type { Table } from "@sepal/datasets";
-import type { Problem, Splitter } from "@sepal/eval";
-import type { Classifier, Executor, Input, Label } from "@sepal/models";
-import type { Metrics } from "../analysis/metrics.js";
-import type { MetricName } from "../metric-names.js";
-import type { Section } from "../page/blocks.js";
-import type { Content } from "../page/html.js";
-import type { About, EarlierModel, FeatureRanking, Report, Source } from "../report.js";
+import type { Executor, Label, Predictor } from "@sepal/models";
+import type { GoalFlags } from "../../flags/flags.js";
+import type { Section } from "../blocks.js";
+import type { Basis, Control } from "../figures.js";
+import type { About, EarlierModel, FeatureRanking, Report, Saved, Source } from "../report.js";
 
 export interface ReportInput {
   readonly about: About;
@@ -18,6 +16,10 @@ export interface ReportInput {
   readonly labels: readonly (Label | null)[];
   /** The rows that cleaning keeps, in the order that decides every split. */
   readonly rows: readonly number[];
+  /** Why each of the others was removed. */
+  readonly removed: ReadonlyMap<number, string>;
+  /** For each row of the table, its group, where some rows belong together. */
+  readonly groups?: Int32Array;
   /** The columns that the honest estimate uses, and why it does not use each of the others. */
   readonly features: readonly string[];
   readonly leftOut: ReadonlyMap<string, string>;
@@ -26,60 +28,58 @@ export interface ReportInput {
   readonly notes: readonly string[];
   /** The columns to plot against each other, or null for the two that tell the classes apart best. */
   readonly scatter: readonly [x: string, y: string] | null;
-  /** What to choose by, unless the user says otherwise. */
-  readonly metric: MetricName;
-  /** What the library made of the table, with `rows` as indices in `table`. */
-  readonly problem?: Problem;
-  /** The rows of the honest estimate, where they are not all the labelled ones. */
-  readonly scoredRows?: readonly number[];
-  /** How to estimate on these rows. */
-  protocol(sample: Sample, settings: Settings): Protocol;
-  supplement?(context: Context): Promise<Supplement>;
-}
-
-export interface Settings {
-  readonly seed: number;
-  /** The number of outer splits, where the user gave one. */
-  readonly folds?: number;
-}
-
-export interface Protocol {
-  readonly candidates: Readonly<Record<string, Classifier>>;
-  /** Whether the candidates were listed by someone who had seen this table. */
-  readonly isInformed: boolean;
-  /** The splits that score the search, and those on which it chooses. */
-  readonly outer: Splitter;
-  readonly inner: Splitter;
-  /** Folds that hold out every row. */
-  readonly ranking: Splitter;
-  readonly control: { readonly cv: Splitter; readonly shuffles: number; readonly maxRows: number };
+  /** Finds the model, and has it answer for rows that it has not seen. */
+  assess(settings: Settings): Promise<Assessment>;
 }
 
 export type Progress = (fraction: number) => void;
 
-/** What every step of the analysis works from. */
-export interface Context {
-  readonly input: ReportInput;
-  readonly protocol: Protocol;
+export interface Settings extends Omit<GoalFlags, "positive"> {
   readonly seed: number;
-  /** What to choose by, among `metrics`. */
-  readonly metric: MetricName;
-  readonly metrics: Metrics;
+  /** The number of splits to score on, where the user gave one. */
+  readonly folds?: number;
   readonly pool?: Executor;
   /** Runs one step of the work, and may show how far it is. */
   stage<Result>(label: string, work: (onProgress: Progress) => Promise<Result>): Promise<Result>;
 }
 
-export interface Examples {
-  readonly X: Input;
-  readonly y: Label[];
-  readonly groups?: Int32Array;
+/** A model's answers for rows of the table. A row may come more than once. */
+export interface Predictions {
+  readonly rows: readonly number[];
+  readonly predicted: readonly Label[];
+  /** The positive class's probability, or the number. */
+  readonly scores: readonly number[];
+  /** For classes, the probability of the likeliest. */
+  readonly confidences: readonly number[];
 }
 
-/** Some labelled rows of the table, ready to learn from. */
-export interface Sample extends Examples, Pick<Problem, "task" | "time"> {
-  readonly X: Table;
-  readonly rows: readonly number[];
+/** A model's answers for rows that it did not learn from, in one dealing of the rows into folds. */
+export interface Fold extends Predictions {
+  readonly model: Predictor;
+  readonly draw: number;
+}
+
+export interface Assessment {
+  /** The model that the report is about. It has a profile. */
+  readonly model: Predictor;
+  /** What the figures rest on: answers for labelled rows that no choice saw. */
+  readonly tested: Predictions;
+  /** Between them, they answer for every row. */
+  readonly folds: readonly Fold[];
+  readonly basis: Omit<Basis, "rows" | "level" | "isGrouped">;
+  /** The labelled rows that the figures leave out, and why. */
+  readonly unscored?: { readonly rows: readonly number[]; readonly reason: string };
+  /** By default, the true labels are shuffled against the scores. */
+  readonly control?: Control;
+  readonly saved?: Saved;
+  readonly supplement?: Supplement;
+}
+
+/** What every step of the analysis works from. */
+export interface Context extends Omit<Settings, "folds">, Assessment {
+  readonly input: ReportInput;
+  /** The rows that the figures are counted in. */
+  readonly scoredRows: readonly number[];
 }
 
 /** What a program about one table adds to its report. */
@@ -89,14 +89,6 @@ export interface Supplement {
   /** These stand in for the ranking of the columns in use. */
   readonly features: FeatureRanking[];
   readonly earlier: EarlierModel;
-  /** Blocks of text, to follow the features. */
-  text(report: Report): string[];
-  /** A section to follow the features, and what to add to two others. */
-  page(report: Report): PageParts;
-}
-
-export interface PageParts {
-  readonly section: Section;
-  readonly features: Content;
-  readonly honest: Content;
+  /** A section to come before the method. */
+  section(report: Report): Section;
 }

@@ -6,9 +6,12 @@ import { readTable } from "@sepal/datasets/node";
 import { SepalError } from "@sepal/linalg";
 import { readOptionsOf } from "../../flags/read-flags.js";
 import type { ReportFlags, ReportPreset } from "../flags.js";
+import type { Source } from "../report.js";
+import { readForSaved, savedInput } from "./saved-input.js";
 import { tableInput } from "./table-input.js";
 
-const TABLE_FLAGS = ["positive", "id", "drop", "dropRow", "use", "groups", "time"] as const;
+const TRAINING_FLAGS = ["task", "drop", "use", "time", "effort"] as const;
+const TABLE_FLAGS = ["positive", "id", "dropRow", "groups", "cost"] as const;
 
 /** Null for a pipe, which cannot be read twice. */
 async function checksumOf(path: string): Promise<string | null> {
@@ -18,22 +21,43 @@ async function checksumOf(path: string): Promise<string | null> {
   return hash.digest("hex");
 }
 
+function refuse(flags: ReportFlags, keys: readonly (keyof ReportFlags)[], reason: string): void {
+  const given = keys.find((key) => flags[key] !== undefined);
+  if (given === undefined) return;
+  const flag = given.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  throw new SepalError("invalid-option", `--${flag} ${reason}`);
+}
+
 export async function loadInput(
   flags: ReportFlags,
   preset?: ReportPreset,
 ): ReturnType<ReportPreset["load"]> {
-  const { data, target } = flags;
-  if (target === undefined) {
-    if (preset && TABLE_FLAGS.every((flag) => flags[flag] === undefined)) return preset.load(flags);
-    throw new SepalError(
-      "invalid-option",
-      "--positive, --id, --drop, --drop-row, --use, --groups and --time are for a table of your own. Give it with --data and --target.",
-    );
+  const { data, target, load } = flags;
+  if (preset && target === undefined && load === undefined) {
+    const reason = "is for a table of your own. Give it with --data and --target.";
+    refuse(flags, [...TRAINING_FLAGS, ...TABLE_FLAGS], reason);
+    return preset.load(flags);
   }
   if (data === undefined) {
-    throw new SepalError("invalid-option", "--target needs a table. Name its file with --data.");
+    throw new SepalError("invalid-option", "The report needs a table. Name its file with --data.");
+  }
+  const sourceOf = async (): Promise<Source> => ({
+    file: basename(data),
+    sha256: await checksumOf(data),
+    credit: null,
+  });
+  if (load !== undefined) {
+    const reason = "is for training, and --load takes a model as it was saved.";
+    refuse(flags, [...TRAINING_FLAGS, "metric", "folds", "saveModel"], reason);
+    const read = await readForSaved({ ...flags, data, load });
+    return { input: savedInput(read, await sourceOf(), flags), path: data };
+  }
+  if (target === undefined) {
+    throw new SepalError(
+      "invalid-option",
+      "Name the column to predict with --target, or a saved model with --load.",
+    );
   }
   const table = await readTable(data, readOptionsOf(flags));
-  const source = { file: basename(data), sha256: await checksumOf(data), credit: null };
-  return { input: tableInput(table, source, { ...flags, target }), path: data };
+  return { input: tableInput(table, await sourceOf(), { ...flags, target }), path: data };
 }

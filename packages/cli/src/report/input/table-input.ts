@@ -1,84 +1,48 @@
 // The user's own table, as the flags describe it.
 
-import { Table, type Value } from "@sepal/datasets";
-import {
-  findIdColumns,
-  type LeftOut,
-  type Problem,
-  toProblem,
-  withholdAddresses,
-} from "@sepal/eval";
+import { Table } from "@sepal/datasets";
+import { type LeftOut, type Problem, toProblem, withholdAddresses } from "@sepal/eval";
 import {
   type Column,
   columnFromCells,
   type Frame,
-  looseName,
   SepalError,
   show,
   showList,
 } from "@sepal/linalg";
-import { autoPrepare, type Label } from "@sepal/models";
+import { autoPrepare, type Label, type TaskName } from "@sepal/models";
 import { pick } from "@sepal/models/internal";
 import type { SplitFlags } from "../../flags/shared.js";
 import { withFlags } from "../../flags/spelling.js";
 import { hasAddress } from "../addresses.js";
-import type { Source } from "../report.js";
-import { findPositive, twoClasses } from "./classes.js";
+import { assessAutomatic } from "../models/automatic.js";
+import type { About, Source } from "../report.js";
+import { checkClassSize, classesToFind } from "./classes.js";
 import type { ReportInput } from "./input.js";
-import { protocolBySize } from "./protocol.js";
+import {
+  aboutOf,
+  DROPPED_ROW,
+  idColumn,
+  idsOf,
+  keptRows,
+  type NamingFlags,
+  namesOf,
+} from "./naming.js";
 
-export interface TableFlags extends SplitFlags {
-  readonly target: string;
+export interface TableFlags extends SplitFlags, NamingFlags {
+  readonly task?: TaskName;
   readonly positive?: string;
-  readonly id?: string;
-  readonly drop?: readonly string[];
   readonly dropRow?: readonly string[];
 }
 
 const REASONS: Record<keyof LeftOut, string> = {
   dropped: "named by --drop",
-  ids: "names the rows",
+  ids: "an id or a name",
   empty: "has no value",
   groups: "groups the rows",
   labelCopies: "the label in other words",
   addresses: "holds e-mail addresses",
 };
-
-export function spell(value: Value): string {
-  if (value instanceof Date) return value.toISOString().replace("T00:00:00.000Z", "");
-  return String(value ?? "");
-}
-
-/** Each row's id as the file has it, or its number from 1. */
-function idsOf(table: Table, column: string | undefined): string[] {
-  if (column !== undefined) return table.column(column).map(spell);
-  return Array.from({ length: table.rowCount }, (_, row) => String(row + 1));
-}
-
-function keptRows(ids: readonly string[], dropRow: readonly string[], column?: string): number[] {
-  const loose = ids.map(looseName);
-  const unknown = dropRow.find((id) => !loose.includes(looseName(id)));
-  if (unknown !== undefined) {
-    const where =
-      column === undefined
-        ? `Rows go by their number, from 1 to ${ids.length}, unless --id names a column of ids.`
-        : `No row has that in column ${show(column)}. --id names another column.`;
-    throw new SepalError("invalid-option", `--drop-row ${show(unknown)} matches no row. ${where}`);
-  }
-  const dropped = new Set(dropRow.map(looseName));
-  return [...ids.keys()].filter((row) => !dropped.has(loose[row]));
-}
-
-/** `--id`, or else a column that identifies rows: for choice, one of text with no addresses. */
-function idColumn(table: Table, { id, target, drop = [] }: TableFlags): string | undefined {
-  if (id !== undefined) return table.select(id).columnNames[0];
-  // A column may have been dropped to keep its names out of the report.
-  const dropped = drop.map((name) => table.select(name).columnNames[0]);
-  const ids = findIdColumns(table, { target }).filter((name) => !dropped.includes(name));
-  const found = table.select(...ids).columns;
-  const usable = found.filter(({ categories }) => !categories?.some(hasAddress));
-  return (usable.find(({ kind }) => kind === "string") ?? usable[0] ?? found[0])?.name;
-}
 
 /** The columns in which no value recurs often enough to learn from. Some other must remain. */
 function findUseless(X: Frame): string[] {
@@ -100,23 +64,35 @@ function withoutStrayAddresses(column: Column): Column {
 
 /** The problem in the rows that are kept, with row indices in the whole table. */
 function problemIn(table: Table, rows: readonly number[], flags: TableFlags): Problem {
-  const { target, id, drop = [], use, time } = flags;
+  const { target, task, id, drop = [], use, time } = flags;
   const kept = rows.length < table.rowCount ? table.take(rows) : table;
   const named = id === undefined ? [] : kept.select(id).columns[0].values.filter(Number.isFinite);
   const groups = flags.groups ?? (new Set(named).size < named.length ? id : undefined);
   const problem = toProblem(kept, {
     target,
+    task,
     use,
     time,
     groups,
     drop: id === undefined ? drop : [...drop, id],
   });
-  if (problem.task === "classification")
-    return { ...problem, rows: pick(rows, problem.rows), totals: pick(rows, problem.totals) };
-  throw new SepalError(
-    "invalid-input",
-    `The report needs a label with two values, but ${show(problem.target)} is a number. To predict a number, use sepal train or sepal compare.`,
-  );
+  return { ...problem, rows: pick(rows, problem.rows), totals: pick(rows, problem.totals) };
+}
+
+function soughtIn(
+  { task, y, target }: Problem,
+  named?: string,
+): Pick<About, "positive" | "negative"> {
+  if (task === "regression") {
+    if (named === undefined) return { positive: null, negative: null };
+    throw new SepalError(
+      "invalid-option",
+      `--positive names a class, but ${show(target)} is a number. Add --task classification if its values are classes.`,
+    );
+  }
+  const sought = classesToFind(y, target, named);
+  for (const label of Object.values(sought)) if (label !== null) checkClassSize(y, target, label);
+  return sought;
 }
 
 export function tableInput(table: Table, source: Source, flags: TableFlags): ReportInput {
@@ -128,12 +104,11 @@ export function tableInput(table: Table, source: Source, flags: TableFlags): Rep
   const rows = keptRows(ids, flags.dropRow ?? [], id);
   const problem = problemIn(table, rows, flags);
   const { target } = problem;
-  const classes = twoClasses(problem.y, target);
-  const positive = findPositive(classes, target, flags.positive);
+  const sought = soughtIn(problem, flags.positive);
   const labels = new Array<Label | null>(table.rowCount).fill(null);
   for (const [at, row] of problem.rows.entries()) labels[row] = problem.y[at];
 
-  const leftOut = new Map(findUseless(problem.X).map((name) => [name, "too few values recur"]));
+  const leftOut = new Map(findUseless(problem.X).map((name) => [name, "too few values recur to learn from"]));
   for (const [key, reason] of Object.entries(REASONS)) {
     for (const name of problem.leftOut[key as keyof LeftOut]) leftOut.set(name, reason);
   }
@@ -141,40 +116,38 @@ export function tableInput(table: Table, source: Source, flags: TableFlags): Rep
   const features = problem.X.columns.map(({ name }) => name).filter((name) => !leftOut.has(name));
   const asked = (flags.use ?? []).map((name) => table.select(name).columnNames[0]);
   const columns = table.columns.map((column) =>
-    features.includes(column.name) && !asked.includes(column.name)
+    column.name !== target && !leftOut.has(column.name) && !asked.includes(column.name)
       ? withoutStrayAddresses(column)
       : column,
   );
   const notes = [...table.warningParts, ...problem.notes].map(withFlags);
-  if (flags.positive === undefined) {
+  if (sought.positive !== null && flags.positive === undefined) {
     notes.push(
-      `The report looks for ${show(positive)} in ${show(target)}. To look for the other value, use --positive.`,
+      `The report looks for ${show(sought.positive)} in ${show(target)}. To look for another value, use --positive.`,
     );
   }
-  const described = `with ${target} = ${positive}`;
-  return {
-    about: {
-      title: `Finding ${target} = ${positive} in ${source.file}`,
-      rankingTitle: "Which rows to look at first",
-      isFictional: false,
-      rowNoun: ["row", "rows"],
-      positiveNoun: [`row ${described}`, `rows ${described}`],
-      target,
-      positive,
-      negative: classes[1 - classes.indexOf(positive)],
-    },
+  const removed = new Map([...ids.keys()].map((row) => [row, DROPPED_ROW]));
+  for (const row of rows) removed.delete(row);
+  for (const row of problem.totals) removed.set(row, "the total of other rows");
+  const groups = problem.groups && new Int32Array(table.rowCount);
+  for (const [at, group] of problem.groups?.entries() ?? [])
+    if (groups) groups[problem.rows[at]] = group;
+  const unit = table.select(target).columns[0].notation?.unit;
+  const input: ReportInput = {
+    about: aboutOf(source.file, { target, unit, ...sought }),
     source,
     table: new Table({ rowCount: table.rowCount, columns }),
-    problem,
-    names: ids.map((name, row) => (id && name && !hasAddress(name) ? name : `Row ${row + 1}`)),
+    names: namesOf(ids, id),
     labels,
-    rows: rows.filter((row) => !problem.totals.includes(row)),
+    rows: rows.filter((row) => !removed.has(row)),
+    removed,
+    groups,
     features,
     leftOut,
     sums: {},
     notes,
     scatter: null,
-    metric: "f1",
-    protocol: protocolBySize,
+    assess: (settings) => assessAutomatic(input, problem, settings),
   };
+  return input;
 }

@@ -1,56 +1,52 @@
-import type { Cell, View } from "../wording/format.js";
-import { type Content, type Html, html } from "./html.js";
-
-export interface Section {
-  readonly id: string;
-  readonly title: string;
-  readonly body: Html;
-}
-
-export function paragraphs(...texts: readonly string[]): Html[] {
-  return texts.map((text) => html`<p>${text}</p>\n`);
-}
-
-export function bullets(texts: readonly string[]): Content {
-  return texts.length > 0 && html`<ul>${texts.map((text) => html`<li>${text}</li>\n`)}</ul>`;
-}
+import { type Block, type Cell, type Part, partsOf, type RichCell, type View } from "../blocks.js";
+import { type Html, html } from "./html.js";
 
 /** A column's name, with a chance to break after each underscore. */
-export function breakable(name: string): Html[] {
+function breakable(name: string): Html[] {
   return name.split(/(?<=_)/).map((part, at) => html`${at > 0 && html`<wbr>`}${part}`);
 }
 
-export function bar(share: number): Html {
-  return html`<span class="bar"><span style="width:${(100 * share).toFixed(1)}%"></span></span>`;
-}
-
 function cell(content: Cell): Html {
-  const {
-    text,
-    note,
-    bar: share,
-  } = typeof content === "string" ? ({ text: content } as Exclude<Cell, string>) : content;
-  if (share !== undefined)
-    return html`<span class="gauge">${bar(share)}<span>${text}</span></span>`;
-  return html`${breakable(text)}${!!note && html`<small>${note}</small>`}`;
+  const { text, note, bar, lean }: RichCell =
+    typeof content === "string" ? { text: content } : content;
+  const size = bar ?? (lean === undefined ? undefined : Math.abs(lean) / 2);
+  if (size === undefined) return html`${breakable(text)}${!!note && html`<small>${note}</small>`}`;
+  const side = lean === undefined ? "" : lean < 0 ? " below" : " above";
+  return html`<span class="gauge"><span class="bar${side}"><span style="width:${(100 * size).toFixed(1)}%"></span></span><span>${text}</span></span>`;
 }
 
-/** The first cell of each row is its heading, and the others are figures. */
-export function table({ header, rows }: View, kind = ""): Content {
-  return (
-    rows.length > 0 &&
-    html`<table class="${kind}">
-<thead><tr>${header.map((title) => (title ? html`<th scope="col">${title}</th>` : html`<td></td>`))}</tr></thead>
+function table({ header, rows }: View, style = ""): Html {
+  return html`<div class="scroll"><table class="${style}">
+${header.some(Boolean) && html`<thead><tr>${header.map((title) => (title ? html`<th scope="col">${breakable(title)}</th>` : html`<td></td>`))}</tr></thead>`}
 <tbody>${rows.map(([first, ...rest]) => html`<tr><th scope="row">${cell(first)}</th>${rest.map((content) => html`<td>${cell(content)}</td>`)}</tr>\n`)}</tbody>
-</table>`
-  );
+</table></div>`;
 }
 
-export function figure(title: string, caption: string, body: Content): Html {
-  return html`<figure><figcaption><b>${title}</b> ${caption}</figcaption>\n${body}</figure>\n`;
+function partHtml(part: Part | string): Html {
+  if (typeof part === "string") return html`<p>${part}</p>\n`;
+  switch (part.kind) {
+    case "lead":
+    case "aside":
+      return html`<p class="${part.kind}">${part.text}</p>\n`;
+    case "caution":
+      return html`<p class="caution"><b>Caution.</b> ${part.text}</p>\n`;
+    case "heading":
+      return html`<h3>${part.text}</h3>\n`;
+    case "list":
+      return html`<ul>${part.items.map((item) => html`<li>${item}</li>\n`)}</ul>`;
+    case "table":
+      return table(part.view, part.style);
+    case "figure":
+      return html`<figure><figcaption><b>${part.title}</b> ${part.caption}</figcaption>\n${blockHtml(part.body)}</figure>\n`;
+    case "fold":
+      return html`<details><summary>${part.title}</summary>\n${blockHtml(part.body)}</details>\n`;
+    case "pair":
+      return html`<div class="pair">${part.body.map((side) => html`<div>${blockHtml(side)}</div>`)}</div>\n`;
+    case "drawn":
+      return part.draw();
+  }
 }
 
-/** Side by side where there is room. */
-export function pair(...figures: readonly Content[]): Html {
-  return html`<div class="pair">${figures}</div>\n`;
+export function blockHtml(block: Block): Html[] {
+  return partsOf(block).map(partHtml);
 }

@@ -3,8 +3,9 @@
 import * as Plot from "@observablehq/plot";
 import { printable } from "@sepal/linalg";
 import { parseHTML } from "linkedom";
-import type { Control, Counts, Honest, Point, Scatter } from "../report.js";
-import { clipped } from "../wording/format.js";
+import type { FollowUp } from "../figures.js";
+import { clipped } from "../format.js";
+import type { Point, Scatter } from "../report.js";
 import { type Html, html, trusted } from "./html.js";
 
 interface Series {
@@ -20,14 +21,17 @@ export const SERIES = {
   accentOpen: { tone: "accent", symbol: "triangle", isFilled: false, glyph: "△" },
   second: { tone: "second", symbol: "square", isFilled: true, glyph: "■" },
   secondOpen: { tone: "second", symbol: "square", isFilled: false, glyph: "□" },
+  line: { tone: "accent", symbol: "square", isFilled: true, glyph: "━" },
+  dashes: { tone: "muted", symbol: "square", isFilled: false, glyph: "╌" },
   plain: { tone: "muted", symbol: "circle", isFilled: false, glyph: "○" },
   struck: { tone: "ink", symbol: "times", isFilled: false, glyph: "×" },
 } as const satisfies Record<string, Series>;
 
+/** None is filled, so that none hides another. */
 const GROUP_SERIES: Record<Point["group"], Series> = {
   negative: SERIES.plain,
   unlabelled: SERIES.secondOpen,
-  positive: SERIES.accent,
+  positive: SERIES.accentOpen,
   removed: SERIES.struck,
 };
 
@@ -61,7 +65,7 @@ export function chart(
     marginTop: 28,
     marginRight: 18,
     marginBottom: 40,
-    marginLeft: 44,
+    marginLeft: 48,
     className: "plot",
     ...options,
     x: { labelAnchor: "center", labelArrow: false, tickSize: 3, ...options.x },
@@ -73,82 +77,86 @@ export function chart(
 <p class="legend">${legend.map(([{ tone, glyph }, name]) => html`<span><b class="${tone}">${glyph}</b> ${name}</span> `)}</p>`;
 }
 
+function axis(name: string): Plot.ScaleOptions {
+  return {
+    label: clipped(printable(name)),
+    nice: true,
+    ticks: 4,
+    tickFormat: (value: number) => (Math.abs(value) < 1e4 ? String(value) : COMPACT.format(value)),
+  };
+}
+
+/** A line from one corner to the other, for what is to be compared with. */
+function diagonal(...ends: (readonly [x: number, y: number])[]): Plot.Line {
+  return Plot.line(ends, { stroke: "var(--muted)", strokeWidth: 1, strokeDasharray: "4 3" });
+}
+
 export function scatterChart(
   { x, y, points }: Scatter,
   names: Record<Point["group"], string>,
 ): Html {
-  const groups = [...new Set(points.map(({ group }) => group))];
-  const axis = (name: string): Plot.ScaleOptions => ({
-    label: clipped(printable(name)),
-    nice: true,
-    ticks: 4,
-    inset: 5,
-    tickFormat: (value: number) => (Math.abs(value) < 1e4 ? String(value) : COMPACT.format(value)),
-  });
+  const groups = [...new Set(points.map(({ group }) => group))].sort();
+  const seriesOf = ({ group }: Point): Series => GROUP_SERIES[group];
   return chart(
     `${y} against ${x}`,
     groups.map((group) => [GROUP_SERIES[group], names[group]]),
     {
-      x: axis(x),
-      y: axis(y),
-      marks: groups.map((group) =>
-        dots(
-          points.filter((point) => point.group === group),
-          GROUP_SERIES[group],
-          { x: "x", y: "y", r: group === "removed" ? 5 : 3, opacity: 0.8 },
-        ),
-      ),
-    },
-  );
-}
-
-/** `marked` are the honest estimate, then any earlier model, then the baseline. */
-export function curveChart(
-  curve: Honest["curve"],
-  marked: readonly { name: string; estimate: Counts }[],
-): Html {
-  const seriesAt = (at: number): Series =>
-    at === 0 ? SERIES.accent : at < marked.length - 1 ? SERIES.second : SERIES.plain;
-  const position = { x: "recall", y: "precision" };
-  return chart(
-    "Precision against recall, as the threshold falls",
-    marked.map(({ name }, at) => [seriesAt(at), name]),
-    {
-      x: { ...SHARE, label: "Recall" },
-      y: { ...SHARE, label: "Precision" },
+      x: { ...axis(x), inset: 5 },
+      y: { ...axis(y), inset: 5 },
+      color: { type: "identity" },
       marks: [
-        Plot.ruleY([marked.at(-1)?.estimate.precision], {
-          stroke: "var(--muted)",
-          strokeDasharray: "3 3",
+        Plot.dot(points, {
+          x: "x",
+          y: "y",
+          symbol: (point: Point) => seriesOf(point).symbol,
+          stroke: (point: Point) => `var(--${seriesOf(point).tone})`,
+          strokeWidth: 1,
+          strokeOpacity: 0.75,
         }),
-        Plot.line([{ ...curve[0], recall: 0 }, ...curve], {
-          ...position,
-          curve: "step-before",
-          stroke: "var(--accent)",
-        }),
-        ...marked.map(({ estimate }, at) =>
-          dots([estimate], seriesAt(at), { ...position, r: 5.5 }),
-        ),
       ],
     },
   );
 }
 
-export function controlChart({ real, shuffled }: Control): Html {
+export function followUpChart({ curve, rows, positives }: FollowUp, rowNoun: string): Html {
+  const points = [{ size: 0, found: 0, interval: [0, 0] }, ...curve];
   const legend = [
-    [SERIES.accent, "true labels"],
-    [SERIES.plain, "one shuffle"],
+    [SERIES.line, "down the model's list, with the likely range"],
+    [SERIES.dashes, "at random"],
   ] as const;
-  return chart("ROC AUC with true and with shuffled labels", legend, {
-    height: 130,
-    marginTop: 8,
-    marginLeft: 18,
-    x: { ...SHARE, label: "ROC AUC", grid: true },
-    y: { grid: false, axis: null, inset: 8 },
+  return chart("How many are found, by how many are followed up", legend, {
+    x: { ...axis(`${rowNoun} followed up`), nice: false },
+    y: axis("Found"),
     marks: [
-      Plot.ruleX([0.5], { stroke: "var(--muted)", strokeDasharray: "3 3" }),
-      dots(shuffled, SERIES.plain, { x: Plot.identity, y: Plot.indexOf, r: 3 }),
-      dots([real], SERIES.accent, { x: Plot.identity, r: 6 }),
+      Plot.areaY(points, {
+        x: "size",
+        y1: ({ interval }) => interval[0],
+        y2: ({ interval }) => interval[1],
+        fill: "var(--accent)",
+        fillOpacity: 0.18,
+      }),
+      diagonal([0, 0], [rows, positives]),
+      Plot.line(points, { x: "size", y: "found", stroke: "var(--accent)", strokeWidth: 2 }),
+    ],
+  });
+}
+
+export function errorChart(
+  points: readonly { readonly predicted: number; readonly actual: number }[],
+  target: string,
+): Html {
+  const predictions = points.map(({ predicted }) => predicted);
+  const [low, high] = [Math.min(...predictions), Math.max(...predictions)];
+  const legend = [
+    [SERIES.plain, "one row"],
+    [SERIES.dashes, "exactly right"],
+  ] as const;
+  return chart(`The true ${target} against the predicted`, legend, {
+    x: axis("Predicted"),
+    y: axis(`True ${target}`),
+    marks: [
+      dots(points, SERIES.plain, { x: "predicted", y: "actual", r: 2, strokeOpacity: 0.5 }),
+      diagonal([low, low], [high, high]),
     ],
   });
 }

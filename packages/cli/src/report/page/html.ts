@@ -30,7 +30,7 @@ export function html(parts: TemplateStringsArray, ...values: readonly Content[])
   return new Html(parts.reduce((done, part, at) => done + toMarkup(values[at - 1]) + part));
 }
 
-/** For the style sheet, and for what a DOM has serialised. Never for a user's text. */
+/** For the style sheet and the script, and for what a DOM has serialised. Never for a user's text. */
 export function trusted(markup: string): Html {
   return new Html(markup);
 }

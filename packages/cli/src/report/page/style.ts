@@ -13,93 +13,108 @@ export const STYLE = `
   }
 }
 * { box-sizing: border-box; }
+html { scroll-padding-top: 4.5rem; }
 body { margin: 0; background: var(--paper); color: var(--ink); font: 1rem/1.55 var(--sans); }
-main { max-width: 60rem; margin: 0 auto; padding: 2.75rem 1.5rem 4rem; overflow-wrap: anywhere; }
-h1, h2, .lead { font-family: var(--serif); font-weight: 400; line-height: 1.2; }
+main { max-width: 60rem; margin: 0 auto; padding: 2rem 1.5rem 4rem; overflow-wrap: anywhere; }
+h1, h2, .lead { font-family: var(--serif); font-weight: 400; line-height: 1.25; }
 h1 { margin: 0; padding-bottom: .6rem; border-bottom: 2px solid var(--ink); font-size: 1.35rem; }
-h2 { margin: 3.5rem 0 1rem; padding-top: 1rem; border-top: 1px solid var(--ink); font-size: 1.7rem; }
-h3 { margin: 2.25rem 0 .6rem; font-size: 1rem; }
+h2 { margin: 3rem 0 .8rem; padding-top: 1rem; border-top: 1px solid var(--ink); font-size: 1.7rem; }
+h3 { margin: 2rem 0 .5rem; font-size: 1rem; }
 p, ul { max-width: 44rem; margin: 0 0 .85rem; }
 ul { padding-left: 1.1rem; }
 li { margin-bottom: .3rem; }
-.lead { max-width: none; margin: 1.6rem 0 .8rem; font-size: 1.8rem; }
-.aside, .fiction, .legend, figcaption, small { color: var(--muted); font-size: .82rem; }
+.lead { max-width: none; font-size: 1.3rem; }
+#answer h2 { margin: 1.2rem 0 .4rem; padding: 0; border: 0; color: var(--muted); font: 600 .9rem var(--sans); }
+#answer .lead { font-size: 1.75rem; }
+.aside, .fiction, .legend, figcaption { color: var(--muted); font-size: .84rem; }
 .fiction { margin: .6rem 0 0; color: var(--accent); font-weight: 600; }
 .caution { max-width: none; padding: .6rem .9rem; border-left: 3px solid var(--accent); background: var(--wash); }
 .accent { color: var(--accent); }
 .second { color: var(--second); }
-nav { display: flex; flex-wrap: wrap; gap: .3rem 1.5rem; margin-top: 1.5rem; font-size: .9rem; }
-a { color: var(--second); text-underline-offset: .2em; }
+nav { position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: .1rem 1.3rem; padding: .55rem 0; border-bottom: 1px solid var(--rule); background: var(--paper); font-size: .86rem; }
+a, summary, .more { color: var(--second); text-underline-offset: .2em; cursor: pointer; }
+details { border-bottom: 1px solid var(--rule); }
+details[open] { padding-bottom: .8rem; }
+summary { padding: .55rem 0; font-size: .94rem; }
 
-.pair { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 1.75rem 2.5rem; align-items: start; margin: 1.25rem 0; }
-h3 + .pair { margin-top: 0; }
+.pair { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 1rem 2.5rem; align-items: start; margin: 1.25rem 0 .5rem; }
 figure { margin: 0; }
-figcaption { margin-bottom: .5rem; }
-figcaption b { color: var(--ink); }
-.plot { display: block; width: 100%; max-width: 27rem; height: auto; overflow: visible; font: 11px var(--sans); }
+figcaption { margin-bottom: .4rem; }
+figcaption b { color: var(--ink); font-size: .94rem; }
+.plot { display: block; width: 100%; max-width: 27rem; height: auto; overflow: visible; font: 12px var(--sans); }
 .legend { margin: .3rem 0 .8rem; }
 .legend span { display: inline-block; margin-right: .8rem; }
 
+.scroll { margin-bottom: 1rem; overflow-x: auto; }
 table { width: 100%; max-width: 44rem; border-collapse: collapse; font-size: .86rem; line-height: 1.35; font-variant-numeric: tabular-nums; }
-th, td { padding: .38rem 0 .38rem .8rem; border-bottom: 1px solid var(--rule); text-align: right; vertical-align: baseline; font-weight: 400; }
+th, td { padding: .34rem 0 .34rem .8rem; border-bottom: 1px solid var(--rule); text-align: right; vertical-align: baseline; font-weight: 400; }
 td { white-space: nowrap; }
 tr > :first-child { padding-left: 0; text-align: left; }
-thead tr > * { border-color: var(--muted); color: var(--muted); font-size: .76rem; vertical-align: bottom; }
-thead th:not(:first-child) { overflow-wrap: break-word; }
-small { display: block; font-size: .74rem; font-weight: 400; }
+thead tr > * { border-color: var(--muted); color: var(--muted); font-size: .78rem; vertical-align: bottom; }
+thead th:not(:first-child), .grid th { overflow-wrap: break-word; }
+small { display: block; color: var(--muted); font-size: .78rem; font-weight: 400; }
 .answer td { font-size: 1.05rem; }
-#answer td:nth-child(2) { font-weight: 700; }
-.gauge { display: inline-flex; align-items: center; gap: .4rem; }
-.gauge > :last-child { min-width: 3.1em; }
-.bar { flex: none; width: 6rem; height: .45rem; background: var(--wash); print-color-adjust: exact; }
-.bar span { display: block; height: 100%; background: var(--second); }
-.features .bar, .ranking .bar { width: 2.6rem; }
-.features tr > * { padding-block: .22rem; }
+.answer td:nth-child(2) { font-weight: 700; }
+.words { max-width: none; }
+.words tr > * { text-align: left; white-space: normal; }
+.words th { width: 36%; }
+.gauge { display: inline-flex; align-items: center; gap: .3rem; }
+.gauge > :last-child { min-width: 2.6em; }
+.bar { position: relative; flex: none; width: 4.5rem; height: .6rem; background: var(--wash); print-color-adjust: exact; }
+.bar span { position: absolute; left: 0; height: 100%; background: var(--second); }
+.above span { left: 50%; background: var(--accent); }
+.below span { left: auto; right: 50%; }
+.above::after, .below::after { content: ""; position: absolute; inset: -.2rem auto -.2rem 50%; border-left: 1px solid var(--muted); }
 
-.ranking { max-width: none; }
-.ranking tr > * { text-align: left; white-space: normal; }
-.ranking td:first-child { color: var(--muted); white-space: nowrap; }
+#search { width: min(100%, 22rem); margin-right: .8rem; padding: .45rem .6rem; border: 1px solid var(--muted); background: none; color: inherit; font: inherit; }
+#matches { color: var(--muted); font-size: .86rem; }
+.more { font-size: .9rem; }
+#all:not(:checked) ~ .ranking tbody tr:nth-child(n+11):not(.searched *), .searched tbody tr:not(.match), .searched > :not(table) { display: none; }
+.ranking { max-width: none; margin-top: .4rem; }
+.ranking tr > * { text-align: left; }
+.ranking td:first-child { color: var(--muted); }
 .ranking thead th:first-child { white-space: nowrap; }
 .ranking tbody th { font-weight: 600; }
-.ranking td:last-child { width: 38%; font-size: .78rem; }
-.ranking td:last-child div { display: grid; grid-template-columns: 3em 1fr; }
-.ranking .gauge { white-space: nowrap; }
+.ranking td:last-child { width: 46%; font-size: .8rem; white-space: normal; }
+.ranking p { margin: 0; padding-left: 1.1em; text-indent: -1.1em; }
 .ranking i { color: var(--muted); font-style: normal; }
-dl { display: grid; grid-template-columns: max-content 1fr; gap: .4rem 1.5rem; font-size: .9rem; }
-dt { color: var(--muted); }
-dd { margin: 0; }
 
 @media screen and (max-width: 52rem) {
   .pair { grid-template-columns: minmax(0, 1fr); }
-  .pair > p { margin-bottom: -.75rem; }
 }
 @media screen and (max-width: 36rem) {
   main { padding: 1.25rem 1rem 3rem; }
   h1 { font-size: 1.1rem; }
   h2 { font-size: 1.45rem; }
-  .lead { margin: 1rem 0 .6rem; font-size: 1.5rem; }
+  nav { column-gap: .9rem; font-size: .8rem; }
+  .lead { font-size: 1.15rem; }
+  #answer .lead { font-size: 1.35rem; }
   body { font-size: .94rem; }
   table { font-size: .8rem; }
-  thead tr > * { font-size: .7rem; }
-  figure thead tr > :first-child { width: 42%; }
-  .gauge { flex-direction: column-reverse; align-items: end; gap: .1rem; }
-  .bar, .features .bar { width: 3rem; height: .25rem; }
-  .ranking .gauge { flex-direction: row; align-items: center; gap: .4rem; }
+  th, td { padding-left: .45rem; }
+  tbody th { min-width: 4.5rem; }
+  .gauge { flex-direction: column-reverse; align-items: end; gap: .2rem; }
+  .bar { height: .4rem; }
   .ranking thead { display: none; }
-  .ranking tr { display: grid; grid-template-columns: 1.7rem 1fr auto; column-gap: .5rem; padding: .5rem 0; border-top: 1px solid var(--rule); }
-  .ranking tr > * { padding: 0; border: 0; }
-  .ranking td:nth-child(3), .ranking td:last-child { grid-column: 2 / -1; width: auto; }
-  .ranking td:nth-child(3)::before { content: attr(data-label); color: var(--muted); }
-  .ranking td:nth-child(4) { grid-area: 1 / 3; }
-  dl { grid-template-columns: 1fr; gap: 0; }
-  dd { margin-bottom: .5rem; }
+  .ranking tr { display: grid; grid-template-columns: 3.6rem auto 1fr; gap: .1rem .8rem; padding: .5rem 0; border-top: 1px solid var(--rule); }
+  .ranking tr > * { padding: 0; border: 0; white-space: normal; }
+  .ranking td:first-child { grid-row: span 3; }
+  .ranking th, .ranking td:last-child { grid-column: 2 / -1; width: auto; }
+  .ranking td::before { color: var(--muted); }
+  .ranking td:nth-child(3)::before { content: "Model: "; }
+  .ranking td:nth-child(4)::before { content: "In fact: "; }
 }
 @page { margin: 16mm 14mm; }
 @media print {
-  :root { color-scheme: light; --paper: #fff; font-size: 12px; }
+  /* The smallest text is .78rem, which this keeps above 8 pt. */
+  :root { color-scheme: light; --paper: #fff; font-size: 14px; }
   main { max-width: none; padding: 0; }
-  nav { display: none; }
-  h2, h3, figcaption { break-after: avoid; }
-  figure, tr, dl, .caution { break-inside: avoid; }
+  nav, .controls, #all, .more { display: none; }
+  summary { color: inherit; font-weight: 700; list-style: none; }
+  ::details-content { content-visibility: visible; }
+  .scroll { overflow: visible; }
+  .bar { width: 2.8rem; }
+  h2, h3, summary, figcaption, .lead, h3 + p { break-after: avoid; }
+  figure, tr, .caution, .lead, .pair:not(:has(> :nth-child(3))) { break-inside: avoid; }
 }
 `;

@@ -1,17 +1,10 @@
-import { count } from "../../terminal/output.js";
-import type { Interval, Noun } from "../report.js";
-
-/** A table's cell, with perhaps a smaller line under it, or a bar from 0 to 1 beside it. */
-export type Cell =
-  string | { readonly text: string; readonly note?: string; readonly bar?: number };
-
-/** A table that either the page or the terminal can set. */
-export interface View {
-  readonly header: readonly string[];
-  readonly rows: readonly (readonly Cell[])[];
-}
+import { count } from "../terminal/output.js";
+import type { Interval } from "./figures.js";
+import type { Noun } from "./report.js";
 
 const LIST = new Intl.ListFormat("en-GB");
+const SMALL = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 });
+const LARGE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1, useGrouping: "min2" });
 const SHOWN_NAMES = 8;
 const SHOWN_CHARACTERS = 40;
 
@@ -40,6 +33,12 @@ export function percent(share: number): string {
   return `${fixed(100 * share, digits)}%`;
 }
 
+/** A model's chance for a row. It is never sure enough for more digits. */
+export function chance(share: number): string {
+  if (share < 0.005) return "under 1%";
+  return share >= 0.995 ? "over 99%" : `${Math.round(100 * share)}%`;
+}
+
 export function span([low, high]: Interval, format: (value: number) => string): string {
   return `${format(low)} to ${format(high)}`;
 }
@@ -48,9 +47,11 @@ export function counted(size: number, noun: Noun): string {
   return count(size, ...noun);
 }
 
-export function listed(items: readonly string[]): string {
-  const rest = items.length - SHOWN_NAMES;
-  return LIST.format(rest > 0 ? [...items.slice(0, SHOWN_NAMES), `${whole(rest)} more`] : items);
+/** The first `most` of `total` items. */
+export function listed(items: readonly string[], most = SHOWN_NAMES, total = items.length): string {
+  const shown = items.slice(0, most);
+  const rest = total - shown.length;
+  return LIST.format(rest > 0 ? [...shown, `${whole(rest)} more`] : shown);
 }
 
 export function clipped(text: string, most = SHOWN_CHARACTERS): string {
@@ -60,4 +61,11 @@ export function clipped(text: string, most = SHOWN_CHARACTERS): string {
 
 export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A cell of the table. Four digits take no comma, so that a year reads as one. */
+export function cellText(value: number | string | boolean | null): string {
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value !== "number") return clipped(value ?? "missing");
+  return (Math.abs(value) < 100 ? SMALL : LARGE).format(value);
 }

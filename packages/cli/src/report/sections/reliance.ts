@@ -1,0 +1,65 @@
+// What drives it?
+import { aside, type Block, type Cell, figure, lead, pair, table } from "../blocks.js";
+import { listed, percent, whole } from "../format.js";
+import type { Reliance, Report, ValueEffect } from "../report.js";
+import { taskOf } from "../tasks/index.js";
+
+const NAMED_COLUMNS = 3;
+/** A step against the trend is a wobble if it is under this share of the whole change. */
+const WOBBLE = 0.15;
+
+/** Which way the model's answer goes, all else being equal. */
+function directionOf({ isOrdered, values, column }: Reliance): string {
+  const known = values.filter(({ value }) => value !== null);
+  const curve = known.map(({ modelled }) => modelled);
+  const heights = values.map(({ modelled }) => modelled);
+  const range = Math.max(...heights) - Math.min(...heights);
+  const change = curve[curve.length - 1] - curve[0];
+  if (!(range > 0)) return "";
+  const isSteady = curve.slice(1).every((next, at) => (next - curve[at]) / change > -WOBBLE);
+  if (isOrdered && isSteady && Math.abs(change) > range / 2)
+    return `The higher ${column} is, the ${change > 0 ? "higher" : "lower"} the model's answer.`;
+  const [most, least] = [Math.max, Math.min].map(
+    (pick) => values[heights.indexOf(pick(...heights))].value ?? "a missing value",
+  );
+  return `The model's answer is highest for ${most}, and lowest for ${least}.`;
+}
+
+export function reliance(report: Report): Block {
+  const { about, trust } = report;
+  const { outcome, formatMean } = taskOf(about).words(about);
+  const all = report.reliance;
+  if (all.length === 0) return lead("The model relies on no one column enough to show.");
+  // One scale for every column, so that a longer bar is a stronger effect.
+  const furthest = Math.max(
+    ...all
+      .flatMap(({ values }) => values.flatMap(({ actual, modelled }) => [actual, modelled]))
+      .map((mean) => Math.abs(mean - trust.average)),
+  );
+  const leaning = (mean: number): Cell => ({
+    text: formatMean(mean),
+    lean: (mean - trust.average) / furthest || 0,
+  });
+  const row = ({ value, rows, actual, modelled }: ValueEffect): Cell[] => [
+    value ?? "missing",
+    whole(rows),
+    leaning(actual),
+    leaning(modelled),
+  ];
+  const figures = all.map((one) =>
+    figure(
+      `${one.column}: ${percent(one.importance)} of the model's weight.`,
+      directionOf(one),
+      one.values.length > 0
+        ? table({ header: ["", "Rows", "In fact", "All else equal"], rows: one.values.map(row) })
+        : aside("Its values recur too seldom to be shown one by one."),
+    ),
+  );
+  return [
+    lead(
+      `The model relies most on ${listed(all.slice(0, NAMED_COLUMNS).map(({ column }) => column))}.`,
+    ),
+    `“In fact” is ${outcome} where a column has that value. “All else equal” is what the model expects when only that column changes. Bars start from the overall ${formatMean(trust.average)}. They show what goes together, which need not be cause and effect.`,
+    pair(...figures),
+  ];
+}
