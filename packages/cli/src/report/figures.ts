@@ -29,6 +29,8 @@ export interface Basis {
   readonly level: number;
   /** Each candidate's share of the blend, or of the splits that it won. */
   readonly candidates: { readonly name: string; readonly share: number }[];
+  /** Whether the candidates were listed by someone who had seen this table. */
+  readonly isInformed: boolean;
   /** Whether scores only order the rows, and are not probabilities. */
   readonly isOrderOnly: boolean;
   /** What a reader must know before believing the figures. */

@@ -4,7 +4,8 @@ import type { Noun } from "./report.js";
 
 const LIST = new Intl.ListFormat("en-GB");
 const SMALL = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 });
-const LARGE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1, useGrouping: "min2" });
+const LARGE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 });
+const YEARS = { from: 1700, to: 2100 };
 const SHOWN_NAMES = 8;
 const SHOWN_CHARACTERS = 40;
 
@@ -63,9 +64,14 @@ export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** A cell of the table. Four digits take no comma, so that a year reads as one. */
+/** Such a number takes no comma, and needs its last digit. */
+export function mayBeYear(value: number): boolean {
+  return value >= YEARS.from && value <= YEARS.to;
+}
+
 export function cellText(value: number | string | boolean | null): string {
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value !== "number") return clipped(value ?? "missing");
+  if (Number.isInteger(value) && mayBeYear(value)) return String(value);
   return (Math.abs(value) < 100 ? SMALL : LARGE).format(value);
 }

@@ -71,7 +71,10 @@ async function run(
   { command, version }: Invocation,
   preset?: ReportPreset,
 ): Promise<void> {
-  const { input, path } = await loadInput(flags, preset);
+  const { input, path } = await withProgress("Reading the table", (onProgress) => {
+    onProgress(0);
+    return loadInput(flags, preset);
+  });
   const outputs = outputsOf(flags);
   const rules = { inputs: [path, flags.load], force: flags.force };
   await checkOutputs(outputs, rules);

@@ -127,7 +127,7 @@ describe("the report on a table", () => {
   ])("warns of missing values that give the label away, stored as %s", async (lacking, words) => {
     const rows = claims(160).map((claim, row) => ({
       ...claim,
-      paid: row % 2 ? lacking : 100 + ((row * 37) % 91),
+      paid: row % 2 ? lacking : 100.5 + ((row * 37) % 23),
     }));
     expect(cautions((await analyseQuickly(inputOf(rows), { folds: 2 })).report).join()).toContain(
       words,

@@ -39,7 +39,7 @@ describe.each(Object.entries(analyses))("the report on the task '%s'", (_, analy
     expect(column).toBe("size");
     expect(last.actual).toBeGreaterThan(first.actual);
     expect(last.modelled).toBeGreaterThan(first.modelled);
-    expect(renderText(analysis).replace(/\s+/g, " ")).toContain("The higher size is, the higher");
+    expect(renderText(analysis).replace(/\s+/g, " ")).toContain("The higher 'size' is, the higher");
   });
 
   test("finds the group where it does worse, and not one by chance", () => {

@@ -1,6 +1,6 @@
 import { SepalError } from "@sepal/linalg";
 import type { Predictor } from "@sepal/models";
-import { withoutAddresses } from "../addresses.js";
+import { hasAddress, withoutAddresses } from "../addresses.js";
 import type { Context, Predictions, ReportInput, Settings, Supplement } from "../input/input.js";
 import type { Method, RankedRow, Report } from "../report.js";
 import { taskOf } from "../tasks/index.js";
@@ -68,5 +68,6 @@ export async function analyse(input: ReportInput, options: AnalysisOptions): Pro
     ranking,
     method: { seed, versions, ...input.source, command },
   };
-  return { ...withoutAddresses({ report, everyRow }), supplement, model };
+  const withheld = everyRow.map((row) => (hasAddress(`${row.id} ${row.label}`) ? withoutAddresses(row) : row));
+  return { report: withoutAddresses(report), everyRow: withheld, supplement, model };
 }

@@ -6,6 +6,8 @@ import type { AuditFinding } from "../report.js";
 
 /** In a column of so few values, 0 is one of them and no stand-in for a missing value. */
 const MOST_CODES = 10;
+/** A smaller share of the rows cannot give much away. */
+const LEAST_ZEROS = 0.01;
 
 interface Found extends Pick<AuditFinding, "kind" | "message" | "columns"> {
   readonly rows: readonly number[];
@@ -21,6 +23,7 @@ function byName(finding: Finding, names: readonly string[]): Found {
     "id-column": `Column ${showList(columns)} identifies rows and does not describe them.`,
     "subject-column": `Column ${showList(columns)} names the subject of several rows.`,
     "address-column": `Column ${showList(columns)} holds e-mail addresses.`,
+    imbalance: `One class of ${showList(columns)} is rare, so a model that never found it would still be right for most rows.`,
     "duplicate-rows": `An earlier row is repeated by ${who}.`,
   };
   return { ...finding, message: messages[kind] ?? finding.message };
@@ -50,7 +53,7 @@ function areGrouped({ rows: kept, groups }: ReportInput, rows: readonly number[]
 function findTellingZeros({ table, features }: ReportInput, target: Column): Found[] {
   const columns = table
     .select(...features)
-    .columns.filter(({ kind, values }) => kind === "number" && values.includes(0))
+    .columns.filter(({ kind, values }) => kind === "number" && values.filter((value) => value === 0).length >= LEAST_ZEROS * values.length)
     .filter(({ values }) => !values.includes(Number.NaN) && new Set(values).size > MOST_CODES)
     .map((column) => ({ ...column, values: column.values.map((value) => value || Number.NaN) }));
   if (columns.length === 0) return [];

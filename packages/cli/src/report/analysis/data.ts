@@ -12,14 +12,20 @@ const MOST_NAMES = 200;
 const CONSIDERED = 12;
 const FEW_VALUES = 10;
 
-function columnsOf({ table, rows, labels, leftOut, about }: ReportInput): ColumnUse[] {
+function columnsOf({ input, model, folds }: Context): ColumnUse[] {
+  const { table, rows, labels, leftOut, about } = input;
+  const used = new Set(
+    [model, ...folds.map((fold) => fold.model)].flatMap(({ usedColumns }) => usedColumns),
+  );
+  const whyUnused = (name: string): string | null =>
+    leftOut.get(name) ?? (used.has(name) ? null : "the model found no use for it");
   const others = table.columns.filter(({ name }) => name !== about.target);
   return others.map(({ name, kind, values }) => {
     const lacking = rows.filter((row) => Number.isNaN(values[row]));
     const positiveGaps = lacking.filter(
       (row) => about.positive !== null && labels[row] === about.positive,
     ).length;
-    return { name, kind, gaps: lacking.length, positiveGaps, leftOut: leftOut.get(name) ?? null };
+    return { name, kind, gaps: lacking.length, positiveGaps, leftOut: whyUnused(name) };
   });
 }
 
@@ -91,7 +97,7 @@ export function describeData(context: Context, ranking: FeatureRanking): DataSum
     unlabelled: rows.length - labelled.length,
     removed: names.filter((_, row) => removed.has(row)),
     leftOutRows: leftOutRows(context),
-    columns: columnsOf(input),
+    columns: columnsOf(context),
     audit: auditOf(input),
     scatter: scatterOf(input, ranking, seed),
     notes,

@@ -82,7 +82,10 @@ export function relianceOf(context: Context, onProgress: Progress): Promise<Reli
         value: name,
         rows: places.length,
         actual: meanOf(places, (place) => outcomeOf(about, labels[rows[place]] as Label)),
-        modelled: meanOf(samples, (value) => curve[tried.findIndex((own) => Object.is(own, value))]),
+        modelled: meanOf(
+          samples,
+          (value) => curve[tried.findIndex((own) => Object.is(own, value))],
+        ),
       })),
     };
   });

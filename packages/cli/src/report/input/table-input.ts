@@ -108,7 +108,9 @@ export function tableInput(table: Table, source: Source, flags: TableFlags): Rep
   const labels = new Array<Label | null>(table.rowCount).fill(null);
   for (const [at, row] of problem.rows.entries()) labels[row] = problem.y[at];
 
-  const leftOut = new Map(findUseless(problem.X).map((name) => [name, "too few values recur to learn from"]));
+  const leftOut = new Map(
+    findUseless(problem.X).map((name) => [name, "too few values recur to learn from"]),
+  );
   for (const [key, reason] of Object.entries(REASONS)) {
     for (const name of problem.leftOut[key as keyof LeftOut]) leftOut.set(name, reason);
   }

@@ -122,7 +122,8 @@ export async function assessAutomatic(
       name,
       share: weight,
     })),
-    isOrderOnly: false,
+    isInformed: false,
+isOrderOnly: false,
     cautions: [],
     warnings: trained.warnings,
   };

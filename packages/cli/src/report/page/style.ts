@@ -60,7 +60,8 @@ small { display: block; color: var(--muted); font-size: .78rem; font-weight: 400
 .words th { width: 36%; }
 .gauge { display: inline-flex; align-items: center; gap: .3rem; }
 .gauge > :last-child { min-width: 2.6em; }
-.bar { position: relative; flex: none; width: 4.5rem; height: .6rem; background: var(--wash); print-color-adjust: exact; }
+.bar { position: relative; flex: none; width: 3rem; height: .6rem; background: var(--wash); print-color-adjust: exact; }
+.above, .below { width: 4.5rem; }
 .bar span { position: absolute; left: 0; height: 100%; background: var(--second); }
 .above span { left: 50%; background: var(--accent); }
 .below span { left: auto; right: 50%; }
@@ -92,16 +93,17 @@ small { display: block; color: var(--muted); font-size: .78rem; font-weight: 400
   body { font-size: .94rem; }
   table { font-size: .8rem; }
   th, td { padding-left: .45rem; }
+  td:has(small) { overflow-wrap: normal; white-space: normal; }
   tbody th { min-width: 4.5rem; }
   .gauge { flex-direction: column-reverse; align-items: end; gap: .2rem; }
   .bar { height: .4rem; }
   .ranking thead { display: none; }
-  .ranking tr { display: grid; grid-template-columns: 3.6rem auto 1fr; gap: .1rem .8rem; padding: .5rem 0; border-top: 1px solid var(--rule); }
+  .ranking tr { display: grid; grid-template-columns: 2.6rem auto 1fr; gap: .1rem .8rem; padding: .5rem 0; border-top: 1px solid var(--rule); }
   .ranking tr > * { padding: 0; border: 0; white-space: normal; }
   .ranking td:first-child { grid-row: span 3; }
   .ranking th, .ranking td:last-child { grid-column: 2 / -1; width: auto; }
   .ranking td::before { color: var(--muted); }
-  .ranking td:nth-child(3)::before { content: "Model: "; }
+  .ranking td:nth-child(3)::before { content: var(--score); }
   .ranking td:nth-child(4)::before { content: "In fact: "; }
 }
 @page { margin: 16mm 14mm; }
@@ -113,7 +115,7 @@ small { display: block; color: var(--muted); font-size: .78rem; font-weight: 400
   summary { color: inherit; font-weight: 700; list-style: none; }
   ::details-content { content-visibility: visible; }
   .scroll { overflow: visible; }
-  .bar { width: 2.8rem; }
+  .bar { width: 2.6rem; }
   h2, h3, summary, figcaption, .lead, h3 + p { break-after: avoid; }
   figure, tr, .caution, .lead, .pair:not(:has(> :nth-child(3))) { break-inside: avoid; }
 }

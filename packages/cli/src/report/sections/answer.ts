@@ -47,7 +47,8 @@ export function cautions(report: Report): string[] {
   ].filter((text) => typeof text === "string");
 }
 
-function basisText({ honest, about, data, saved }: Report): Block {
+function basisText(report: Report): Block {
+  const { honest, about, data, saved } = report;
   const [, many] = about.rowNoun;
   const rest = data.kept - honest.rows;
   const isFew = about.positive !== null && Math.min(data.positives, data.negatives) < FEW_CASES;
@@ -59,9 +60,10 @@ function basisText({ honest, about, data, saved }: Report): Block {
   return [
     saved
       ? `These are the answers of the model saved in ${saved.file}.${asExpected ? " It does about as well as was expected when it was trained, or better." : ""}`
-      : `The model was tested only on ${honest.time === null ? "" : "later "}${many} that it had not seen, so expect about the same on new ${many} like these.`,
+      : `The model was tested only on ${honest.time === null ? "" : "later "}${many} that it had not seen${cautions(report).length > 0 ? "" : `, so expect about the same on new ${many} like these`}.`,
     rest > 0 &&
       `The figures cover ${counted(honest.rows, about.rowNoun)}. “Can I trust it?” says why they leave out ${count(rest, "other")}.`,
+    honest.isInformed && `The candidate models were listed after a look at ${about.isFictional ? "the table that this one imitates" : "this table"}, so even these figures lean optimistic.`,
     isFew && `With only ${few}, every figure is rough.`,
     aside(`A likely range is one that holds the true figure ${percent(honest.level)} of the time.`),
   ];

@@ -1,6 +1,7 @@
 // What drives it?
+import { show } from "@sepal/linalg";
 import { aside, type Block, type Cell, figure, lead, pair, table } from "../blocks.js";
-import { listed, percent, whole } from "../format.js";
+import { capital, listed, percent, whole } from "../format.js";
 import type { Reliance, Report, ValueEffect } from "../report.js";
 import { taskOf } from "../tasks/index.js";
 
@@ -9,7 +10,7 @@ const NAMED_COLUMNS = 3;
 const WOBBLE = 0.15;
 
 /** Which way the model's answer goes, all else being equal. */
-function directionOf({ isOrdered, values, column }: Reliance): string {
+function directionOf({ isOrdered, values, column }: Reliance, answer: string): string {
   const known = values.filter(({ value }) => value !== null);
   const curve = known.map(({ modelled }) => modelled);
   const heights = values.map(({ modelled }) => modelled);
@@ -18,16 +19,16 @@ function directionOf({ isOrdered, values, column }: Reliance): string {
   if (!(range > 0)) return "";
   const isSteady = curve.slice(1).every((next, at) => (next - curve[at]) / change > -WOBBLE);
   if (isOrdered && isSteady && Math.abs(change) > range / 2)
-    return `The higher ${column} is, the ${change > 0 ? "higher" : "lower"} the model's answer.`;
+    return `The higher ${show(column)} is, the ${change > 0 ? "higher" : "lower"} ${answer}.`;
   const [most, least] = [Math.max, Math.min].map(
     (pick) => values[heights.indexOf(pick(...heights))].value ?? "a missing value",
   );
-  return `The model's answer is highest for ${most}, and lowest for ${least}.`;
+  return `${capital(answer)} is highest for ${most}, and lowest for ${least}.`;
 }
 
 export function reliance(report: Report): Block {
   const { about, trust } = report;
-  const { outcome, formatMean } = taskOf(about).words(about);
+  const { outcome, answer, formatMean } = taskOf(about).words(about);
   const all = report.reliance;
   if (all.length === 0) return lead("The model relies on no one column enough to show.");
   // One scale for every column, so that a longer bar is a stronger effect.
@@ -49,7 +50,7 @@ export function reliance(report: Report): Block {
   const figures = all.map((one) =>
     figure(
       `${one.column}: ${percent(one.importance)} of the model's weight.`,
-      directionOf(one),
+      directionOf(one, answer),
       one.values.length > 0
         ? table({ header: ["", "Rows", "In fact", "All else equal"], rows: one.values.map(row) })
         : aside("Its values recur too seldom to be shown one by one."),
@@ -57,9 +58,9 @@ export function reliance(report: Report): Block {
   );
   return [
     lead(
-      `The model relies most on ${listed(all.slice(0, NAMED_COLUMNS).map(({ column }) => column))}.`,
+      `The model relies most on ${listed(all.slice(0, NAMED_COLUMNS).map(({ column }) => show(column)))}.`,
     ),
-    `“In fact” is ${outcome} where a column has that value. “All else equal” is what the model expects when only that column changes. Bars start from the overall ${formatMean(trust.average)}. They show what goes together, which need not be cause and effect.`,
+    `“In fact” is ${outcome} where a column has that value. “All else equal” is what the model expects when only that column changes. Bars start from the overall ${formatMean(trust.average)}. Rare values are not shown. This is what goes together, which need not be cause and effect.`,
     pair(...figures),
   ];
 }

@@ -26,7 +26,7 @@ function columnsOf({ about, honest }: Report): {
       "Rank",
       "Name",
       honest.isOrderOnly ? "Score, of 100" : title,
-      about.rowNoun[0] === "row" ? `True ${about.target}` : capital(about.positiveNoun[0]),
+      honest.isOrderOnly ? capital(about.positiveNoun[0]) : `${about.target}, in fact`,
     ],
     cellsOf: ({ score, label }) => [
       honest.isOrderOnly ? whole(100 * score) : formatScore(score),
@@ -42,6 +42,8 @@ function listHtml(report: Report): Html {
     about,
   } = report;
   const { header, cellsOf } = columnsOf(report);
+  const short =
+    about.positive === null ? "Predicted" : report.honest.isOrderOnly ? "Score" : "Chance";
   const line = (row: ExplainedRow): Html => {
     const [score, label] = cellsOf(row);
     const answer =
@@ -50,7 +52,7 @@ function listHtml(report: Report): Html {
   };
   return html`<p class="controls" hidden><input id="search" type="search" aria-label="Search by name" placeholder="Search by name"><span id="matches" role="status"></span></p>
 <div>${rows.length > FIRST_ROWS && html`<input id="all" type="checkbox"> <label class="more" for="all">Show all ${whole(rows.length)}, and not just the first ${FIRST_ROWS}</label>`}
-<table class="ranking"><thead><tr>${[...header, "Main reasons"].map((title) => html`<th scope="col">${title}</th>`)}</tr></thead>
+<table class="ranking" style="--score:'${short}: '"><thead><tr>${[...header, "Main reasons"].map((title) => html`<th scope="col">${title}</th>`)}</tr></thead>
 <tbody>${rows.map(line)}</tbody></table></div>`;
 }
 
@@ -72,18 +74,18 @@ function firstRows(report: Report): Block {
 }
 
 export function rows(report: Report): Block {
-  const { ranking, about, saved, honest } = report;
+  const { ranking, about, saved } = report;
   const { total, draws } = ranking;
   const part = ranking.rows.length < total ? `The top ${whole(ranking.rows.length)} of the` : "All";
   const order =
     about.positive === null
       ? `the highest predicted ${about.target} first`
-      : `the ${honest.isOrderOnly ? "most like the known" : "likeliest"} ${about.positiveNoun[1]} first`;
+      : `those most like the ${saved ? "" : "known "}${about.positiveNoun[1]} first`;
   const notes = [
     !saved && `Each ${about.rowNoun[0]} was scored by a model that had not seen it.`,
     "▲ raised the score and ▼ lowered it.",
     draws > 1 &&
-      `Scores are averaged over ${draws} ways of dividing the table. Under each rank is the range that nine in ten of those gave, so ranks that close are no real difference.`,
+      `Scores are averaged over ${draws} ways of dividing the table. Under each rank is the range that nine in ten of those gave. A difference within it means little.`,
     !about.rankingCaution &&
       `A score is an estimate from similar ${about.rowNoun[1]}, not a finding about this one.`,
   ];

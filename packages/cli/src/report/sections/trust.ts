@@ -31,7 +31,7 @@ function verdict({ trust: { calibration, weakGroups }, honest }: Report): string
   const weak =
     weakGroups.length === 0
       ? "No group was found where it does clearly worse."
-      : `It does clearly worse in some groups, most of all where ${weakGroups[0].column} is ${weakGroups[0].value ?? "missing"}.`;
+      : `It does clearly worse in some groups, most of all where ${show(weakGroups[0].column)} is ${weakGroups[0].value ?? "missing"}.`;
   return `${honest.isOrderOnly ? "Its scores put the list in order, but they are not chances." : honesty} ${weak}`;
 }
 

@@ -9,11 +9,11 @@ import type { Words } from "./report-task.js";
 /** The advice follows up no more rows than this many times the positives. */
 const ADVISED_SIZE = 1.25;
 
-export function classWords({ positiveNoun, target, positive, rowNoun }: About): Words {
-  const isGeneric = rowNoun[0] === "row";
+export function classWords({ positiveNoun, target, positive }: About): Words {
   return {
     outcome: `the share of ${positiveNoun[1]}`,
-    score: isGeneric ? `Chance of ${target} = ${cellText(positive)}` : "Score",
+    answer: "the chance",
+    score: `Chance of ${target} = ${cellText(positive)}`,
     error: "Wrong answers",
     formatMean: percent,
     formatScore: chance,
@@ -22,6 +22,10 @@ export function classWords({ positiveNoun, target, positive, rowNoun }: About): 
 
 function money(value: number): string {
   return Math.abs(value) < 100 ? cellText(value) : whole(value);
+}
+
+function roughly(value: number): string {
+  return money(Number(value.toPrecision(3)));
 }
 
 function costAdvice({ about }: Report, { rows, positives }: FollowUp, cost: Cost): Block {
@@ -39,7 +43,7 @@ function costAdvice({ about }: Report, { rows, positives }: FollowUp, cost: Cost
   return [
     lead(
       saved > 0
-        ? `${rule}. On ${counted(rows, about.rowNoun)} like these, that saves about ${money(saved)} (likely ${span(saving.interval, money)}) against ${rival}.`
+        ? `${rule}. On ${counted(rows, about.rowNoun)} like these, that saves about ${roughly(saved)} (likely ${span(saving.interval, roughly)}) against ${rival}.`
         : `At these costs the model saves nothing: ${rival} is as cheap.`,
     ),
     table({
@@ -60,10 +64,12 @@ export function followUpAdvice(report: Report): Block {
   const followUp = report.followUp as FollowUp;
   const { rows, positives, steps, cost } = followUp;
   const atRandom = (size: number): string => whole((size * positives) / rows);
-  const { size, found, interval } = steps.findLast((step) => step.size <= ADVISED_SIZE * positives) ?? steps[0];
+  const { size, found, interval } =
+    steps.findLast((step) => step.size <= ADVISED_SIZE * positives) ?? steps[0];
   const sentence = `Follow up the top ${whole(size)} of the ${counted(rows, about.rowNoun)} and you find about ${whole(found)} of the ${counted(positives, about.positiveNoun)} (likely ${span(interval, whole)}). As many picked at random would hold about ${atRandom(size)}.`;
   return [
     cost ? [costAdvice(report, followUp, cost), sentence] : lead(sentence),
+    report.honest.isOrderOnly && aside("The list averages many models, so its figures differ a little from the one model's above."),
     pair(
       figure(
         "The further down the list, the more you find.",

@@ -6,7 +6,7 @@ import { atMost, meanOf, quantileOf } from "../analysis/samples.js";
 import { always, answeredOf, differenceOf, rangedOf } from "../analysis/scoring.js";
 import { type Block, drawn, figure, lead, pair, table } from "../blocks.js";
 import type { Difference, Ranged } from "../figures.js";
-import { fixed, span } from "../format.js";
+import { fixed, mayBeYear, span } from "../format.js";
 import type { Context, Progress } from "../input/input.js";
 import { errorChart } from "../page/charts.js";
 import type { About, Report } from "../report.js";
@@ -75,14 +75,11 @@ async function figures(context: Context, onProgress: Progress): Promise<NumberFi
 }
 
 function words(about: About): Words {
-  // From 1,000 to 9,999 may be a year, which loses its meaning with its last digit.
   const format = (value: number): string =>
-    amount(
-      Math.abs(value) >= 1e3 && Math.abs(value) < 1e4 ? value : Number(value.toPrecision(DIGITS)),
-      about,
-    );
+    !about.unit && mayBeYear(value) ? value.toFixed(0) : amount(Number(value.toPrecision(DIGITS)), about);
   return {
     outcome: `the average ${about.target}`,
+    answer: "the prediction",
     score: `Predicted ${about.target}`,
     error: "Off on average by",
     formatMean: format,

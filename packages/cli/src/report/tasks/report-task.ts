@@ -7,7 +7,9 @@ import type { About, Report } from "../report.js";
 export interface Words {
   /** What a mean outcome is, as in "the share with churn = yes". */
   readonly outcome: string;
-  /** What a row's score is, as a column's title. */
+  /** What the model gives, as in "the predicted price". */
+  readonly answer: string;
+  /** The same, as a column's title. */
   readonly score: string;
   /** What a mean error is, as a column's title. */
   readonly error: string;
