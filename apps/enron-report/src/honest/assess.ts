@@ -93,7 +93,7 @@ export async function assessHonestly(
       laterRows: null,
       candidates,
       isInformed: true,
-isOrderOnly: true,
+      isOrderOnly: true,
       cautions: [],
       warnings: nested.warnings,
     },

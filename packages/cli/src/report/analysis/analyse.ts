@@ -68,6 +68,8 @@ export async function analyse(input: ReportInput, options: AnalysisOptions): Pro
     ranking,
     method: { seed, versions, ...input.source, command },
   };
-  const withheld = everyRow.map((row) => (hasAddress(`${row.id} ${row.label}`) ? withoutAddresses(row) : row));
+  const withheld = everyRow.map((row) =>
+    hasAddress(`${row.id} ${row.label}`) ? withoutAddresses(row) : row,
+  );
   return { report: withoutAddresses(report), everyRow: withheld, supplement, model };
 }

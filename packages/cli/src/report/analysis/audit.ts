@@ -53,7 +53,11 @@ function areGrouped({ rows: kept, groups }: ReportInput, rows: readonly number[]
 function findTellingZeros({ table, features }: ReportInput, target: Column): Found[] {
   const columns = table
     .select(...features)
-    .columns.filter(({ kind, values }) => kind === "number" && values.filter((value) => value === 0).length >= LEAST_ZEROS * values.length)
+    .columns.filter(
+      ({ kind, values }) =>
+        kind === "number" &&
+        values.filter((value) => value === 0).length >= LEAST_ZEROS * values.length,
+    )
     .filter(({ values }) => !values.includes(Number.NaN) && new Set(values).size > MOST_CODES)
     .map((column) => ({ ...column, values: column.values.map((value) => value || Number.NaN) }));
   if (columns.length === 0) return [];

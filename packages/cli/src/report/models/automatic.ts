@@ -21,7 +21,7 @@ const FOLDS = { small: 5, large: 3 };
 /** Past this many cells, repeating the whole choice on every fold takes minutes. */
 const LARGE_CELLS = 200_000;
 /** With so many rows held out as it chose, the model needs no further test. */
-const ENOUGH_HELD_OUT = 1000;
+const ENOUGH_HELD_OUT = { rows: 1000, share: 0.25 };
 /** One to test on, one to choose by and one to learn from. */
 const LEAST_GROUPS = 3;
 
@@ -91,9 +91,9 @@ export async function assessAutomatic(
   const { heldOut, leaderboard, classes } = trained.model as Predictor & Model & AutoDetails;
   const time = trained.problem.time?.column ?? null;
 
+  const enough = Math.min(ENOUGH_HELD_OUT.rows, ENOUGH_HELD_OUT.share * y.length);
   const isTested =
-    time !== null ||
-    (isLarge && settings.folds === undefined && heldOut.rows.length >= ENOUGH_HELD_OUT);
+    time !== null || (isLarge && settings.folds === undefined && heldOut.rows.length >= enough);
   const isQuick = isLarge && isTested;
   const estimator = isQuick
     ? TASKS[task].automatic({ ...chosen.automatic, effort: "quick" })
@@ -123,7 +123,7 @@ export async function assessAutomatic(
       share: weight,
     })),
     isInformed: false,
-isOrderOnly: false,
+    isOrderOnly: false,
     cautions: [],
     warnings: trained.warnings,
   };

@@ -46,7 +46,7 @@ export async function assessSaved(
       laterRows: null,
       candidates: [],
       isInformed: false,
-isOrderOnly: false,
+      isOrderOnly: false,
       cautions: trainingRowsWarning(model, X),
       warnings: [],
     },

@@ -63,7 +63,8 @@ function basisText(report: Report): Block {
       : `The model was tested only on ${honest.time === null ? "" : "later "}${many} that it had not seen${cautions(report).length > 0 ? "" : `, so expect about the same on new ${many} like these`}.`,
     rest > 0 &&
       `The figures cover ${counted(honest.rows, about.rowNoun)}. “Can I trust it?” says why they leave out ${count(rest, "other")}.`,
-    honest.isInformed && `The candidate models were listed after a look at ${about.isFictional ? "the table that this one imitates" : "this table"}, so even these figures lean optimistic.`,
+    honest.isInformed &&
+      `The candidate models were listed after a look at ${about.isFictional ? "the table that this one imitates" : "this table"}, so even these figures lean optimistic.`,
     isFew && `With only ${few}, every figure is rough.`,
     aside(`A likely range is one that holds the true figure ${percent(honest.level)} of the time.`),
   ];

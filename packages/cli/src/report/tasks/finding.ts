@@ -69,7 +69,10 @@ export function followUpAdvice(report: Report): Block {
   const sentence = `Follow up the top ${whole(size)} of the ${counted(rows, about.rowNoun)} and you find about ${whole(found)} of the ${counted(positives, about.positiveNoun)} (likely ${span(interval, whole)}). As many picked at random would hold about ${atRandom(size)}.`;
   return [
     cost ? [costAdvice(report, followUp, cost), sentence] : lead(sentence),
-    report.honest.isOrderOnly && aside("The list averages many models, so its figures differ a little from the one model's above."),
+    report.honest.isOrderOnly &&
+      aside(
+        "The list averages many models, so its figures differ a little from the one model's above.",
+      ),
     pair(
       figure(
         "The further down the list, the more you find.",

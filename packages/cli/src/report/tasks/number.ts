@@ -76,7 +76,9 @@ async function figures(context: Context, onProgress: Progress): Promise<NumberFi
 
 function words(about: About): Words {
   const format = (value: number): string =>
-    !about.unit && mayBeYear(value) ? value.toFixed(0) : amount(Number(value.toPrecision(DIGITS)), about);
+    !about.unit && mayBeYear(value)
+      ? value.toFixed(0)
+      : amount(Number(value.toPrecision(DIGITS)), about);
   return {
     outcome: `the average ${about.target}`,
     answer: "the prediction",
