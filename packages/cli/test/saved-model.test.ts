@@ -158,7 +158,7 @@ describe.concurrent("test", () => {
   test("finds labels in front of numbers, in a file with no header", async () => {
     const rows = csvOf("sold,a,b", 40, (i) => [
       i % 2,
-      (i % 2) * 50 + ((i * 7) % 23) + 2,
+      (i % 2) * 50 + ((i * 7) % 13) + 2,
       2.5 + ((i * 5) % 11),
     ]);
     await save("first.json", rows, "--target sold");

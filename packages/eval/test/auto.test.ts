@@ -86,6 +86,8 @@ describe("autoClassifier", () => {
     const metric = expectedCost({ miss: 10, falseAlarm: 1, positive: "leaves" });
     const wary = autoClassifier({ metric, effort: "quick" }).fit(training.X, training.y);
     expect(wary.estimate.metric).toBe("expectedCost");
+    // Flagging every row costs under 1, and flagging none about 3.
+    expect(wary.leaderboard.find(({ name }) => name === "baseline")?.score).toBeLessThan(1);
     expect(metric(later.y, wary.predict(later.X))).toBeLessThan(
       0.7 * metric(later.y, model.predict(later.X)),
     );

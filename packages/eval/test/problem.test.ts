@@ -116,6 +116,17 @@ describe("columns", () => {
     expect(featuresOf(problemWith(cells, { use: ["C"] }))).toEqual(["a", "c"]);
   });
 
+  test("bands of a numeric target are left out if their name says so, and else warned of", () => {
+    const band = (row: number): string => ["low", "middle", "high"][Math.floor(price(row) / 400)];
+    const named = problemWith({ yLevel: band, bracket: band, y: price });
+    expect(named.leftOut.labelCopies).toEqual(["yLevel", "bracket"]);
+    const { warnings, leftOut } = problemWith({ c: band, y: price });
+    expect([leftOut.labelCopies, warnings.map((parts) => formatMessage(parts))]).toEqual([
+      [],
+      [expect.stringContaining("'c'")],
+    ]);
+  });
+
   test.each<[string, Cells]>([
     ["a measurement that decides the label", { c: price, y: (row) => price(row) > 500 }],
     ["a shop that decides it", { shop: (row) => `s${row % 40}`, y: (row) => row % 2 }],

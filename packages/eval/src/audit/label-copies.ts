@@ -2,6 +2,7 @@
 import { range } from "@sepal/models/internal";
 import type { Finding } from "./finding.js";
 import { leakingColumn } from "./leaks.js";
+import { namesBandOf } from "./names.js";
 import type { Profile } from "./profile.js";
 
 /** A copy may be mistyped in this share of the rows that are not of the commonest class. */
@@ -10,6 +11,8 @@ const MAX_SLIP_SHARE = 0.03;
 const MIN_ROWS = 20;
 /** With fewer values than this, a column that rises with a number may well be its cause. */
 const MIN_ROUNDED_VALUES = 20;
+/** With fewer of the target's values in a band, they could fall apart by chance. */
+const MIN_BAND_VALUES = 4;
 /** No honest measurement is expected to order the rows this nearly as the target does. */
 const LEAKING_CORRELATION = 0.995;
 
@@ -92,9 +95,24 @@ function isMonotoneCopy(column: Profile, target: Profile): boolean {
   );
 }
 
+/** Whether each of its few values has a range of the target to itself, as low, middle and high do. */
+function dividesIntoBands(column: Profile, target: Profile): boolean {
+  if (column.count < 2 || target.count < Math.max(MIN_ROWS, MIN_BAND_VALUES * column.count))
+    return false;
+  const rows = sharedRows(column, target).sort((a, b) => target.ranks[a] - target.ranks[b]);
+  const changes = rows.filter(
+    (row, at) => at > 0 && column.ranks[row] !== column.ranks[rows[at - 1]],
+  );
+  return rows.length >= target.present / 2 && changes.length === column.count - 1;
+}
+
 /** Whether a column restates the target. */
 export function isLabelCopy(column: Profile, target: Profile, isNumeric: boolean): boolean {
-  return renamesClasses(column, target) || (isNumeric && isMonotoneCopy(column, target));
+  if (renamesClasses(column, target)) return true;
+  // A strong cause divides the target into bands too, so only the name tells a copy from it.
+  const isBand = (): boolean =>
+    namesBandOf(column.name, target.name) && dividesIntoBands(column, target);
+  return isNumeric && (isMonotoneCopy(column, target) || isBand());
 }
 
 /** Columns that give a numeric target away. */
@@ -105,6 +123,9 @@ export function findNumericLeaks(features: readonly Profile[], target: Profile):
     return isOrdered && Math.abs(rankCorrelation(column, target, rows)) >= LEAKING_CORRELATION;
   };
   return features
-    .filter((column) => tracks(column) || isLabelCopy(column, target, true))
+    .filter(
+      (column) =>
+        tracks(column) || dividesIntoBands(column, target) || isLabelCopy(column, target, true),
+    )
     .map((column) => leakingColumn(column, target));
 }

@@ -38,6 +38,7 @@ const IS_PERSON = new RegExp(`^(?:id )?(?:${PERSON})(?: ?(?:id|name|code|ref|${N
 const IS_CATEGORY = new RegExp(`(?:^| )(?:${CATEGORY}) ?(?:id|${NUMBER})$|^id (?:${CATEGORY})$`);
 const IS_QUANTITY = new RegExp(`(?:^| )(?:${QUANTITY})s?(?: |$)`);
 const IS_AMOUNT = new RegExp(`(?:^| )(?:${AMOUNT})s?$|^(?:n|num|number of) `);
+const IS_BAND = /(?:^| )(?:band|bracket|bucket|bin|range|quartile|quintile|decile)s?$/;
 
 function wordsOf(name: string): string {
   return name
@@ -70,4 +71,10 @@ export function namesQuantity(name: string): boolean {
 /** It goes by the last word, since a `price_range` is a class. */
 export function namesAmount(name: string): boolean {
   return IS_AMOUNT.test(wordsOf(name));
+}
+
+/** Whether it could be made from the target, as `price_level` or `bracket` from `SalePrice`. */
+export function namesBandOf(name: string, target: string): boolean {
+  const [own, targets] = [name, target].map((text) => wordsOf(text).split(" "));
+  return IS_BAND.test(own.join(" ")) || own.some((word) => targets.includes(word));
 }

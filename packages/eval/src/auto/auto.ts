@@ -99,7 +99,7 @@ function* fitAuto(
       "Nothing beats the baseline by more than chance: these columns do not predict the target, or there are too few rows to tell.",
     );
   }
-  const leaderboard = leaderboardOf(result, weights, schedule.screening.length, goal.metric);
+  const leaderboard = yield* leaderboardOf(result, weights, schedule.screening.length, goal.metric);
   const profile = yield* within(1, 1, profileOf(model, data));
   const described = withMetadata(model, { profile, estimate });
   return withFindings(described, [...warnings], { leaderboard, heldOut });

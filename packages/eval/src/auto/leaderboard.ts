@@ -1,6 +1,9 @@
+import type { Routine } from "@sepal/models/contract";
 import { ignore, type Scorer } from "../metrics/metric.js";
 import { poolOutcomes } from "../metrics/outcome.js";
 import { ranksOfScores } from "../search/ranking.js";
+import type { Bag } from "../stack/bag.js";
+import { learnFinish } from "./finish.js";
 import type { Race } from "./race.js";
 
 /** One candidate that was tried. */
@@ -17,22 +20,30 @@ export interface LeaderboardEntry {
   readonly error?: string;
 }
 
+/** A metric of labels is taken at the candidate's best threshold, as the model's own is. */
+function* scoreOf({ outcomes, error }: Bag, folds: number, metric: Scorer): Routine<number> {
+  if (error || outcomes.length < folds) return Number.NaN;
+  const outcome = poolOutcomes(outcomes.slice(0, folds));
+  if (metric.needs === "probabilities") return metric.score(outcome, ignore);
+  return metric.score((yield* learnFinish(outcome, metric)).apply(outcome), ignore);
+}
+
 /** Every candidate, the best first. `weights` are the finalists'. */
-export function leaderboardOf(
+export function* leaderboardOf(
   { entrants, finalists }: Race,
   weights: readonly number[],
   screeningFolds: number,
   metric: Scorer,
-): LeaderboardEntry[] {
-  const entries = entrants.map(({ name, bag }) => ({
-    name,
-    score:
-      bag.error || bag.outcomes.length < screeningFolds
-        ? Number.NaN
-        : metric.score(poolOutcomes(bag.outcomes.slice(0, screeningFolds)), ignore),
-    weight: weights[finalists.findIndex((finalist) => finalist.bag === bag)] ?? 0,
-    ...(bag.error && { error: bag.error.message }),
-  }));
+): Routine<LeaderboardEntry[]> {
+  const entries: LeaderboardEntry[] = [];
+  for (const { name, bag } of entrants) {
+    entries.push({
+      name,
+      score: yield* scoreOf(bag, screeningFolds, metric),
+      weight: weights[finalists.findIndex((finalist) => finalist.bag === bag)] ?? 0,
+      ...(bag.error && { error: bag.error.message }),
+    });
+  }
   const ranks = ranksOfScores(
     entries.map(({ score }) => score),
     metric,

@@ -24,7 +24,9 @@ export type Saved<Estimator> = string & { readonly [holds]?: Estimator };
 type SavedJson = Readonly<Record<string, unknown>>;
 
 /** Of a search's model only the winner is saved, so the table of results must leave the type too. */
-type Kept<Estimator> = Estimator extends { readonly bestParams: unknown }
+type Kept<Estimator> = Estimator extends
+  | { readonly bestParams: unknown }
+  | { readonly leaderboard: unknown }
   ? Estimator extends Model<infer L>
     ? Model<L>
     : RegressionModel
