@@ -69,6 +69,16 @@ test("a saved model is set against its expected score, with what has drifted", a
   ).toMatch(/it is the input/);
 });
 
+test("a saved model with no explanation of its own still gives reasons, for and against", async () => {
+  await workspace.output(["train", ...TABLE.slice(1, 5), "--model", "knn", "--out", "knn.json"]);
+  const { ranking } = await workspace.json(["report", ...TABLE.slice(1, 3), "--load", "knn.json"]);
+  const effects = ranking.rows.map(({ drivers }: { drivers: { effect: number }[] }) =>
+    drivers.reduce((sum, { effect }) => sum + effect, 0),
+  );
+  expect(effects[0]).toBeGreaterThan(0);
+  expect(Math.min(...effects)).toBeLessThan(0);
+});
+
 test.each([
   [["--scores", TABLE[2]], /it is the input/],
   [["--out", "notes.txt"], /is not a report.*--force/],

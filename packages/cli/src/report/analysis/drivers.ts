@@ -14,6 +14,8 @@ const LEAST_SHARE = 0.1;
 /** Rows are explained in blocks, which bounds the memory and keeps the progress moving. */
 const BLOCK = { rows: 250, cells: 200_000 };
 
+type AddEffect = (at: number, feature: string, effect: number) => void;
+
 /** Null for a kind of model that has no explanation. */
 function explanationOf(model: Predictor, X: Table): ReturnType<Predictor["explain"]> | null {
   try {
@@ -21,6 +23,17 @@ function explanationOf(model: Predictor, X: Table): ReturnType<Predictor["explai
   } catch (error) {
     if (error instanceof SepalError && error.code === "unsupported") return null;
     throw error;
+  }
+}
+
+/** Reasons are for the model's own answer, so of many classes only the positive rows have any. */
+function addReasons(model: Predictor, X: Table, positive: Label | null, add: AddEffect): void {
+  for (const [at, record] of X.toRecords().entries()) {
+    const answer = model.predictOne(record, { reasons: DRIVERS });
+    const isOther = "label" in answer && answer.label !== positive;
+    if (isOther && (model as Model).classes.length > 2) continue;
+    for (const { column, effect } of answer.reasons ?? [])
+      add(at, column, isOther ? -effect : effect);
   }
 }
 
@@ -33,11 +46,15 @@ function addEffects(
   X: Table,
   scores: readonly number[],
   positive: Label | null,
-  add: (at: number, feature: string, effect: number) => void,
+  add: AddEffect,
 ): void {
   const code = positive === null ? 0 : (model as Model).classes.indexOf(positive);
-  const explanation = code < 0 ? null : explanationOf(model, X);
-  if (!explanation) return;
+  if (code < 0) return;
+  const explanation = explanationOf(model, X);
+  if (!explanation) {
+    addReasons(model, X, positive, add);
+    return;
+  }
   const { scale, features, base, contributions } = explanation;
   const isDirect = scale === "probability" || scale === "value";
   for (const [at, score] of scores.entries()) {

@@ -59,7 +59,7 @@ small { display: block; color: var(--muted); font-size: .78rem; font-weight: 400
 .words tr > * { text-align: left; white-space: normal; }
 .words th { width: 36%; }
 .gauge { display: inline-flex; align-items: center; gap: .3rem; }
-.gauge > :last-child { min-width: 2.6em; }
+.gauge > :last-child { min-width: 3em; }
 .bar { position: relative; flex: none; width: 3rem; height: .6rem; background: var(--wash); print-color-adjust: exact; }
 .above, .below { width: 4.5rem; }
 .bar span { position: absolute; left: 0; height: 100%; background: var(--second); }
@@ -117,6 +117,6 @@ small { display: block; color: var(--muted); font-size: .78rem; font-weight: 400
   .scroll { overflow: visible; }
   .bar { width: 2.6rem; }
   h2, h3, summary, figcaption, .lead, h3 + p { break-after: avoid; }
-  figure, tr, .caution, .lead, .pair:not(:has(> :nth-child(3))) { break-inside: avoid; }
+  #advice, figure, tr, .caution, .lead, .pair:not(:has(> :nth-child(3))) { break-inside: avoid; }
 }
 `;

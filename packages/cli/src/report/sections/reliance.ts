@@ -2,12 +2,14 @@
 import { show } from "@sepal/linalg";
 import { aside, type Block, type Cell, figure, lead, pair, table } from "../blocks.js";
 import { capital, listed, percent, whole } from "../format.js";
-import type { Reliance, Report, ValueEffect } from "../report.js";
+import type { Reliance, Report } from "../report.js";
 import { taskOf } from "../tasks/index.js";
 
 const NAMED_COLUMNS = 3;
 /** A step against the trend is a wobble if it is under this share of the whole change. */
 const WOBBLE = 0.15;
+/** A column's bars fill their room, but never so far that a weak effect looks like a strong one. */
+const MOST_MAGNIFIED = 2.5;
 
 /** Which way the model's answer goes, all else being equal. */
 function directionOf({ isOrdered, values, column }: Reliance, answer: string): string {
@@ -31,28 +33,33 @@ export function reliance(report: Report): Block {
   const { outcome, answer, formatMean } = taskOf(about).words(about);
   const all = report.reliance;
   if (all.length === 0) return lead("The model relies on no one column enough to show.");
-  // One scale for every column, so that a longer bar is a stronger effect.
-  const furthest = Math.max(
-    ...all
-      .flatMap(({ values }) => values.flatMap(({ actual, modelled }) => [actual, modelled]))
-      .map((mean) => Math.abs(mean - trust.average)),
-  );
-  const leaning = (mean: number): Cell => ({
-    text: formatMean(mean),
-    lean: (mean - trust.average) / furthest || 0,
-  });
-  const row = ({ value, rows, actual, modelled }: ValueEffect): Cell[] => [
-    value ?? "missing",
-    whole(rows),
-    leaning(actual),
-    leaning(modelled),
-  ];
+  const reachOf = ({ values }: Reliance): number =>
+    Math.max(
+      0,
+      ...values
+        .flatMap(({ actual, modelled }) => [actual, modelled])
+        .map((mean) => Math.abs(mean - trust.average)),
+    );
+  const least = Math.max(...all.map(reachOf)) / MOST_MAGNIFIED;
+  const rowsOf = (one: Reliance): Cell[][] => {
+    const reach = Math.max(least, reachOf(one));
+    const leaning = (mean: number): Cell => ({
+      text: formatMean(mean),
+      lean: (mean - trust.average) / reach || 0,
+    });
+    return one.values.map(({ value, rows, actual, modelled }) => [
+      value ?? "missing",
+      whole(rows),
+      leaning(actual),
+      leaning(modelled),
+    ]);
+  };
   const figures = all.map((one) =>
     figure(
       `${one.column}: ${percent(one.importance)} of the model's weight.`,
       directionOf(one, answer),
       one.values.length > 0
-        ? table({ header: ["", "Rows", "In fact", "All else equal"], rows: one.values.map(row) })
+        ? table({ header: ["", "Rows", "In fact", "All else equal"], rows: rowsOf(one) })
         : aside("Its values recur too seldom to be shown one by one."),
     ),
   );

@@ -105,11 +105,14 @@ function sinceTraining({ expected, drift }: Saved): Block {
 
 /** The saved model's own score, beside the expected one. */
 function expectation({ saved, about }: Report): Block {
+  if (!saved?.expected) return null;
+  const { expected } = saved;
   const task = about.positive === null ? "regression" : "classification";
-  return (
-    !!saved?.expected &&
-    `By the measure that it was chosen by, it does ${saved.expected.worse ? "clearly" : "no"} worse than expected. ${expectationLine(saved.expected, { ...about, task })}`
-  );
+  const verdict =
+    expected.observed === null
+      ? ""
+      : `It does ${expected.worse ? "clearly" : "no"} worse than expected. `;
+  return `${verdict}${expectationLine(expected, { ...about, task })} That is the measure that it was chosen by, and the baseline answers without looking at the columns.`;
 }
 
 function leftOut({ data, about }: Report): Block {
