@@ -5,6 +5,7 @@ import {
   crossValidate,
   expectedCost,
   logLoss,
+  recall,
   rmse,
   timeSeriesSplit,
 } from "@sepal/eval";
@@ -91,6 +92,14 @@ describe("autoClassifier", () => {
     expect(metric(later.y, wary.predict(later.X))).toBeLessThan(
       0.7 * metric(later.y, model.predict(later.X)),
     );
+  });
+
+  test("does not flag every row for the sake of recall", () => {
+    const metric = recall({ positive: "leaves" });
+    const labels = autoClassifier({ metric, effort: "quick" })
+      .fit(training.X, training.y)
+      .predict(later.X);
+    expect(labels.filter((label) => label === "leaves").length).toBeLessThan(labels.length / 2);
   });
 
   test("gives the same model whatever the scale of the weights, and follows them", () => {

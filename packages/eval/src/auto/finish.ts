@@ -24,9 +24,12 @@ export interface Finish {
   wrap(model: Predictor, data: TrainingSet, rows: Int32Array, seed: number): Routine<Predictor>;
 }
 
+/** True probabilities already serve accuracy, and the other two are best where all or none are flagged. */
+const UNTUNED = ["accuracy", "precision", "recall"];
+
 /** The class that a metric's threshold is for, or -1 where the most probable class serves it best. */
 function thresholdClass(outcome: ClassOutcome, metric: Scorer): number {
-  if (metric.needs === "probabilities" || metric.name === "accuracy") return -1;
+  if (metric.needs === "probabilities" || UNTUNED.includes(metric.name)) return -1;
   if (metric.positive !== null) return positiveCode(metric.name, outcome, metric.positive);
   const { actual } = tallyOf(outcome);
   return actual.length === 2 ? Number(actual[1] <= actual[0]) : -1;
