@@ -4,12 +4,19 @@ import { type Tree, totalNodeCount } from "../format/tree.js";
 import { type PackedTrees, pack, type Rows } from "./pack-trees.js";
 import { kernel } from "./predict.wasm.js";
 
-/** A smaller model is packed again in about the time that a call takes anyway. */
-const MIN_CACHED_NODES = 256;
-/** A larger one keeps its workspace for life. Memory runs out before a hundred of them do. */
+/** A larger model keeps its workspace for life. Memory runs out before a hundred of them do. */
 const PERMANENT_NODES = 500_000;
-/** Those in between take turns. There is room for all the members of an automatic model. */
-const MAX_TAKING_TURNS = 56;
+
+/** Smaller models take turns. One under `minNodes` is packed again in about the time of the call. */
+interface Room {
+  readonly minNodes: number;
+  readonly models: number;
+}
+
+/** Each worker of a pool may fill this, so it is small. */
+const FOR_BATCHES: Room = { minNodes: 2_000, models: 16 };
+/** For a model that answers row after row. It holds all the members of an automatic model. */
+const FOR_SERVING: Room = { minNodes: 256, models: 56 };
 
 interface CacheEntry {
   packed?: PackedTrees;
@@ -20,10 +27,15 @@ const cacheWithout = new WeakMap<readonly Tree[], CacheEntry>();
 /** The oldest first. */
 const takingTurns: CacheEntry[] = [];
 
-function packToKeep(trees: readonly Tree[], mayHaveMissing: boolean, nodes: number): CacheEntry {
+function packToKeep(
+  trees: readonly Tree[],
+  mayHaveMissing: boolean,
+  nodes: number,
+  room: Room,
+): CacheEntry {
   const takesTurns = nodes < PERMANENT_NODES;
-  const oldest = takesTurns && takingTurns.length === MAX_TAKING_TURNS && takingTurns.shift();
-  if (oldest) {
+  while (takesTurns && takingTurns.length >= room.models) {
+    const oldest = takingTurns.shift() as CacheEntry;
     oldest.packed?.workspace.release();
     oldest.packed = undefined;
   }
@@ -35,15 +47,18 @@ function packToKeep(trees: readonly Tree[], mayHaveMissing: boolean, nodes: numb
 /** Runs a job on the packed trees. What it allocates in their workspace is freed afterwards. */
 export function withPacked<Result>(
   trees: readonly Tree[],
-  { mayHaveMissing }: Rows,
+  { rows, mayHaveMissing }: Rows,
   job: (packed: PackedTrees) => Result,
 ): Result {
   const cache = mayHaveMissing ? cacheWithMissing : cacheWithout;
   if (!cache.get(trees)?.packed) {
     const nodes = totalNodeCount(trees);
-    if (nodes < MIN_CACHED_NODES)
+    const room = rows === 1 && cache.has(trees) ? FOR_SERVING : FOR_BATCHES;
+    if (nodes < room.minNodes) {
+      if (rows === 1) cache.set(trees, {});
       return kernel.run((workspace) => job(pack(trees, mayHaveMissing, workspace)));
-    cache.set(trees, packToKeep(trees, mayHaveMissing, nodes));
+    }
+    cache.set(trees, packToKeep(trees, mayHaveMissing, nodes, room));
   }
   const packed = cache.get(trees)?.packed as PackedTrees;
   const { top } = packed.workspace;
