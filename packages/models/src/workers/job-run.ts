@@ -92,9 +92,9 @@ export class JobRun {
     this.#batchSize = Math.ceil((end - start) * growth);
   }
 
-  receive(claim: Claim, { results, failure }: BatchResult): void {
+  receive(claim: Claim, { results, failure, isRemote }: BatchResult): void {
     try {
-      const values = unpack(results, [...this.#estimators.values()]) as unknown[];
+      const values = unpack(results, [...this.#estimators.values()], isRemote) as unknown[];
       this.#record(claim, values, failure && { error: fromFailure(failure) });
     } catch (error) {
       this.fail(error);

@@ -1,12 +1,18 @@
 // What the pool and its workers say to each other, and how values cross between them.
 import { SepalError, show } from "@sepal/linalg";
 import type { AnyFactory } from "../contract/fitted.js";
+import { checkRecord } from "../persist/check-record.js";
 import { fromPlain, toPlain } from "../persist/plain.js";
 import type { Failure } from "../runtime/failure.js";
 import type { SharedMemory } from "./shared-memory.js";
 
+interface Origin {
+  /** It came from another machine, so its models are checked as a file's are. */
+  readonly isRemote?: boolean;
+}
+
 /** Items to run. The first batch of a job that a worker gets also has its parts. */
-export interface Batch {
+export interface Batch extends Origin {
   readonly job: number;
   readonly parts?: unknown;
   readonly items: unknown;
@@ -15,7 +21,7 @@ export interface Batch {
 export type Request = Batch | { readonly close: number };
 
 /** The results of a batch, up to the first item that failed. */
-export interface BatchResult {
+export interface BatchResult extends Origin {
   readonly results: unknown;
   readonly milliseconds: number;
   readonly failure?: Failure;
@@ -68,13 +74,21 @@ export function pack(value: unknown, memory?: SharedMemory): Packed {
   return { plain, bytes, estimators, borrowed };
 }
 
-export function unpack(plain: unknown, estimators: readonly AnyFactory[]): unknown {
+export function unpack(
+  plain: unknown,
+  estimators: readonly AnyFactory[],
+  isRemote = false,
+): unknown {
+  const [owner, start] = isRemote
+    ? ["A worker of the queue", "serveQueue(address, { worker })"]
+    : ["The pool", "createPool({ worker })"];
   return fromPlain(plain, {
     estimators,
+    check: isRemote ? checkRecord : undefined,
     missing: (kind) =>
       new SepalError(
         "unsupported",
-        `The pool does not know the estimator ${show(kind)}. Write a worker file that calls serve([factory]) from @sepal/models/worker, and start it with createPool({ worker }), or leave out the pool.`,
+        `${owner} does not know the estimator ${show(kind)}. Write a worker file that calls serve([factory]) from @sepal/models/worker, and start it with ${start}, or leave out the pool.`,
       ),
   });
 }

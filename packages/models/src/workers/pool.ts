@@ -1,5 +1,5 @@
 import { SepalError } from "@sepal/linalg";
-import { resolveOptions, rules } from "@sepal/linalg/options";
+import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
 import { countCores, startWorker } from "#spawn";
 import { type Executor, type JobControl, runAsync } from "../runtime/drivers.js";
 import type { Job } from "../runtime/job.js";
@@ -194,20 +194,18 @@ export class Pool implements Executor {
   }
 }
 
-/** A pool of threads. Its workers start when work needs them, and do not keep a process running. */
-export function createPool(options?: PoolOptions): Pool {
+export function poolRules(): OptionRules<PoolOptions> {
   const starter = rules.rule<() => AnyWorker>(
     "a function that returns a new Worker",
     (value) => typeof value === "function",
   );
-  return new Pool(
-    resolveOptions<PoolOptions>(
-      "createPool",
-      {
-        threads: [rules.integer(1, MAX_THREADS), Math.min(countCores(), MAX_THREADS)],
-        worker: [starter, startWorker],
-      },
-      options,
-    ),
-  );
+  return {
+    threads: [rules.integer(1, MAX_THREADS), Math.min(countCores(), MAX_THREADS)],
+    worker: [starter, startWorker],
+  };
+}
+
+/** A pool of threads. Its workers start when work needs them, and do not keep a process running. */
+export function createPool(options?: PoolOptions): Pool {
+  return new Pool(resolveOptions("createPool", poolRules(), options));
 }

@@ -20,18 +20,18 @@ export function serve(
   checkFactories("serve", estimators);
   const runners = new Map<number, Runner<JobItem, unknown>>();
 
-  function runBatch({ job, parts, items }: Batch): BatchResult {
+  function runBatch({ job, parts, items, isRemote }: Batch): BatchResult {
     const results: unknown[] = [];
     let failure: Failure | undefined;
     let began = performance.now();
     try {
       if (parts) {
         const find = (name: string): AnyProcessor => findProcessor(name, processors);
-        runners.set(job, openJob(unpack(parts, estimators) as Job["parts"], find));
+        runners.set(job, openJob(unpack(parts, estimators, isRemote) as Job["parts"], find));
         began = performance.now();
       }
       const runner = runners.get(job) as Runner<JobItem, unknown>;
-      for (const item of unpack(items, estimators) as JobItem[]) {
+      for (const item of unpack(items, estimators, isRemote) as JobItem[]) {
         results.push(runSync(runner.run(item)));
       }
     } catch (thrown) {

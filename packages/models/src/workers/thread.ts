@@ -1,11 +1,19 @@
 import { printable, SepalError } from "@sepal/linalg";
 import { connect } from "#spawn";
 import type { AnyWorker, Connection } from "./connection.js";
-import type { Claim, JobRun } from "./job-run.js";
-import type { BatchResult } from "./messages.js";
+import type { Claim } from "./job-run.js";
+import type { Batch, BatchResult } from "./messages.js";
 
 /** Time enough to fetch the worker's file over a slow network. */
 const START_SECONDS = 30;
+
+/** Where a thread's batches come from and their results go: a pool's job, or a queue's. */
+export interface BatchSource<Work> {
+  readonly id: number;
+  batchOf(claim: Work, isFirst: boolean): Batch;
+  pace?(claim: Work, result: BatchResult): void;
+  receive(claim: Work, result: BatchResult): void;
+}
 
 interface ThreadEvents {
   /** It can take a batch: it has started, or has finished the last one. */
@@ -22,13 +30,13 @@ export function cannotStart(reason: string, cause?: unknown): SepalError {
 }
 
 /** A worker, as the pool sees it. It runs one batch at a time, so stopping it harms one job only. */
-export class Thread {
+export class Thread<Work extends { readonly run: BatchSource<Work> } = Claim> {
   isReady = false;
   /** What it is running now. */
-  claim: Claim | undefined;
+  claim: Work | undefined;
   readonly #connection: Connection;
   readonly #events: ThreadEvents;
-  readonly #opened = new Set<JobRun>();
+  readonly #opened = new Set<BatchSource<Work>>();
   #tick: AbortSignal | undefined;
   #isStopped = false;
 
@@ -46,7 +54,7 @@ export class Thread {
     this.#awaitStart(START_SECONDS);
   }
 
-  give(claim: Claim): void {
+  give(claim: Work): void {
     const { run } = claim;
     this.#connection.send(run.batchOf(claim, !this.#opened.has(run)));
     this.#opened.add(run);
@@ -54,7 +62,7 @@ export class Thread {
   }
 
   /** Lets the worker free what it holds for a job. */
-  forget(run: JobRun): void {
+  forget(run: BatchSource<Work>): void {
     if (this.#opened.delete(run)) this.#connection.send({ close: run.id });
   }
 
@@ -83,7 +91,7 @@ export class Thread {
     const { claim } = this;
     if (!claim) return;
     this.claim = undefined;
-    claim.run.pace(claim, result);
+    claim.run.pace?.(claim, result);
     // The next batch goes out first, so that the worker does not wait while this one is read.
     if (!result.failure) this.#events.onFree();
     claim.run.receive(claim, result);
