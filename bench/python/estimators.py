@@ -1,15 +1,16 @@
-"""Each peer's counterpart of a Sepal estimator, on one thread."""
+"""Each peer's counterpart of a Sepal estimator."""
 
+import os
 import re
 from importlib import import_module
 from typing import Any
 
 import numpy as np
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
+from sklearn.preprocessing import OneHotEncoder
 
+THREADS = int(os.environ["OMP_NUM_THREADS"])
 CLASSES = {
     "adaBoost": "ensemble.AdaBoostClassifier",
-    "baseline": "dummy.DummyClassifier",
     "decisionTree": "tree.DecisionTreeClassifier",
     "elasticNet": "linear_model.ElasticNet",
     "extraTrees": "ensemble.ExtraTreesClassifier",
@@ -17,9 +18,7 @@ CLASSES = {
     "gradientBoosting": "ensemble.HistGradientBoostingClassifier",
     "imputer": "impute.SimpleImputer",
     "kNeighbors": "neighbors.KNeighborsClassifier",
-    "linearRegression": "linear_model.LinearRegression",
     "logisticRegression": "linear_model.LogisticRegression",
-    "minMaxScaler": "preprocessing.MinMaxScaler",
     "mlp": "neural_network.MLPClassifier",
     "pca": "decomposition.PCA",
     "randomForest": "ensemble.RandomForestClassifier",
@@ -63,7 +62,7 @@ class StudyNetwork:
 
 def booster(peer: str, role: str, options: dict[str, Any]) -> Any:
     """The same number of trees and leaves, grown leaf by leaf, at the same learning rate."""
-    shared = {"n_estimators": options["maxIter"], "learning_rate": 0.1, "n_jobs": 1}
+    shared = {"n_estimators": options["maxIter"], "learning_rate": 0.1, "n_jobs": THREADS}
     leaves = options["maxLeafNodes"]
     if peer == "LightGBM":
         return getattr(import_module("lightgbm"), f"LGBM{role}")(
@@ -81,8 +80,6 @@ def estimator_for(peer: str, spec: dict[str, Any]) -> Any:
         return StudyNetwork(options)
     if peer in ("LightGBM", "XGBoost"):
         return booster(peer, role, options)
-    if model == "signedLog":
-        return FunctionTransformer(lambda X: np.sign(X) * np.log1p(np.abs(X)))
     if model == "oneHot":
         return OneHotEncoder(sparse_output=False)
 

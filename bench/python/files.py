@@ -12,6 +12,12 @@ ROWS = 100_000
 # The peers read these formats at a few thousand rows a second.
 FEWER_ROWS = {".xlsx": 10_000, ".arff": 20_000, ".pkl": 20_000}
 LARGE_BYTES = 500_000_000
+# pandas imports these on first use, and importing is not timed.
+READER_MODULES = [
+    "openpyxl",
+    "pandas.core.arrays.arrow.extension_types",
+    *(f"pyarrow.{name}" for name in ("dataset", "feather", "pandas_compat", "parquet")),
+]
 
 pyarrow.set_cpu_count(1)
 pyarrow.set_io_thread_count(1)

@@ -1,7 +1,7 @@
 """Answers the benchmark's questions: one line of JSON in, one line out."""
 
+import gc
 import json
-import math
 import sys
 import time
 import warnings
@@ -10,31 +10,42 @@ from pathlib import Path
 from typing import Any
 
 from files import write_file
-from peers import Trial, trial_for
+from peers import Trial, trial_for, write_model
 from real_tables import fit_table
 
 PEERS = {"scikit-learn", "scikit-learn-intelex", "lightgbm", "xgboost", "catboost", "numpy", "pandas"}
 
 
 def measure(trial: Trial, repeats: dict[str, float]) -> dict[str, float | None]:
-    """The best run, by the rule that src/measure.ts follows."""
-    best, total, runs = math.inf, 0.0, 0
-    while total < repeats["maxSeconds"] and (runs < repeats["runs"] or total < repeats["seconds"]):
+    """Repeats by the rule that src/measure.ts follows."""
+    times, total = [], 0.0
+    while total < repeats["maxSeconds"] and (
+        len(times) < repeats["runs"] or total < repeats["seconds"]
+    ):
         output = None
         began = time.perf_counter()
         output = trial.run()
-        taken = time.perf_counter() - began
-        best, total, runs = min(best, taken), total + taken, runs + 1
-    return {"seconds": best, "score": trial.score(output) if trial.score else None}
+        times.append(time.perf_counter() - began)
+        total += times[-1]
+    return {
+        **dict(zip(["first", "second"], times)),
+        "warm": min(times),
+        "score": trial.score(output) if trial.score else None,
+        "bytes": trial.bytes() if trial.bytes else None,
+    }
 
 
 def answer(question: dict[str, Any]) -> object:
     if "measure" in question:
         request = question["measure"]
         trial = trial_for(request["contender"], request["work"], Path(request["folder"]))
+        # What importing left behind would otherwise be collected during the first call.
+        gc.collect()
         return measure(trial, question["repeats"])
     if "table" in question:
         return fit_table(**question["table"])
+    if "train" in question:
+        return write_model(question["train"]["work"], Path(question["train"]["folder"]))
     if "write" in question:
         return write_file(Path(question["write"]))
     installed = {each.name.replace("_", "-"): each.version for each in distributions()}

@@ -55,12 +55,17 @@ def fit_autogluon(peer: str, X: pd.DataFrame, y: pd.Series, is_numeric: bool, pa
     return model.predict if is_numeric else model.predict_proba
 
 
-def fit_table(contender: str, stem: str, target: str, isNumeric: bool) -> dict[str, float]:
+def read_parts(stem: str, target: str) -> tuple[pd.DataFrame, pd.Series, pd.DataFrame, pd.Series]:
+    """The training rows and their targets, then the test rows and theirs."""
     X, test = (
         pd.read_csv(f"{stem}.{part}.csv.gz", keep_default_na=False, na_values=[""])
         for part in ("train", "test")
     )
-    y, truth = X.pop(target), test.pop(target)
+    return X, X.pop(target), test, test.pop(target)
+
+
+def fit_table(contender: str, stem: str, target: str, isNumeric: bool) -> dict[str, float]:
+    X, y, test, truth = read_parts(stem, target)
     is_autogluon = contender.startswith("AutoGluon")
     # Importing is not timed.
     for name in ["catboost", "lightgbm", *["autogluon.tabular", "torch", "xgboost"] * is_autogluon]:

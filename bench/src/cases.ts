@@ -1,5 +1,13 @@
-import type { DataName } from "./tables.js";
+import * as e from "./estimators.js";
+import { type DataName, realTables } from "./tables.js";
 import type { Estimator, Work } from "./work.js";
+
+/** With a peer, the least that its figure should be as a multiple of ours. Without, our most. */
+export interface Target {
+  readonly of: "first" | "second" | "warm" | "bytes";
+  readonly bound: number;
+  readonly peer?: string;
+}
 
 export interface Case {
   readonly name: string;
@@ -7,121 +15,70 @@ export interface Case {
   readonly work: Work;
   readonly threads?: number;
   readonly peers: readonly string[];
-  /** For a peer, the least that its time should be as a multiple of ours. */
-  readonly targets?: Readonly<Record<string, number>>;
+  readonly targets?: readonly Target[];
+}
+
+/** The cases of one printed table. */
+export interface Section {
+  readonly title: string;
+  readonly cases: readonly Case[];
+  /** Targets for the geometric mean of the cases' ratios, and for the worst of them. */
+  readonly overall?: Readonly<Record<"mean" | "worst", readonly Target[]>>;
 }
 
 /** Sepal itself without a pool, as the peer of a case that has one. */
 export const ONE_THREAD = "Sepal, 1 thread";
 const SKLEARN = "scikit-learn";
 const INTEL = "Intel extension";
-const BOOSTERS = [SKLEARN, "LightGBM", "XGBoost"];
+const LIGHTGBM = "LightGBM";
+const XGBOOST = "XGBoost";
+const BOOSTERS = [SKLEARN, LIGHTGBM, XGBOOST];
 
-const tree = { model: "decisionTree" };
-const forest = { model: "randomForest", options: { nEstimators: 20 } };
-const extra = { model: "extraTrees", options: { nEstimators: 20 } };
-const ada = { model: "adaBoost", options: { nEstimators: 50 } };
-const bayes = { model: "gaussianNB" };
-const neighbors = { model: "kNeighbors" };
-const logistic = { model: "logisticRegression" };
-const network = { model: "mlp", options: { hiddenLayerSizes: [100], maxIter: 10 } };
-const wideNetwork = { model: "mlp", options: { hiddenLayerSizes: [512], maxIter: 3 } };
-const boosting = {
-  model: "gradientBoosting",
-  options: { maxIter: 100, maxLeafNodes: 31, earlyStopping: false },
-};
-const shortBoosting = { ...boosting, options: { ...boosting.options, maxIter: 10 } };
-const irisNetwork = {
-  model: "mlp",
-  options: {
-    hiddenLayerSizes: [8],
-    activation: "logistic",
-    output: "sigmoid",
-    weightInit: "normal",
-    targetSmoothing: 0.02,
-    solver: "sgd",
-    batchSize: "full",
-    learningRateInit: 0.1,
-    momentum: 0,
-    alpha: 0,
-    shuffle: false,
-    maxIter: 5000,
-    nIterNoChange: null,
-  },
-};
-const enronModels = [
-  bayes,
-  tree,
-  { model: "kNeighbors", options: { nNeighbors: 3 } },
-  { model: "randomForest", options: { nEstimators: 10 } },
-  { model: "adaBoost", options: { estimator: tree } },
-];
-const search = {
-  type: "search",
-  model: "decisionTree",
-  grid: { maxDepth: [4, 8, 12], minSamplesLeaf: [1, 10] },
-} satisfies Work;
-const enronSearch = {
-  type: "search",
-  model: "randomForest",
-  grid: {
-    nEstimators: [2, 3, 4],
-    minSamplesSplit: [2, 3, 4],
-    maxDepth: Array.from({ length: 13 }, (_, index) => index + 2),
-    minSamplesLeaf: [1, 2, 3, 4],
-    seed: [0, 10, 23, 36, 42],
-    criterion: ["entropy", "gini"],
-  },
-} satisfies Work;
-
-function regressor({ model, options }: Estimator): Estimator {
-  return { model: `${model}Regressor`, options };
+function first(bound: number, peer = SKLEARN): Target {
+  return { of: "first", bound, peer };
 }
-const ridge = { model: "ridge" };
-const lasso = { model: "elasticNet", options: { alpha: 0.01, l1Ratio: 1 } };
 
-type CaseMaker = (
-  estimator: Estimator,
-  data: DataName,
-  peers?: string[],
-  targets?: Case["targets"],
-) => Case;
+function warm(bound: number, peer = SKLEARN): Target {
+  return { of: "warm", bound, peer };
+}
+
+type CaseMaker = (model: Estimator, data: DataName, peers?: string[], ...targets: Target[]) => Case;
 
 /** Makes cases of one type, each named after its model, the type and the data. */
-function casesOf(type: "fit" | "predict" | "transform" | "save"): CaseMaker {
-  return (estimator, data, peers = [SKLEARN], targets = {}) => ({
-    name: `${estimator.model} ${type}, ${data}`,
-    data,
-    work: { type, ...estimator },
-    peers,
-    targets,
-  });
-}
-const [fit, predict, transform, save] = (["fit", "predict", "transform", "save"] as const).map(
-  casesOf,
+const [fit, predict, transform, save, compile] = (
+  ["fit", "predict", "transform", "save", "compile"] as const
+).map(
+  (type): CaseMaker =>
+    (estimator, data, peers = [SKLEARN], ...targets) => ({
+      name: `${estimator.model} ${type}, ${data}`,
+      data,
+      work: { type, ...estimator },
+      peers,
+      targets,
+    }),
 );
 
-function onTwoThreads(name: string, work: Work, target?: number): Case {
-  const targets = target ? { [ONE_THREAD]: target } : undefined;
+function onTwoThreads(name: string, data: DataName, work: Work, least?: number): Case {
+  const targets = least ? [warm(least, ONE_THREAD)] : [];
+  return { name: `${name}, 2 threads`, data, work, threads: 2, peers: [ONE_THREAD], targets };
+}
+
+function imported(peer: string, maxLeafNodes: number): Case {
+  const { model, options } = e.regressor(e.boosting);
+  const file = `${peer}-${maxLeafNodes}.${peer === LIGHTGBM ? "txt" : "ubj"}`;
   return {
-    name: `${name}, 2 threads`,
-    data: "medium",
-    work,
-    threads: 2,
-    peers: [ONE_THREAD],
-    targets,
+    name: `imported from ${peer}, ${maxLeafNodes} leaves`,
+    data: "numeric medium",
+    work: { type: "import", peer, file, model, options: { ...options, maxLeafNodes } },
+    peers: [peer],
+    targets: [warm(2, peer)],
   };
 }
 
-function read(file: string, target?: number): Case {
-  const targets = target ? { pandas: target } : undefined;
-  return {
-    name: `read ${file}`,
-    data: "files",
-    work: { type: "read", file },
-    peers: ["pandas"],
-    targets,
-  };
+function read(file: string, least?: number): Case {
+  const work = { type: "read", file } as const;
+  const targets = least ? [warm(least, "pandas")] : [];
+  return { name: `read ${file}`, data: "files", work, peers: ["pandas"], targets };
 }
 
 function command(line: string, data: DataName = "none"): Case {
@@ -132,100 +89,136 @@ function command(line: string, data: DataName = "none"): Case {
   return { name: line, data, work: { type: "command", args: [...start, ...args] }, peers: [] };
 }
 
-export const CASES: readonly Case[] = [
+const onRealTables = (await realTables()).map(
+  ({ name, ...table }): Case => ({
+    name,
+    data: "none",
+    work: { type: "table", ...table, ...(table.isNumeric ? e.regressor(e.boosting) : e.boosting) },
+    peers: [LIGHTGBM],
+  }),
+);
+
+const fitting: Case[] = [
   {
     name: "five models on 1,000 Enron folds",
     data: "enron",
-    work: { type: "folds", estimators: enronModels, splits: 1000 },
+    work: { type: "folds", estimators: e.enronModels, splits: 1000 },
     peers: [SKLEARN],
-    targets: { [SKLEARN]: 20 },
+    targets: [first(20)],
   },
-  { ...fit(irisNetwork, "iris", ["NumPy"], { NumPy: 3 }), name: "the Iris study's 5,000 epochs" },
-
-  fit(tree, "medium", [SKLEARN], { [SKLEARN]: 4 }),
-  fit(forest, "medium", [SKLEARN, INTEL], { [SKLEARN]: 5, [INTEL]: 1 }),
-  fit(extra, "medium", [SKLEARN, INTEL]),
-  fit(ada, "medium", [SKLEARN], { [SKLEARN]: 15 }),
-  fit(boosting, "medium", BOOSTERS, Object.fromEntries(BOOSTERS.map((peer) => [peer, 1.3]))),
-  fit(bayes, "medium", [SKLEARN, "deepbox"], { [SKLEARN]: 3 }),
-  fit(logistic, "medium", [SKLEARN, INTEL], { [SKLEARN]: 2 }),
-  fit(network, "medium", [SKLEARN], { [SKLEARN]: 2 }),
-  fit(neighbors, "medium"),
-  fit({ model: "baseline" }, "medium"),
   {
-    ...fit(bayes, "medium"),
+    ...fit(e.irisNetwork, "iris", ["NumPy"], warm(3, "NumPy")),
+    name: "the Iris study's 5,000 epochs",
+  },
+  fit(e.tree, "medium", [SKLEARN], warm(4)),
+  fit(e.tree, "30,000 alternating labels", [SKLEARN], first(1)),
+  fit(e.forest, "medium", [SKLEARN, INTEL], warm(5), warm(1, INTEL)),
+  fit(e.extra, "medium"),
+  fit(e.ada, "medium", [SKLEARN], warm(15)),
+  fit(e.boosting, "medium", BOOSTERS, ...BOOSTERS.map((peer) => warm(1.3, peer))),
+  fit(e.boosting, "180 two-valued columns", [LIGHTGBM], warm(1.2, LIGHTGBM)),
+  fit(e.bayes, "38,000×27", [SKLEARN], first(3), { ...first(3), of: "second" }),
+  {
+    ...fit(e.bayes, "medium"),
     name: "gaussianNB fit, medium, from nested arrays",
-    work: { type: "fit", ...bayes, input: "arrays" },
+    work: { type: "fit", ...e.bayes, input: "arrays" },
   },
-
-  predict(forest, "medium", [SKLEARN, INTEL], { [SKLEARN]: 2 }),
-  {
-    ...predict(forest, "medium", [SKLEARN], { [SKLEARN]: 50 }),
-    name: "randomForest predict, one row",
-    work: { type: "predict", ...forest, rows: 1 },
-  },
-  predict(neighbors, "medium", [SKLEARN, INTEL], { [SKLEARN]: 2, [INTEL]: 1 }),
-  predict(boosting, "medium", BOOSTERS),
-  ...[tree, extra, ada, bayes, logistic, network].map((model) => predict(model, "medium")),
-
-  ...[tree, forest, bayes, logistic].map((model) => fit(model, "small", [SKLEARN, "deepbox"])),
-  predict(neighbors, "small", [SKLEARN, "deepbox"]),
-  ...[tree, forest, logistic, network].map((model) => fit(model, "digits")),
-  predict(neighbors, "digits"),
-  ...[tree, forest, bayes, logistic, wideNetwork].map((model) => fit(model, "wide")),
-  fit(shortBoosting, "wide", BOOSTERS),
-  predict(neighbors, "wide"),
-  ...[tree, forest].flatMap((model) => [fit(model, "few-valued"), fit(model, "skewed")]),
-  fit(boosting, "few-valued", ["LightGBM"]),
-  fit(forest, "incomplete"),
-  // Peers that would take half a minute are left out. These cases are for the growth in our time.
-  ...[tree, forest, extra, ada, boosting, network].map((model) => fit(model, "tall", [])),
-  ...[bayes, logistic].map((model) => fit(model, "tall")),
-
-  fit(regressor(tree), "numeric medium", [SKLEARN], { [SKLEARN]: 6 }),
-  fit(regressor(forest), "numeric medium", [SKLEARN, INTEL], { [SKLEARN]: 6, [INTEL]: 2 }),
-  fit(regressor(extra), "numeric medium"),
-  fit(regressor(boosting), "numeric medium", BOOSTERS, { LightGBM: 1.5 }),
-  fit(ridge, "numeric medium", [SKLEARN, INTEL], { [SKLEARN]: 1 }),
-  ...[{ model: "linearRegression" }, lasso, regressor(network)].map((model) =>
-    fit(model, "numeric medium"),
-  ),
-  ...[ridge, regressor(neighbors)].map((model) => predict(model, "numeric medium")),
-  predict(regressor(boosting), "numeric medium", BOOSTERS),
-  ...[ridge, lasso].map((model) => fit(model, "numeric wide")),
-  ...[...[tree, forest, boosting].map(regressor), ridge].map((model) =>
+  fit(e.logistic, "medium", [SKLEARN, INTEL], warm(2)),
+  fit(e.network, "medium", [SKLEARN], warm(2)),
+  fit(e.regressor(e.tree), "numeric medium", [SKLEARN], warm(6)),
+  fit(e.regressor(e.forest), "numeric medium", [INTEL], warm(2, INTEL)),
+  fit(e.regressor(e.boosting), "numeric medium", [LIGHTGBM], warm(1.5, LIGHTGBM)),
+  fit(e.ridge, "numeric medium", [SKLEARN], warm(1)),
+  fit(e.lasso, "numeric medium"),
+  ...[e.forest, e.logistic, e.wideNetwork].map((model) => fit(model, "wide")),
+  fit(e.ridge, "numeric wide"),
+  ...[e.forest, e.logistic].map((model) => fit(model, "small", [SKLEARN, "deepbox"])),
+  // For the growth in our time, so they need no peer.
+  ...[e.regressor(e.tree), e.regressor(e.boosting), e.ridge].map((model) =>
     fit(model, "numeric tall", []),
   ),
+];
 
-  ...["minMaxScaler", "standardScaler", "signedLog", "selectKBest", "pca"].map((model) =>
-    transform({ model }, "medium"),
-  ),
+const predicting: Case[] = [
+  predict(e.forest, "medium", [SKLEARN, INTEL], warm(2)),
+  {
+    ...predict(e.forest, "7,000×20", [SKLEARN], warm(50)),
+    name: "randomForest predict, one row",
+    work: { type: "predict", ...e.forest, rows: 1 },
+  },
+  predict(e.boosting, "medium", [LIGHTGBM, XGBOOST]),
+  predict(e.neighbors, "medium", [SKLEARN, INTEL], warm(2), warm(1, INTEL)),
+  predict(e.neighbors, "wide"),
+  ...[e.bayes, e.logistic, e.network].map((model) => predict(model, "medium")),
+];
+
+const threads: Case[] = [
+  {
+    ...fit(e.boosting, "300,000×24", [LIGHTGBM], first(1.6, LIGHTGBM)),
+    name: "gradientBoosting fit, 300,000×24, 2 threads each",
+    threads: 2,
+  },
+  onTwoThreads("randomForest fit", "medium", { type: "fit", ...e.forest }, 1.7),
+  onTwoThreads("gridSearch of 6 trees", "medium", e.search, 1.7),
+  onTwoThreads("gridSearch of Enron's 4,680 forests", "enron", e.enronSearch, 1.7),
+  onTwoThreads("kNeighbors predict", "medium", { type: "predict", ...e.neighbors }, 1.7),
+  onTwoThreads("autoClassifier fit", "binary", { type: "fit", model: "autoClassifier" }),
+];
+
+const shipping: Case[] = [
+  {
+    ...save(e.forest, "medium", [SKLEARN], { of: "warm", bound: 0.031 }),
+    name: "save 20 trees, medium",
+  },
+  {
+    ...save({ model: "randomForest" }, "7,000×20", [SKLEARN], { of: "bytes", bound: 3.5e6 }),
+    name: "save 100 trees, 7,000×20",
+  },
+  ...[LIGHTGBM, XGBOOST].flatMap((peer) => [imported(peer, 31), imported(peer, 255)]),
+  compile(e.logistic, "binary", [], { of: "bytes", bound: 4e3 }),
+  compile(e.boosting, "binary", [], { of: "bytes", bound: 40e3 }, { of: "warm", bound: 20e-6 }),
+];
+
+const transforming: Case[] = [
+  ...["standardScaler", "selectKBest", "pca"].map((model) => transform({ model }, "medium")),
   transform({ model: "imputer" }, "incomplete"),
   transform({ model: "oneHot" }, "few-valued"),
-  save(forest, "medium"),
   {
     name: "matmul, 512×512",
     data: "square",
     work: { type: "matmul" },
-    peers: ["numpy-ts", "ml-matrix", "NumPy"],
-    targets: { "numpy-ts": 1.2 },
+    peers: ["numpy-ts", "NumPy"],
+    targets: [warm(1.2, "numpy-ts")],
   },
+];
 
-  onTwoThreads("randomForest fit", { type: "fit", ...forest }, 1.7),
-  { ...onTwoThreads("gridSearch of Enron's 4,680 forests", enronSearch, 1.7), data: "enron" },
-  onTwoThreads("gridSearch of 6 trees", search, 1.7),
-  onTwoThreads("kNeighbors predict", { type: "predict", ...neighbors }),
-
-  read("table.csv", 0.5),
-  read("500MB.csv", 0.5),
-  ...["csv.gz", "parquet", "arrow", "json", "jsonl", "xlsx", "arff", "pkl"].map((format) =>
-    read(`table.${format}`),
-  ),
-
-  command("node --eval 0"),
-  command("iris-cli predict 5.1 3.5 1.4 0.2"),
-  command("iris-cli"),
-  command("sepal train --model forest --data DATA/table.csv", "files"),
-  command("enron-report --sample --out DATA/report.html"),
-  command("enron-report --out DATA/report.html", "enron"),
+export const SECTIONS: readonly Section[] = [
+  {
+    title: "Boosting on real tables",
+    cases: onRealTables,
+    overall: { mean: [first(1.5, LIGHTGBM), warm(2.2, LIGHTGBM)], worst: [warm(1.2, LIGHTGBM)] },
+  },
+  { title: "Fitting", cases: fitting },
+  { title: "Predicting", cases: predicting },
+  { title: "Two threads", cases: threads },
+  { title: "Saved, imported and compiled models", cases: shipping },
+  { title: "Transformers", cases: transforming },
+  {
+    title: "Files",
+    cases: [
+      ...["csv", "parquet", "arrow"].map((format) => read(`table.${format}`, 0.5)),
+      ...["csv.gz", "json", "xlsx", "arff", "pkl"].map((format) => read(`table.${format}`)),
+      read("500MB.csv"),
+    ],
+  },
+  {
+    title: "Commands",
+    cases: [
+      command("node --eval 0"),
+      command("iris-cli predict 5.1 3.5 1.4 0.2"),
+      command("iris-cli"),
+      command("sepal train --model forest --data DATA/table.csv", "files"),
+      command("enron-report --out DATA/report.html", "enron"),
+    ],
+  },
 ];

@@ -16,20 +16,20 @@ async function timeOnce(): Promise<number> {
   return (performance.now() - began) / 1000;
 }
 
-const firstSeconds = await timeOnce();
+const times = [await timeOnce()];
 const peakBytes = process.resourceUsage().maxRSS * 1024 - idleBytes;
-let seconds = firstSeconds;
-for (let runs = 1, total = seconds; total < REPEATS.maxSeconds; runs++) {
-  if (runs >= REPEATS.runs && total >= REPEATS.seconds) break;
-  const taken = await timeOnce();
-  seconds = Math.min(seconds, taken);
-  total += taken;
+for (let total = times[0]; total < REPEATS.maxSeconds; total += times[times.length - 1]) {
+  if (times.length >= REPEATS.runs && total >= REPEATS.seconds) break;
+  times.push(await timeOnce());
 }
 
+const each = times.map((seconds) => seconds / (trial.calls ?? 1));
 const measurement: Measurement = {
-  seconds,
-  firstSeconds,
+  first: each[0],
+  second: each[1],
+  warm: each.reduce((best, seconds) => Math.min(best, seconds)),
   score: trial.score?.(output),
+  bytes: trial.bytes?.(),
   // A command's memory is another process's.
   peakBytes: request.work.type === "command" ? undefined : peakBytes,
 };

@@ -3,7 +3,7 @@ import { makeClassification } from "@sepal/datasets";
 import { crossValidate } from "@sepal/eval";
 import { createPool, gaussianNB, randomForest } from "@sepal/models";
 import { specOf } from "./contenders/sepal.js";
-import { header, line, megabytes } from "./report.js";
+import { header, line, size } from "./markdown.js";
 
 const QUARTERS = 4;
 
@@ -28,7 +28,7 @@ async function watch(name: string, count: number, step: (index: number) => unkno
   const sizes: string[] = [];
   for (let index = 1; index <= count; index++) {
     await step(index);
-    if (index % (count / QUARTERS) === 0) sizes.push(megabytes(process.memoryUsage.rss()));
+    if (index % (count / QUARTERS) === 0) sizes.push(size(process.memoryUsage.rss()));
   }
   console.log(line(`${count.toLocaleString("en-US")} ${name}`, ...sizes));
 }

@@ -15,7 +15,7 @@ import {
 export const NPM_FOLDER = join(ROOT, "bench/.peers/npm");
 const CONDA_FOLDER = join(ROOT, "bench/.peers/conda");
 
-export const NPM_PEERS = { "numpy-ts": "1.7.0", "ml-matrix": "6.15.1", deepbox: "1.0.0" };
+export const NPM_PEERS = { "numpy-ts": "1.7.0", deepbox: "1.0.0" };
 const CONDA_PEERS = [
   "scikit-learn=1.8",
   ...["lightgbm", "py-xgboost-cpu", "catboost", "pandas", "pyarrow", "openpyxl"],
@@ -65,17 +65,17 @@ export function findPython(): string {
   return python;
 }
 
-/** One Python process for all cases, since importing the peers takes seconds. */
+/** A Python process, which answers questions until it is closed. */
 export class Python {
   readonly #process;
   readonly #answers: AsyncIterator<string>;
 
-  constructor(python = findPython()) {
+  constructor(python = findPython(), threads = 1) {
     // Without these two, OpenBLAS picks the best kernel for the processor.
     const { OPENBLAS_CORETYPE: _, OPENBLAS_L2_SIZE: __, ...inherited } = process.env;
-    const oneThread = { OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", MKL_NUM_THREADS: "1" };
+    const limits = ["OMP", "OPENBLAS", "MKL"].map((name) => [`${name}_NUM_THREADS`, `${threads}`]);
     this.#process = spawn(python, [join(ROOT, "bench/python/main.py")], {
-      env: { ...inherited, ...oneThread },
+      env: { ...inherited, ...Object.fromEntries(limits) },
       stdio: ["pipe", "pipe", "inherit"],
     });
     this.#answers = createInterface(this.#process.stdout)[Symbol.asyncIterator]();
@@ -95,12 +95,19 @@ export class Python {
     return this.#ask({ write: path });
   }
 
+  /** Has a peer train the model that a case imports. */
+  writeModel(request: Request): Promise<null> {
+    return this.#ask({ train: request });
+  }
+
   versions(): Promise<string> {
     return this.#ask({});
   }
 
-  close(): void {
+  /** Waits for the end, so that it takes no time from the next contender. */
+  async close(): Promise<void> {
     this.#process.stdin.end();
+    await this.#answers.next();
   }
 
   async #ask<Answer>(question: object): Promise<Answer> {

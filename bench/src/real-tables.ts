@@ -1,8 +1,8 @@
 // `npm run bench -- auto [contender or table…]`: the automatic model beside its peers, on real tables.
-import { join } from "node:path";
-import { readTable } from "@sepal/datasets/node";
+
+import { figure, geometricMean, header, line, time } from "./markdown.js";
 import { findAutoGluon, Python } from "./peers.js";
-import { figure, header, line, time } from "./report.js";
+import { realTables } from "./tables.js";
 import type { AutoResult, TableRequest, TableResult } from "./work.js";
 
 const PEERS = ["LightGBM", "CatBoost", "AutoGluon", "AutoGluon-best"];
@@ -18,10 +18,6 @@ const EFFORTS: Record<string, { peer: string; loss: number; seconds: number }> =
 const REACH = 1.96;
 
 type Results = Record<string, TableResult | AutoResult>;
-
-function geometricMean(values: readonly number[]): number {
-  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
-}
 
 /** Whether the estimate and the test part's loss differ by less than their joint uncertainty. */
 function agrees({ loss, lossError, estimate: { score, low, high } }: AutoResult): boolean {
@@ -73,11 +69,7 @@ export async function runRealTables(
   fitOurs: (request: TableRequest) => AutoResult,
 ): Promise<void> {
   if (!process.env.SEPAL_DATA) throw new Error("The real tables need SEPAL_DATA.");
-  const folder = join(process.env.SEPAL_DATA, "tables");
-  const index = (await readTable(join(folder, "index.csv"))).toRecords() as Record<
-    string,
-    string
-  >[];
+  const index = await realTables();
   const names = chosen(
     index.map(({ name }) => name),
     filters,
@@ -94,15 +86,10 @@ export async function runRealTables(
 
   console.log(header("table", ...contenders));
   const tables: Results[] = [];
-  for (const { name, target, task } of index.filter(({ name }) => names.includes(name))) {
+  for (const { name, ...table } of index.filter(({ name }) => names.includes(name))) {
     const results: Results = {};
     for (const contender of contenders) {
-      results[contender] = await fit({
-        contender,
-        stem: join(folder, name),
-        target,
-        isNumeric: task === "regression",
-      });
+      results[contender] = await fit({ contender, ...table });
     }
     tables.push(results);
     console.log(

@@ -1,83 +1,126 @@
-// Measurements as Markdown.
-import type { Case } from "./cases.js";
+// Measurements as the tables of docs/performance.md, and then against their targets.
+import type { Case, Section, Target } from "./cases.js";
+import { figure, geometricMean, size, table, time } from "./markdown.js";
 import type { Measurement } from "./work.js";
+
+/** A contender with no measurement failed. */
+export interface Result extends Case {
+  readonly ours?: Measurement;
+  readonly theirs: Readonly<Record<string, Measurement | undefined>>;
+}
+
+export interface SectionResult extends Section {
+  readonly cases: readonly Result[];
+}
+
+type Row = Record<string, string>;
 
 /** The most that a fit may slow down with ten times the rows. */
 const MAX_GROWTH = 15;
+const TITLES = [
+  ...["case", "first call", "warm", "peer", "ratio, first call", "ratio, warm"],
+  ...["score", "its score", "size", "its size", "peak memory"],
+];
+const FIGURES = { first: "first call", second: "second call", warm: "warm", bytes: "size" };
+const OVERALL = {
+  mean: { name: "geometric mean", over: geometricMean },
+  worst: { name: "worst", over: (ratios: number[]): number => Math.min(...ratios) },
+};
 
-export function figure(value: number, digits = 3): string {
-  return value.toLocaleString("en-US", { maximumSignificantDigits: digits });
+/** The peer's figure over ours, or NaN if either is missing. */
+function ratioOf({ ours, theirs }: Result, of: Target["of"], peer: string): number {
+  return (theirs[peer]?.[of] ?? Number.NaN) / (ours?.[of] ?? Number.NaN);
 }
 
-export function time(seconds: number | undefined): string {
-  if (seconds === undefined) return "";
-  if (seconds >= 1) return `${figure(seconds)} s`;
-  return seconds >= 1e-3 ? `${figure(seconds * 1e3)} ms` : `${figure(seconds * 1e6)} µs`;
+function times(ratio: number): string {
+  return Number.isNaN(ratio) ? "failed" : `${figure(ratio)}×`;
 }
 
-function score(value: number | null | undefined, data: Case["data"]): string {
+function scoreOf({ data, work }: Case, measurement: Measurement | undefined): string {
+  const value = measurement?.score;
   if (typeof value !== "number") return "";
-  return data.startsWith("numeric") ? `RMSE ${value.toFixed(3)}` : `${(100 * value).toFixed(1)}%`;
+  const isNumeric = work.type === "table" ? work.isNumeric : data.startsWith("numeric");
+  return isNumeric ? `RMSE ${figure(value, 4)}` : `${(100 * value).toFixed(1)}%`;
 }
 
-export function megabytes(bytes: number | undefined): string {
-  return bytes === undefined ? "" : `${Math.round(bytes / 1e6)} MB`;
+/** A row for each peer. Ours is filled in on the first. */
+function caseRows(result: Result): Row[] {
+  const { name, ours, peers, theirs } = result;
+  const [beside, ...others] = peers.map((peer) => ({
+    peer,
+    "ratio, first call": times(ratioOf(result, "first", peer)),
+    "ratio, warm": times(ratioOf(result, "warm", peer)),
+    "its score": scoreOf(result, theirs[peer]),
+    "its size": size(theirs[peer]?.bytes),
+  }));
+  const own = {
+    case: name,
+    "first call": ours ? time(ours.first) : "failed",
+    warm: time(ours?.warm),
+    score: scoreOf(result, ours),
+    size: size(ours?.bytes),
+    "peak memory": ours?.peakBytes ? `${Math.round(ours.peakBytes / 1e6)} MB` : "",
+  };
+  return [{ ...own, ...beside }, ...others];
 }
 
-export function line(...cells: string[]): string {
-  return `| ${cells.join(" | ")} |`;
-}
-
-export function header(...titles: string[]): string {
-  return `\n${line(...titles)}\n${line(...titles.map(() => "---"))}`;
-}
-
-export const CASE_HEADER = header(
-  ...["case", "Sepal", "first run", "score", "peak memory"],
-  ...["peer", "its time", "its score", "ratio", "target"],
-);
-
-/** A line for each peer. Ours is filled in on the first. A peer with no measurement failed. */
-export function caseLines(
-  { name, data, peers, targets }: Case,
-  ours: Measurement | undefined,
-  theirs: readonly (Measurement | undefined)[],
-): string {
-  const left = ours
-    ? [
-        name,
-        time(ours.seconds),
-        time(ours.firstSeconds),
-        score(ours.score, data),
-        megabytes(ours.peakBytes),
-      ]
-    : [name, "failed", "", "", ""];
-  const rights = peers.map((peer, index) => {
-    const its = theirs[index];
-    if (!its) return [peer, "failed", "", "", ""];
-    const cells = [peer, time(its.seconds), score(its.score, data)];
-    if (!ours) return [...cells, "", ""];
-    const ratio = its.seconds / ours.seconds;
-    const target = targets?.[peer];
-    const verdict = target ? `${target}×${ratio < target ? ", missed" : ""}` : "";
-    return [...cells, `${figure(ratio)}×`, verdict];
+export function sectionTable({ title, cases, overall }: SectionResult): string {
+  const [peer] = cases[0].peers;
+  const summaries = Object.values(overall ? OVERALL : {}).map(({ name, over }) => {
+    const [first, warm] = (["first", "warm"] as const).map((of) =>
+      times(over(cases.map((result) => ratioOf(result, of, peer)))),
+    );
+    return { case: `**${name}**`, peer, "ratio, first call": first, "ratio, warm": warm };
   });
-  const blank = left.map(() => "");
-  return (rights.length > 0 ? rights : [blank])
-    .map((right, index) => line(...(index === 0 ? left : blank), ...right))
-    .join("\n");
+  return table(title, TITLES, [...cases.flatMap(caseRows), ...summaries]);
 }
 
-/** How our time grows, for each case that ran on both the medium table and the tall one. */
-export function growthTable(ours: ReadonlyMap<string, Measurement>): string {
-  const lines = [...ours].flatMap(([name, tall]) => {
-    const [subject, data] = name.split(", ");
-    const medium = ours.get(`${subject}, ${data?.replace("tall", "medium")}`);
-    if (!data?.endsWith("tall") || !medium) return [];
-    const growth = tall.seconds / medium.seconds;
-    const verdict = `at most ${MAX_GROWTH}×${growth > MAX_GROWTH ? ", missed" : ""}`;
-    return line(subject, `${figure(growth)}×`, verdict, megabytes(tall.peakBytes));
+/** Each case that ran on both the medium table and the tall one, with how our time grew. */
+function growths(results: readonly Result[]): { name: string; growth: number }[] {
+  return results.flatMap(({ name, data, ours }) => {
+    const medium = results.find((other) => other.name === name.replace(/tall$/, "medium"))?.ours;
+    if (!data.endsWith("tall") || !medium || !ours) return [];
+    return { name: name.split(", ")[0], growth: ours.warm / medium.warm };
   });
-  const titles = ["ten times the rows", "time", "target", "peak memory, with 80 MB of data"];
-  return lines.length > 0 ? [header(...titles), ...lines].join("\n") : "";
+}
+
+export function growthTable(results: readonly Result[]): string {
+  const rows = growths(results).map(({ name, growth }) => ({ case: name, time: times(growth) }));
+  return table("Ten times the rows", ["case", "time"], rows);
+}
+
+function targetRow(name: string, { of, bound, peer }: Target, value: number, show = times): Row {
+  return {
+    case: name,
+    figure: peer ? `${FIGURES[of]}, against ${peer}` : FIGURES[of],
+    measured: Number.isNaN(value) ? "failed" : show(value),
+    target: `${peer ? "at least" : "at most"} ${show(bound)}`,
+    met: (peer ? value >= bound : value <= bound) ? "yes" : "**no**",
+  };
+}
+
+function targetRows({ title, cases, overall }: SectionResult): Row[] {
+  const ofCases = cases.flatMap((result) =>
+    (result.targets ?? []).map((target) => {
+      const { of, peer } = target;
+      if (peer) return targetRow(result.name, target, ratioOf(result, of, peer));
+      const value = result.ours?.[of] ?? Number.NaN;
+      return targetRow(result.name, target, value, of === "bytes" ? size : time);
+    }),
+  );
+  const ofAll = (["mean", "worst"] as const).flatMap((key) =>
+    (overall?.[key] ?? []).map((target) => {
+      const ratios = cases.map((result) => ratioOf(result, target.of, target.peer as string));
+      return targetRow(`${title}, ${OVERALL[key].name}`, target, OVERALL[key].over(ratios));
+    }),
+  );
+  const ofGrowth = growths(cases).map(({ name, growth }) =>
+    targetRow(`${name}, ten times the rows`, { of: "warm", bound: MAX_GROWTH }, growth),
+  );
+  return [...ofAll, ...ofCases, ...ofGrowth];
+}
+
+export function targetTable(sections: readonly SectionResult[]): string {
+  const titles = ["case", "figure", "measured", "target", "met"];
+  return table("Targets", titles, sections.flatMap(targetRows));
 }

@@ -1,10 +1,11 @@
 // The benchmark's data. Every contender reads the same bytes: float64 rows, and float64 targets.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadDigits, loadIris, makeClassification, type Table } from "@sepal/datasets";
-import { loadEnron } from "@sepal/datasets/node";
+import { loadIris, makeClassification, type Table } from "@sepal/datasets";
+import { loadEnron, readTable } from "@sepal/datasets/node";
 import { accuracy, rmse } from "@sepal/eval";
 import { Matrix, Random, selectRows } from "@sepal/linalg";
+import type { TableRequest } from "./work.js";
 
 export interface Rows {
   readonly X: Matrix;
@@ -30,9 +31,14 @@ function divide(X: Matrix, y: ArrayLike<number>, trainRows: number, order?: Int3
   return { train: part(shuffled.subarray(0, trainRows)), test: part(shuffled.subarray(trainRows)) };
 }
 
-function generated(rows: number, features: number, change = (x: number): number => x): Split {
-  const informative = Math.min(features / 2, 20);
-  const shape = { features, informative, classes: 3, clustersPerClass: features > 4 ? 2 : 1 };
+function generated(
+  rows: number,
+  features: number,
+  change = (x: number): number => x,
+  classes = 3,
+): Split {
+  const informative = Math.min(features >> 1, 20);
+  const shape = { features, informative, classes, clustersPerClass: features > 4 ? 2 : 1 };
   const { X, y } = makeClassification({ rows: rows + Math.min(rows, 10_000), ...shape });
   return divide(new Matrix(X.rows, X.cols, X.data.map(change)), y, rows);
 }
@@ -55,6 +61,13 @@ function numeric(rows: number, cols: number): Split {
     );
   });
   return divide(X, y, rows);
+}
+
+/** One column in which every row's label differs from the next one's: a tree's worst case. */
+function alternating(count: number): Split {
+  const values = Float64Array.from({ length: count }, (_, row) => row);
+  const rows = { X: new Matrix(count, 1, values), y: values.map((row) => row % 2) };
+  return { train: rows, test: rows };
 }
 
 /** A table whose last column is the label. */
@@ -91,16 +104,19 @@ const missingDraws = new Random(1);
 const TABLES = {
   small: () => generated(150, 4),
   medium: () => generated(50_000, 20),
-  tall: () => generated(500_000, 20),
+  "7,000×20": () => generated(7_000, 20),
+  "38,000×27": () => generated(38_000, 27),
+  "300,000×24": () => generated(300_000, 24, undefined, 2),
+  binary: () => generated(7_000, 20, undefined, 2),
+  "180 two-valued columns": () => generated(2_200, 180, (x) => Number(x > 0.7)),
+  "30,000 alternating labels": () => alternating(30_000),
   "numeric medium": () => numeric(50_000, 20),
   "numeric tall": () => numeric(500_000, 20),
   "numeric wide": () => numeric(2_000, 500),
   wide: () => generated(2_000, 500),
   square: () => generated(512, 512),
   "few-valued": () => generated(50_000, 20, (x) => Math.max(-2, Math.min(2, Math.round(x))) + 2),
-  skewed: () => generated(50_000, 20, Math.exp),
   incomplete: () => generated(50_000, 20, (x) => (missingDraws.uniform() < 0.1 ? Number.NaN : x)),
-  digits: () => bundled(loadDigits(), 1_347),
   iris: () => bundled(loadIris(), 112, (x) => (x / 8) * 0.99 + 0.01),
   enron,
 } satisfies Record<string, () => Split | Promise<Split>>;
@@ -128,4 +144,19 @@ export function readRows(folder: string, part: keyof Split): Rows {
 /** The accuracy for classes, and the RMSE for numbers. */
 export function scoreOn({ y }: Rows, predicted: ArrayLike<number>): number {
   return (y instanceof Int32Array ? accuracy() : rmse())(y, predicted);
+}
+
+/** The real tables that `SEPAL_DATA` lists, or none if it is not set. */
+export async function realTables(): Promise<
+  (Omit<TableRequest, "contender"> & { name: string })[]
+> {
+  if (!process.env.SEPAL_DATA) return [];
+  const folder = join(process.env.SEPAL_DATA, "tables");
+  const index = (await readTable(join(folder, "index.csv"))).toRecords();
+  return (index as Record<string, string>[]).map(({ name, target, task }) => ({
+    name,
+    stem: join(folder, name),
+    target,
+    isNumeric: task === "regression",
+  }));
 }

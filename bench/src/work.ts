@@ -14,6 +14,12 @@ export type Work =
   | (Estimator & { readonly type: "transform" })
   /** To text or a pickle, and back. */
   | (Estimator & { readonly type: "save" })
+  /** A fit of a real table as it was read, with its text and missing values. */
+  | (Estimator & Omit<TableRequest, "contender"> & { readonly type: "table" })
+  /** Prediction by a model that the peer trained, and wrote to this file. */
+  | (Estimator & { readonly type: "import"; readonly peer: string; readonly file: string })
+  /** Prediction by the compiled module, one record at a time. */
+  | (Estimator & { readonly type: "compile" })
   /** Each estimator on the same stratified shuffle splits. */
   | { readonly type: "folds"; readonly estimators: readonly Estimator[]; readonly splits: number }
   | { readonly type: "search"; readonly model: string; readonly grid: Record<string, unknown[]> }
@@ -28,25 +34,33 @@ export interface Request {
   readonly work: Work;
   /** Where the data's files are. */
   readonly folder: string;
-  /** The size of our pool. By default there is none. */
+  /** The size of our pool, and the threads that a peer may use. By default there is no pool. */
   readonly threads?: number;
 }
 
+/** Times are in seconds. */
 export interface Measurement {
-  /** The best run. */
-  readonly seconds: number;
+  /** The first call in its process, before any code is compiled or any worker started. */
+  readonly first: number;
+  /** Absent if the first call took too long to repeat. */
+  readonly second?: number;
+  /** The best call. */
+  readonly warm: number;
   /** The accuracy for classes, and the RMSE for numbers. */
   readonly score?: number | null;
-  /** The first run, before any code is compiled or any worker started. */
-  readonly firstSeconds?: number;
-  /** How far the process grew, from before it had the data to the end of the first run. */
+  /** The size of a saved model, or of a compiled one after gzip. */
+  readonly bytes?: number | null;
+  /** How far the process grew, from before it had the data to the end of the first call. */
   readonly peakBytes?: number;
 }
 
 /** One contender's way to do a piece of work. Only `run` is timed. */
 export interface Trial<Output = unknown> {
   run(): Output | Promise<Output>;
+  /** Times are divided by this, where `run` makes many calls. */
+  readonly calls?: number;
   score?(output: Output): number;
+  bytes?(): number;
 }
 
 /** A whole model of a real table, whose two parts are `NAME.train.csv.gz` and `NAME.test.csv.gz`. */
@@ -74,5 +88,5 @@ export interface AutoResult extends TableResult {
   readonly rowSeconds: number;
 }
 
-/** Every contender repeats until it has had both `runs` and `seconds`, or has taken `maxSeconds`. */
-export const REPEATS = { runs: 5, seconds: 0.6, maxSeconds: 2.5 };
+/** Every process repeats until it has had both `runs` and `seconds`, or has taken `maxSeconds`. */
+export const REPEATS = { runs: 4, seconds: 0.4, maxSeconds: 2.5 };

@@ -1,18 +1,47 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { readTable } from "@sepal/datasets/node";
-import { crossValidate, gridSearch, stratifiedKFold, stratifiedShuffleSplit } from "@sepal/eval";
+import {
+  accuracy,
+  autoClassifier,
+  crossValidate,
+  gridSearch,
+  rmse,
+  stratifiedKFold,
+  stratifiedShuffleSplit,
+} from "@sepal/eval";
 import { Matrix, matmul } from "@sepal/linalg";
 import * as models from "@sepal/models";
+import { compileModel } from "@sepal/models/compile";
+import { importModel } from "@sepal/models/import";
 import { ROOT, run } from "../../../scripts/workspace.js";
 import { readRows, scoreOn } from "../tables.js";
-import type { Estimator, Request, Trial } from "../work.js";
+import type { Estimator, Request, Trial, Work } from "../work.js";
+
+const COMPILED_ROWS = 2_000;
+const FACTORIES = { ...models, autoClassifier };
 
 export function specOf<Spec = models.Classifier>({ model, options = {} }: Estimator): Spec {
   const inner = options.estimator ? { estimator: specOf(options.estimator as Estimator) } : {};
-  return Reflect.get(models, model)({ ...options, ...inner });
+  return Reflect.get(FACTORIES, model)({ ...options, ...inner });
 }
 
-export function sepalTrial({ work, folder, threads }: Request): Trial {
+async function tableTrial(work: Work & { type: "table" }): Promise<Trial> {
+  const [train, test] = await Promise.all(
+    ["train", "test"].map(async (part) =>
+      (await readTable(`${work.stem}.${part}.csv.gz`)).xy(work.target),
+    ),
+  );
+  const metric = (work.isNumeric ? rmse : accuracy)();
+  return {
+    run: () => specOf(work).fit(train.X, train.y as number[]),
+    score: (model: models.Model<number>) => metric(test.y as number[], model.predict(test.X)),
+  };
+}
+
+export async function sepalTrial({ work, folder, threads }: Request): Promise<Trial> {
+  if (work.type === "table") return tableTrial(work);
   if (work.type === "read") return { run: () => readTable(join(folder, work.file)) };
   if (work.type === "command") {
     const args = work.args.map((arg) => arg.replace("DATA", folder));
@@ -32,10 +61,14 @@ export function sepalTrial({ work, folder, threads }: Request): Trial {
         pool ? specOf(work).fitAsync(input, y, { pool }) : specOf(work).fit(input, y);
       return { run, score };
     }
+    case "import":
     case "predict": {
-      const model = specOf(work).fit(X, y);
+      const model =
+        work.type === "import"
+          ? importModel<models.Model<number>>(readFileSync(join(folder, work.file)))
+          : specOf(work).fit(X, y);
       const all = readRows(folder, "test").X;
-      const rows = work.rows ?? all.rows;
+      const rows = (work.type === "predict" && work.rows) || all.rows;
       const query = new Matrix(rows, all.cols, all.data.subarray(0, rows * all.cols));
       return {
         run: () => (pool ? model.predictAsync(query, { pool }) : model.predict(query)),
@@ -46,7 +79,23 @@ export function sepalTrial({ work, folder, threads }: Request): Trial {
       return { run: () => specOf<models.Transformer>(work).fit(X, y).transform(X) };
     case "save": {
       const model = specOf(work).fit(X, y);
-      return { run: () => models.loadModel(models.saveModel(model)), score };
+      return {
+        run: () => models.loadModel(models.saveModel(model)),
+        score,
+        bytes: () => models.saveModel(model).length,
+      };
+    }
+    case "compile": {
+      const recordsOf = (rows: Matrix): object[] =>
+        rows.toArray().map((row) => Object.fromEntries(row.map((cell, i) => [`x${i}`, cell])));
+      const source = compileModel(specOf(work).fit(recordsOf(X), y), { language: "js" });
+      const { predict } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
+      const records = recordsOf(readRows(folder, "test").X).slice(0, COMPILED_ROWS);
+      return {
+        run: () => records.map((record) => predict(record)),
+        calls: records.length,
+        bytes: () => gzipSync(source).length,
+      };
     }
     case "folds": {
       const cv = stratifiedShuffleSplit({ nSplits: work.splits, testSize: 0.1, seed: 42 });
