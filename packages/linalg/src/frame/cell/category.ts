@@ -33,6 +33,8 @@ export function likenesses(categories: readonly string[]): ((text: string) => un
 export function categoryFinder(
   categories: readonly string[],
 ): (text: string) => string | undefined {
+  // Free text has no categories, and its long texts are slow to respell.
+  if (categories.length === 0) return () => undefined;
   const indexes = [String, ...likenesses(categories)].map((keyOf) => {
     // Null where several categories are alike.
     const index = new Map<unknown, string | null>();
