@@ -35,6 +35,19 @@ test("scores as scikit-learn's ridge regression on those weights does, before an
   );
 });
 
+test("splits plain English as it does any other text", () => {
+  const plain = "It's 4.5/5, isn't it?! A_b\t#1 'quoted' rock'n'roll ~x^y";
+  const termsOf = (text: string): unknown => textFeatures().fit(times(5, () => [text])).terms;
+  expect(termsOf(plain)).toEqual(termsOf(`${plain} —`));
+});
+
+test("weighs a text alike in training and later, however long it is", () => {
+  const X = [...training, [`${"so ".repeat(4000)}${phrases.texts[0]}`], [null]];
+  const step = textFeatures({ output: "terms" });
+  const y = times(X.length, (row) => row + 0.5);
+  expect(trainingOutput(step, X, y)).toEqual(step.fit(X).transform(X).toArray());
+});
+
 test("gives the next step no trace of the targets of a row's own group", () => {
   const groups = times(60, (row) => row % 20);
   const changed = phrases.y.with(20, 1000.5).with(40, -77.5);

@@ -66,7 +66,9 @@ export function categoryCodes(
     const position = findCategory(sorted, category);
     return position < 0 ? sorted.length : position;
   });
-  return new Int32Array(features.rows).map((_, row) => codeAt(row * features.cols + col));
+  const codes = new Int32Array(features.rows);
+  for (let row = 0; row < codes.length; row++) codes[row] = codeAt(row * features.cols + col);
+  return codes;
 }
 
 /** How many rows hold each code of a text column. */

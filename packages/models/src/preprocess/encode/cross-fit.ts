@@ -58,14 +58,18 @@ export function targetMoments(
   rows: Int32Array,
 ): { means: Float64Array; variances: Float64Array } {
   const [sums, squares, totals] = [0, 0, 0].map(() => new Float64Array(width));
-  for (const row of rows) {
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
     totals[slots[row]] += weights[row];
     sums[slots[row]] += weights[row] * values[row];
   }
   const total = totals.reduce((sum, weight) => sum + weight) || 1;
   const means = sums.map((sum) => sum / total);
-  for (const row of rows)
-    squares[slots[row]] += weights[row] * (values[row] - means[slots[row]]) ** 2;
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    const deviation = values[row] - means[slots[row]];
+    squares[slots[row]] += weights[row] * (deviation * deviation);
+  }
   const variances = squares.map(
     (square, slot) => (square + (total - totals[slot]) * means[slot] ** 2) / total,
   );
@@ -90,11 +94,21 @@ function unitsOf(data: TrainingSet, random: Random): Int32Array {
   return units;
 }
 
+function rowsOutside(rows: Int32Array, foldOf: Int32Array, fold: number): Int32Array {
+  const others = new Int32Array(rows.length);
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) {
+    others[count] = rows[i];
+    count += Number(foldOf[rows[i]] !== fold);
+  }
+  return others.subarray(0, count);
+}
+
 /** Deals rows into folds: by group where there are several, and otherwise by stratum. */
 export function foldsOf(data: TrainingSet, count: number, seed: number): Folds {
   const foldOf = unitsOf(data, new Random(seed)).map((unit) => unit % count);
   const rows = weightedRows(data);
   return rowsByCode(foldOf, count)
-    .map((held, fold) => ({ held, training: rows.filter((row) => foldOf[row] !== fold) }))
+    .map((held, fold) => ({ held, training: rowsOutside(rows, foldOf, fold) }))
     .filter(({ held }) => held.length > 0);
 }

@@ -39,12 +39,14 @@ function shrunkMeans(
   const [sums, squares] = [0, 0].map(() => new Float64Array(totals.length * width));
   // A value is summed about the mean, so that a large offset costs no digits. Classes need no pivot.
   const pivot = width === 1 ? overall.means[0] : 0;
-  for (const row of rows) {
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
     if (codes[row] === count) continue;
     const at = codes[row] * width + slots[row];
     totals[codes[row]] += weights[row];
-    sums[at] += weights[row] * (values[row] - pivot);
-    squares[at] += weights[row] * (values[row] - pivot) ** 2;
+    const deviation = values[row] - pivot;
+    sums[at] += weights[row] * deviation;
+    squares[at] += weights[row] * (deviation * deviation);
   }
   return sums.map((sum, at) => {
     const total = totals[Math.floor(at / width)];

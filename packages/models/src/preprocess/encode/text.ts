@@ -1,15 +1,14 @@
 // Free text as numbers: a column for each term, or what a linear model of all terms predicts.
-import { Random } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
 import type { Features } from "../../data/features.js";
 import { weightedRows } from "../../data/hold-out.js";
 import type { TrainingSet } from "../../data/training-set.js";
 import type { Routine } from "../../runtime/job.js";
-import { scaleOf } from "../rescale.js";
-import { type TargetColumns, targetColumnsOf, targetMoments, targetNames } from "./cross-fit.js";
+import { targetColumnsOf, targetNames } from "./cross-fit.js";
 import { derivedColumn, derivedPart, type Encoder } from "./encoder.js";
-import { type TermWeights, weigherOf } from "./term-weights.js";
-import { TEXTS_PER_PAUSE, textAt, type Vocabulary, vocabularyRule } from "./vocabulary.js";
+import { fitRidges } from "./ridge.js";
+import type { TermWeights, Vocabulary } from "./term-weights.js";
+import { rowWeigher, TEXTS_PER_PAUSE, vocabularyRule } from "./vocabulary.js";
 
 export interface TextScore {
   readonly vocabulary: Vocabulary;
@@ -20,10 +19,6 @@ export interface TextScore {
 
 /** A score's width does not grow with its vocabulary, so that can be large. */
 export const SCORED_TERMS = 20_000;
-/** The penalty of the ridge regression. Rows have length 1, so one value suits most texts. */
-const PENALTY = 2;
-/** Each pass takes the error to about half, or less. */
-const PASSES = 8;
 
 /** Cross-fitting follows fitting on the same rows, whose terms last only as long as those rows. */
 const weighed = new WeakMap<Features, Map<Vocabulary, TermWeights[]>>();
@@ -37,14 +32,13 @@ function* weighRows(
   const byVocabulary = weighed.get(features) ?? new Map<Vocabulary, TermWeights[]>();
   const known = byVocabulary.get(vocabulary);
   if (known) return known;
-  const weigh = weigherOf(vocabulary);
+  const weigh = rowWeigher(features, col, vocabulary);
   const byCode: TermWeights[] = new Array(features.columns[col].categories?.length ?? 0);
-  const missing = weigh("");
   const rows: TermWeights[] = [];
   for (let row = 0; row < features.rows; row++) {
     const code = features.data[row * features.cols + col];
-    if (!Number.isNaN(code)) byCode[code] ??= weigh(textAt(features, col, row));
-    rows.push(byCode[code] ?? missing);
+    if (!Number.isNaN(code)) byCode[code] ??= weigh(row);
+    rows.push(byCode[code] ?? weigh(row));
     if (row % TEXTS_PER_PAUSE === 0) yield;
   }
   weighed.set(features, byVocabulary.set(vocabulary, rows));
@@ -70,35 +64,6 @@ export function addRow(
   for (let i = 0; i < indices.length; i++) coefficients[first + indices[i]] += step * weights[i];
 }
 
-/** Ridge regression on each standardised column of the target, by dual coordinate descent. */
-function* fitRidge(
-  texts: readonly TermWeights[],
-  termCount: number,
-  target: TargetColumns,
-  rows: Int32Array,
-): Routine<Float64Array> {
-  const { width, slots, values, weights } = target;
-  const { means, variances } = targetMoments(target, rows);
-  const coefficients = new Float64Array(width * termCount);
-  const random = new Random(0);
-  const order = rows.slice();
-  for (let slot = 0, first = 0; slot < width; slot++, first += termCount) {
-    const scale = scaleOf(Math.sqrt(variances[slot]), means[slot]);
-    const duals = new Float64Array(texts.length);
-    for (let pass = 0; pass < PASSES; pass++) {
-      for (const row of random.shuffle(order)) {
-        const wanted = ((slots[row] === slot ? values[row] : 0) - means[slot]) / scale;
-        const error = wanted - scoreOf(texts[row], coefficients, first);
-        const step = (weights[row] * error - PENALTY * duals[row]) / (weights[row] + PENALTY);
-        duals[row] += step;
-        addRow(texts[row], step, coefficients, first);
-      }
-      yield;
-    }
-  }
-  return coefficients;
-}
-
 export function* fitTextScore(
   data: TrainingSet,
   col: number,
@@ -107,7 +72,10 @@ export function* fitTextScore(
 ): Routine<TextScore> {
   const target = targetColumnsOf(data, maxWidth);
   const texts = yield* weighRows(data.features, col, vocabulary);
-  const coefficients = yield* fitRidge(texts, vocabulary.terms.length, target, weightedRows(data));
+  let coefficients: Float64Array = new Float64Array(0);
+  yield* fitRidges(texts, vocabulary.terms.length, target, [weightedRows(data)], (fitted) => {
+    coefficients = fitted;
+  });
   return { vocabulary, names: targetNames("score", data, target.width), coefficients };
 }
 
@@ -126,9 +94,9 @@ export function writeScores(
 export const textScore: Encoder<TextScore> = {
   encode(features, col, learned) {
     const [part, output] = derivedPart(features, col, learned.names);
-    const weigh = weigherOf(learned.vocabulary);
+    const weigh = rowWeigher(features, col, learned.vocabulary);
     for (let row = 0; row < features.rows; row++) {
-      writeScores(output, row, weigh(textAt(features, col, row)), learned);
+      writeScores(output, row, weigh(row), learned);
     }
     return part;
   },
@@ -139,11 +107,11 @@ export const textScore: Encoder<TextScore> = {
     const target = targetColumnsOf(data, names.length);
     const texts = yield* weighRows(data.features, col, vocabulary);
     weighed.get(data.features)?.delete(vocabulary);
-    for (const { training, held } of folds) {
-      const coefficients = yield* fitRidge(texts, vocabulary.terms.length, target, training);
+    const rowSets = folds.map(({ training }) => training);
+    yield* fitRidges(texts, vocabulary.terms.length, target, rowSets, (coefficients, fold) => {
       const ofFold = { ...learned, coefficients };
-      for (const row of held) writeScores(output, row, texts[row], ofFold);
-    }
+      for (const row of folds[fold].held) writeScores(output, row, texts[row], ofFold);
+    });
     return part;
   },
 
@@ -162,12 +130,12 @@ export const textScore: Encoder<TextScore> = {
 
 export const textTerms: Encoder<{ readonly vocabulary: Vocabulary }> = {
   encode(features, col, { vocabulary }) {
-    const weigh = weigherOf(vocabulary);
+    const weigh = rowWeigher(features, col, vocabulary);
     return {
       columns: vocabulary.terms.map((term) => derivedColumn(features.columns[col], term)),
       write(target, width, offset, start, end) {
         for (let row = start; row < end; row++) {
-          addRow(weigh(textAt(features, col, row)), 1, target, row * width + offset);
+          addRow(weigh(row), 1, target, row * width + offset);
         }
       },
     };

@@ -5,15 +5,15 @@ import type { Features } from "../../data/features.js";
 import { weightedRows } from "../../data/hold-out.js";
 import type { TrainingRows } from "../../data/training-set.js";
 import type { Routine } from "../../runtime/job.js";
-import { wordsOf } from "./words.js";
-
-export interface Vocabulary {
-  /** Words, and pairs of them with a space between. The most frequent come first. */
-  readonly terms: readonly string[];
-  /** How many of the `rows` texts that were counted have each term. */
-  readonly counts: Int32Array;
-  readonly rows: number;
-}
+import { type Corpus, corpusOf, knownCorpusOf } from "./corpus.js";
+import {
+  raritiesOf,
+  type TermCounts,
+  type TermWeights,
+  type Vocabulary,
+  weigherOf,
+  weighTerms,
+} from "./term-weights.js";
 
 /** A rarer term cannot be learnt from, and may be a name that a model must not keep. */
 export const MIN_TERM_ROWS = 5;
@@ -22,36 +22,49 @@ const COUNTED_CHARACTERS = 8_000_000;
 const COUNTED_PER_TEXT = 10_000;
 export const TEXTS_PER_PAUSE = 256;
 
-/** The text at a row. A missing one is empty. */
-export function textAt({ cols, data, columns }: Features, col: number, row: number): string {
-  return columns[col].categories?.[data[row * cols + col]] ?? "";
+const NO_TERMS: TermWeights = { indices: [], weights: [] };
+
+/** How a vocabulary lies in the corpus that it was learnt from. */
+interface Placement {
+  /** For each of the corpus's terms, 1 more than its position in the vocabulary, or 0. */
+  readonly places: Int32Array;
+  readonly rarities: Float64Array;
 }
 
-/** Counts the rows that hold each key, and numbers the keys as they are first met. */
-class RowCounter<Key> {
-  readonly ids = new Map<Key, number>();
-  readonly counts: number[] = [];
-  readonly #lastRows: number[] = [];
+/** By corpus first, so that a model does not keep its training texts alive. */
+const placements = new WeakMap<Corpus, WeakMap<Vocabulary, Placement>>();
 
-  /** Rows must come in order. Returns the key's number. */
-  add(key: Key, row: number): number {
-    const id = this.ids.get(key) ?? this.counts.length;
-    if (id === this.counts.length) this.ids.set(key, id);
-    if (this.#lastRows[id] !== row) this.counts[id] = (this.counts[id] ?? 0) + 1;
-    this.#lastRows[id] = row;
-    return id;
+function codesToCount(data: TrainingRows, col: number): number[] {
+  const { cols, data: cells, columns } = data.features;
+  const { categories = [] } = columns[col];
+  const codes = Array.from(weightedRows(data), (row) => cells[row * cols + col]).filter(
+    (code) => categories[code],
+  );
+  const characters = codes.reduce(
+    (sum, code) => sum + Math.min(categories[code].length, COUNTED_PER_TEXT),
+    0,
+  );
+  const length = Math.ceil(codes.length / Math.max(1, characters / COUNTED_CHARACTERS));
+  return Array.from({ length }, (_, i) => codes[Math.floor((i * codes.length) / length)]);
+}
+
+function countRows(counts: Int32Array, { indices }: TermCounts): void {
+  for (let i = 0; i < indices.length; i++) counts[indices[i]]++;
+}
+
+/** The most frequent first. Among equals words come first, so a pair is never kept without its own. */
+function frequentTerms(
+  corpus: Corpus,
+  counts: Int32Array,
+  minRows: number,
+): { term: number; text: string; rank: number }[] {
+  const frequent = [];
+  for (let term = 0; term < counts.length; term++) {
+    if (counts[term] < minRows) continue;
+    const rank = 2 * counts[term] - Number(corpus.isPair(term));
+    frequent.push({ term, text: corpus.spell(term), rank });
   }
-}
-
-function textsToCount(data: TrainingRows, col: number): string[] {
-  const texts = Array.from(weightedRows(data), (row) => textAt(data.features, col, row)).filter(
-    Boolean,
-  );
-  const characters = texts.reduce((sum, { length }) => sum + Math.min(length, COUNTED_PER_TEXT), 0);
-  const length = Math.ceil(texts.length / Math.max(1, characters / COUNTED_CHARACTERS));
-  return Array.from({ length }, (_, i) =>
-    texts[Math.floor((i * texts.length) / length)].slice(0, COUNTED_PER_TEXT),
-  );
+  return frequent.sort((a, b) => b.rank - a.rank || compareText(a.text, b.text));
 }
 
 export function* learnVocabulary(
@@ -60,41 +73,58 @@ export function* learnVocabulary(
   maxTerms: number,
   minRows: number,
 ): Routine<Vocabulary> {
-  const words = new RowCounter<string>();
-  const texts: number[][] = [];
-  for (const [row, text] of textsToCount(data, col).entries()) {
-    texts.push(wordsOf(text).map((word) => words.add(word, row)));
-    if (row % TEXTS_PER_PAUSE === 0) yield;
+  const column = data.features.columns[col];
+  const corpus = corpusOf(column);
+  const texts: TermCounts[] = [];
+  for (const code of codesToCount(data, col)) {
+    const text = column.categories?.[code] ?? "";
+    const isWhole = text.length <= COUNTED_PER_TEXT;
+    texts.push(isWhole ? corpus.read(text, code) : corpus.read(text.slice(0, COUNTED_PER_TEXT)));
+    if (texts.length % TEXTS_PER_PAUSE === 0) yield;
   }
-  const spellings = [...words.ids.keys()];
-  // Pairs are counted by number, and only those of frequent words, which saves most of the work.
-  const pairs = new RowCounter<number>();
-  for (const [row, ids] of texts.entries()) {
-    for (let i = 1; i < ids.length; i++) {
-      const rarer = Math.min(words.counts[ids[i - 1]], words.counts[ids[i]]);
-      if (rarer >= minRows) pairs.add(ids[i - 1] * spellings.length + ids[i], row);
-    }
-    if (row % TEXTS_PER_PAUSE === 0) yield;
-  }
-  const frequent = <Key>(
-    { ids, counts }: RowCounter<Key>,
-    spell: (key: Key) => string,
-  ): [string, number][] =>
-    [...ids.keys()]
-      .flatMap((key, id): [string, number][] =>
-        counts[id] < minRows ? [] : [[spell(key), counts[id]]],
-      )
-      .sort(([a], [b]) => compareText(a, b));
-  const spellPair = (key: number): string =>
-    `${spellings[Math.floor(key / spellings.length)]} ${spellings[key % spellings.length]}`;
-  // The sort is stable, so a pair is never kept without its words.
-  const kept = [...frequent(words, String), ...frequent(pairs, spellPair)]
-    .sort(([, a], [, b]) => b - a)
-    .slice(0, maxTerms);
-  return {
-    terms: kept.map(([term]) => term),
-    counts: Int32Array.from(kept, ([, count]) => count),
+  const counts = new Int32Array(corpus.termCount);
+  for (const text of texts) countRows(counts, text);
+  const kept = frequentTerms(corpus, counts, minRows).slice(0, maxTerms);
+  const vocabulary = {
+    terms: kept.map(({ text }) => text),
+    counts: new Int32Array(kept.map(({ term }) => counts[term])),
     rows: texts.length,
+  };
+  const places = new Int32Array(counts.length);
+  for (let position = 0; position < kept.length; position++)
+    places[kept[position].term] = position + 1;
+  const placed = placements.get(corpus) ?? new WeakMap();
+  placements.set(corpus, placed.set(vocabulary, { places, rarities: raritiesOf(vocabulary) }));
+  return vocabulary;
+}
+
+function knownTerms({ indices, repeats }: TermCounts, places: Int32Array): TermCounts {
+  const known = { indices: indices.slice(), repeats: repeats.slice() };
+  let count = 0;
+  for (let i = 0; i < indices.length; i++) {
+    const place = indices[i] < places.length ? places[indices[i]] : 0;
+    known.indices[count] = place - 1;
+    known.repeats[count] = repeats[i];
+    count += Number(place > 0);
+  }
+  known.indices.length = known.repeats.length = count;
+  return known;
+}
+
+/** Weighs the text at a row. A missing one is empty. */
+export function rowWeigher(
+  { cols, data, columns }: Features,
+  col: number,
+  vocabulary: Vocabulary,
+): (row: number) => TermWeights {
+  const corpus = knownCorpusOf(columns[col]);
+  const placement = corpus && placements.get(corpus)?.get(vocabulary);
+  return (row) => {
+    const code = data[row * cols + col];
+    const text = columns[col].categories?.[code];
+    if (!text) return NO_TERMS;
+    if (!placement || (corpus.isFull && !corpus.has(code))) return weigherOf(vocabulary)(text);
+    return weighTerms(knownTerms(corpus.read(text, code), placement.places), placement.rarities);
   };
 }
 

@@ -5,6 +5,8 @@
  * counts as a word. So do emoji, "!" and "?".
  */
 export function wordsOf(text: string): string[] {
+  // Plain English needs none of Unicode's tables, which take long to compile and to search.
+  if (!/[^ -~\s]/.test(text)) return text.toLowerCase().match(/[a-z\d]+(?:'[a-z]+)?|[!?]/g) ?? [];
   const word =
     /[^\p{Z}\p{P}\p{S}\p{C}\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]+(?:'[a-z]+)?|[\p{L}\p{N}]\p{M}*|[!?\p{Extended_Pictographic}]/gu;
   return text.normalize("NFKC").toLowerCase().replaceAll("’", "'").match(word) ?? [];
