@@ -18,6 +18,11 @@ export {
   permutationImportance,
 } from "./inspect/permutation-importance.js";
 export { accuracy, balancedAccuracy, matthewsCorrelation } from "./metrics/agreement.js";
+export {
+  type CalibrationCurve,
+  type CalibrationOptions,
+  calibrationCurve,
+} from "./metrics/calibration-curve.js";
 export type { ScoreOptions, Scores } from "./metrics/class-outcome.js";
 export {
   type ClassificationReport,
@@ -26,11 +31,8 @@ export {
   classificationReport,
   confusionMatrix,
 } from "./metrics/confusion.js";
+export type { CurveOptions } from "./metrics/curve-input.js";
 export {
-  type CalibrationCurve,
-  type CalibrationOptions,
-  type CurveOptions,
-  calibrationCurve,
   type PrecisionRecallCurve,
   precisionRecallCurve,
   type RocCurve,

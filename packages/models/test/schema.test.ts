@@ -15,7 +15,6 @@ import {
   standardScaler,
   thresholded,
 } from "@sepal/models";
-import { recordOf, unknownCategories } from "@sepal/models/internal";
 import { describe, expect, test } from "vitest";
 import { times } from "./sample.js";
 
@@ -171,13 +170,6 @@ describe("categories", () => {
       const rows = ["YORK", "leeds"].map((city) => ({ email: "", city }));
       expect(estimator.predict(rows)).toEqual([1, 0]);
     }
-  });
-
-  test("only a text that is new in any spelling is unknown", () => {
-    const rows = ["york", "Hull", null, "Hull"].map((city) => ({ email: "a@b.c", city }));
-    expect(unknownCategories(rows, recordOf(model))).toEqual([
-      { column: "city", texts: ["Hull"], rows: [1, 3] },
-    ]);
   });
 });
 

@@ -15,7 +15,7 @@ import { type DescribeRows, FINDING_KINDS, type Finding } from "./finding.js";
 import { isIdColumn, isRowCounter } from "./id-columns.js";
 import { findNumericLeaks } from "./label-copies.js";
 import { findLeaks, type Target } from "./leaks.js";
-import { isConstant, type Profile, profileOf } from "./profile.js";
+import { isConstant, type RankedColumn, withRanks } from "./ranked-column.js";
 import { findDuplicateRows } from "./repeats.js";
 import { findEmptyRows } from "./rows.js";
 import { findSubjects } from "./subjects.js";
@@ -67,7 +67,7 @@ function divide(
   return { label: table.columns[at], others: table.columns.filter((_, col) => col !== at), task };
 }
 
-function classesOf(column: Profile): Target {
+function classesOf(column: RankedColumn): Target {
   const { name, values, ranks, count } = column;
   const rows = range(0, ranks.length).filter((row) => ranks[row] > 0);
   const labels = gather(ranks, rows).map((rank) => rank - 1);
@@ -98,7 +98,7 @@ function describeColumns(kind: keyof typeof ADVICE, columns: readonly Column[]):
   });
 }
 
-function findConstants(features: readonly Profile[], rows: number): Finding[] {
+function findConstants(features: readonly RankedColumn[], rows: number): Finding[] {
   const columns = features.filter(isConstant).map(({ name }) => name);
   if (columns.length === 0 || rows < 2) return [];
   const subject =
@@ -110,13 +110,13 @@ function findConstants(features: readonly Profile[], rows: number): Finding[] {
 /** The names of the columns that are row numbers, ids, or short text that differs in nearly every row. */
 export function findIdColumns(table: Frame, options?: AuditOptions): string[] {
   const { others } = divide("findIdColumns", table, options);
-  return others.filter((column) => isIdColumn(profileOf(column))).map(({ name }) => name);
+  return others.filter((column) => isIdColumn(withRanks(column))).map(({ name }) => name);
 }
 
 /** What is amiss in the columns that a model would learn from. */
 export function auditFeatures(
-  features: readonly Profile[],
-  target: { readonly column: Profile; readonly task: TaskName } | undefined,
+  features: readonly RankedColumn[],
+  target: { readonly column: RankedColumn; readonly task: TaskName } | undefined,
   describeRows: DescribeRows,
 ): Finding[] {
   const rows = (features[0] ?? target?.column)?.ranks.length ?? 0;
@@ -142,13 +142,13 @@ function byIndex(rows: readonly number[]): string {
 export function audit(table: Frame, options?: AuditOptions): Finding[] {
   const { label, others, task } = divide("audit", table, options);
   if (table.rowCount === 0) return [];
-  const target = label && { column: profileOf(label), task: task ?? taskOf(label) };
-  const profiles = others.map(profileOf);
-  const ids = new Set(profiles.filter((column) => isIdColumn(column) || isRowCounter(column)));
-  const features = profiles.filter((column) => !ids.has(column));
+  const target = label && { column: withRanks(label), task: task ?? taskOf(label) };
+  const ranked = others.map(withRanks);
+  const ids = new Set(ranked.filter((column) => isIdColumn(column) || isRowCounter(column)));
+  const features = ranked.filter((column) => !ids.has(column));
   const findings = auditFeatures(features, target, byIndex);
   // A case entered twice gets a new row number, but keeps its name.
-  const compared = profiles.filter((column) => !ids.has(column) || column.kind === "string");
+  const compared = ranked.filter((column) => !ids.has(column) || column.kind === "string");
   if (target) compared.push(target.column);
   const empty = new Set(findings.find(({ kind }) => kind === "empty-rows")?.rows);
   return [

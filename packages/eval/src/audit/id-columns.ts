@@ -1,8 +1,8 @@
 // Columns that identify rows and do not describe them.
 import type { Column } from "@sepal/linalg";
-import { sortedCopy } from "../stats/levels.js";
+import { sortedValues } from "@sepal/linalg";
 import { idHintOf, namesQuantity } from "./names.js";
-import { isWhole, type Profile } from "./profile.js";
+import { isWhole, type RankedColumn } from "./ranked-column.js";
 import { holdsFreeText } from "./text-columns.js";
 
 /** The share of cells that must be distinct. Real ids repeat a little, as rows get entered twice. */
@@ -26,13 +26,13 @@ export function extentOf({ values }: Column): { low: number; span: number } {
 }
 
 /** Whether the values start by `latest` and are as dense as row numbers, shuffled or filtered. */
-function numbersRows(column: Profile, latest: number): boolean {
+function numbersRows(column: RankedColumn, latest: number): boolean {
   const { low, span } = extentOf(column);
   return column.count === column.present && low >= 0 && low <= latest && span < 2 * column.present;
 }
 
 /** Numbers need a name that says so, or none. Text needs no name, unless it is prose. */
-export function isIdColumn(column: Profile): boolean {
+export function isIdColumn(column: RankedColumn): boolean {
   const { name, kind, count, present } = column;
   if (count < 2 || count < MIN_DISTINCT_SHARE * present) return false;
   const hint = idHintOf(name);
@@ -48,7 +48,7 @@ export function isIdColumn(column: Profile): boolean {
 
 /** Whether most values are one and the same step above the next lower one. */
 function risesEvenly({ values }: Column): boolean {
-  const sorted = sortedCopy(values.filter(Number.isFinite));
+  const sorted = sortedValues(values);
   const steps = sorted
     .subarray(1)
     .map((value, at) => value - sorted[at])
@@ -61,7 +61,7 @@ function risesEvenly({ values }: Column): boolean {
  * Whole numbers that count the rows, from any start, by any step and in any order. Years or hours
  * of study may run 1, 2, 3 too, and only their name tells them apart.
  */
-export function isRowCounter(column: Profile): boolean {
+export function isRowCounter(column: RankedColumn): boolean {
   const { name, count, present } = column;
   if (count < Math.max(COUNTER.minRows, COUNTER.minDistinctShare * present)) return false;
   if (!isWhole(column) || namesQuantity(name)) return false;

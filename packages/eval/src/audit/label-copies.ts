@@ -3,7 +3,7 @@ import { range } from "@sepal/models/internal";
 import type { Finding } from "./finding.js";
 import { leakingColumn } from "./leaks.js";
 import { namesBandOf } from "./names.js";
-import type { Profile } from "./profile.js";
+import type { RankedColumn } from "./ranked-column.js";
 
 /** A copy may be mistyped in this share of the rows that are not of the commonest class. */
 const MAX_SLIP_SHARE = 0.03;
@@ -16,12 +16,12 @@ const MIN_BAND_VALUES = 4;
 /** No honest measurement is expected to order the rows this nearly as the target does. */
 const LEAKING_CORRELATION = 0.995;
 
-function sharedRows(column: Profile, target: Profile): Int32Array {
+function sharedRows(column: RankedColumn, target: RankedColumn): Int32Array {
   return range(0, column.ranks.length).filter((row) => column.ranks[row] && target.ranks[row]);
 }
 
 /** Whether the column has one value for each class. A blank may stand for one of them. */
-function renamesClasses(column: Profile, target: Profile): boolean {
+function renamesClasses(column: RankedColumn, target: RankedColumn): boolean {
   const isBlankAClass = column.count === target.count - 1;
   if (column.count > 2 * target.count || (column.count < target.count && !isBlankAClass))
     return false;
@@ -65,7 +65,7 @@ function longestRise(values: Int32Array): number {
 }
 
 /** The correlation of two columns' places among their distinct values. */
-function rankCorrelation(a: Profile, b: Profile, rows: Int32Array): number {
+function rankCorrelation(a: RankedColumn, b: RankedColumn, rows: Int32Array): number {
   let [sumA, sumB, sumAA, sumBB, sumAB] = [0, 0, 0, 0, 0];
   for (const row of rows) {
     const [x, y] = [a.ranks[row], b.ranks[row]];
@@ -80,7 +80,7 @@ function rankCorrelation(a: Profile, b: Profile, rows: Int32Array): number {
 }
 
 /** Whether the column only rises, or only falls, with the target: in another unit, say, or rounded. */
-function isMonotoneCopy(column: Profile, target: Profile): boolean {
+function isMonotoneCopy(column: RankedColumn, target: RankedColumn): boolean {
   if (column.kind !== "number" || Math.min(column.count, target.count) < MIN_ROUNDED_VALUES) {
     return false;
   }
@@ -96,7 +96,7 @@ function isMonotoneCopy(column: Profile, target: Profile): boolean {
 }
 
 /** Whether each of its few values has a range of the target to itself, as low, middle and high do. */
-function dividesIntoBands(column: Profile, target: Profile): boolean {
+function dividesIntoBands(column: RankedColumn, target: RankedColumn): boolean {
   if (column.count < 2 || target.count < Math.max(MIN_ROWS, MIN_BAND_VALUES * column.count))
     return false;
   const rows = sharedRows(column, target).sort((a, b) => target.ranks[a] - target.ranks[b]);
@@ -107,7 +107,11 @@ function dividesIntoBands(column: Profile, target: Profile): boolean {
 }
 
 /** Whether a column restates the target. */
-export function isLabelCopy(column: Profile, target: Profile, isNumeric: boolean): boolean {
+export function isLabelCopy(
+  column: RankedColumn,
+  target: RankedColumn,
+  isNumeric: boolean,
+): boolean {
   if (renamesClasses(column, target)) return true;
   // A strong cause divides the target into bands too, so only the name tells a copy from it.
   const isBand = (): boolean =>
@@ -116,8 +120,11 @@ export function isLabelCopy(column: Profile, target: Profile, isNumeric: boolean
 }
 
 /** Columns that give a numeric target away. */
-export function findNumericLeaks(features: readonly Profile[], target: Profile): Finding[] {
-  const tracks = (column: Profile): boolean => {
+export function findNumericLeaks(
+  features: readonly RankedColumn[],
+  target: RankedColumn,
+): Finding[] {
+  const tracks = (column: RankedColumn): boolean => {
     const rows = sharedRows(column, target);
     const isOrdered = column.kind !== "string" && rows.length >= MIN_ROWS;
     return isOrdered && Math.abs(rankCorrelation(column, target, rows)) >= LEAKING_CORRELATION;

@@ -5,7 +5,7 @@ import { gather, rowsByCode } from "@sepal/models/internal";
 import type { Levels } from "../stats/levels.js";
 import { sum } from "../stats/summary.js";
 import type { Finding } from "./finding.js";
-import type { Profile } from "./profile.js";
+import type { RankedColumn } from "./ranked-column.js";
 import { combine } from "./rows.js";
 
 /** A giveaway makes at most this share of the mistakes that guessing without it would. */
@@ -88,7 +88,11 @@ function giveawayTest(
 }
 
 /** Whether nearly all rows that lack a value here, or nearly all that have one, are of one class. */
-function findTellingAbsence({ name, ranks }: Profile, target: Target, margin: number): Finding[] {
+function findTellingAbsence(
+  { name, ranks }: RankedColumn,
+  target: Target,
+  margin: number,
+): Finding[] {
   const { rows, labels, counts, classes } = target;
   const lacking = counts.map(() => 0);
   for (let i = 0; i < rows.length; i++) lacking[labels[i]] += Number(ranks[rows[i]] === 0);
@@ -106,16 +110,16 @@ function findTellingAbsence({ name, ranks }: Profile, target: Target, margin: nu
   return [];
 }
 
-function* missingFlags(columns: readonly Profile[]): Generator<Levels> {
+function* missingFlags(columns: readonly RankedColumn[]): Generator<Levels> {
   for (const { ranks } of columns) yield { ranks: ranks.map(Math.sign), count: 1 };
 }
 
-export function leakingColumn({ name }: Profile, target: { readonly name: string }): Finding {
+export function leakingColumn({ name }: RankedColumn, target: { readonly name: string }): Finding {
   const message = `Column ${show(name)} alone gives ${show(target.name)} for all or nearly all rows. Leave it out if it would not be known when predicting.`;
   return { kind: "leaking-column", rows: [], columns: [name], message };
 }
 
-export function findLeaks(features: readonly Profile[], target: Target): Finding[] {
+export function findLeaks(features: readonly RankedColumn[], target: Target): Finding[] {
   if (target.classes.length < 2) return [];
   const marginFor = (tests: number): number => Math.log(tests / FALSE_ALARM_RATE);
   const givesAway = giveawayTest(target, marginFor(features.length));

@@ -1,14 +1,14 @@
 // Rows that say nothing, and rows that say the same.
 import { type Levels, levelsOf } from "../stats/levels.js";
 import type { DescribeRows, Finding } from "./finding.js";
-import type { Profile } from "./profile.js";
+import type { RankedColumn } from "./ranked-column.js";
 
 /** Zeros are taken for filled-in missing values only if they are this much rarer by chance, column by column. */
 const TIMES_CHANCE_OF_ZEROS = 1000;
 
 /** Rows of nothing but missing values or, where chance would not give them, of those and zeros. */
 export function findEmptyRows(
-  features: readonly Profile[],
+  features: readonly RankedColumn[],
   rows: number,
   describeRows: DescribeRows,
 ): Finding[] {

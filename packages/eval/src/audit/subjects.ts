@@ -1,7 +1,7 @@
 // Ids that repeat: the patients or customers that each have several rows.
 import { extentOf, isIdColumn } from "./id-columns.js";
 import { idHintOf, namesCategory, namesPerson, namesQuantity } from "./names.js";
-import { isWhole, type Profile } from "./profile.js";
+import { isWhole, type RankedColumn } from "./ranked-column.js";
 import { holdsFreeText, isAddressColumn } from "./text-columns.js";
 
 /** With fewer values, "customer" is new or returning, and an id of something else is a category. */
@@ -12,7 +12,7 @@ const LIKENESS = { minColumns: 3, shareOfColumns: 0.8, maxVariation: 0.1 };
 const MIN_ID_DIGITS = 5;
 
 /** How much a column varies between rows of one subject, as a share of how much it does in all. */
-function variationWithin(subject: Profile, { kind, ranks }: Profile): number {
+function variationWithin(subject: RankedColumn, { kind, ranks }: RankedColumn): number {
   const distance = (a: number, b: number): number =>
     kind === "string" ? Number(ranks[a] !== ranks[b]) : (ranks[a] - ranks[b]) ** 2;
   const rows = ranks.length;
@@ -31,19 +31,19 @@ function variationWithin(subject: Profile, { kind, ranks }: Profile): number {
 }
 
 /** Whether the other columns all but repeat with this one, so that a model could recognise it. */
-function isRecognisable(column: Profile, columns: readonly Profile[]): boolean {
+function isRecognisable(column: RankedColumn, columns: readonly RankedColumn[]): boolean {
   const others = columns.filter((other) => other !== column && other.count > 1);
   const alike = others.filter((other) => variationWithin(column, other) <= LIKENESS.maxVariation);
   return alike.length >= Math.max(LIKENESS.minColumns, LIKENESS.shareOfColumns * others.length);
 }
 
-function holdsLongCodes(column: Profile): boolean {
+function holdsLongCodes(column: RankedColumn): boolean {
   const { low, span } = extentOf(column);
   const digits = String(low).length;
   return low > 0 && digits >= MIN_ID_DIGITS && String(low + span).length === digits;
 }
 
-function isSubjectColumn(column: Profile, columns: readonly Profile[]): boolean {
+function isSubjectColumn(column: RankedColumn, columns: readonly RankedColumn[]): boolean {
   const { name, kind, count, present } = column;
   if (count === present || namesCategory(name)) return false;
   if (kind === "string" ? holdsFreeText(column) : !isWhole(column)) return false;
@@ -57,13 +57,13 @@ function isSubjectColumn(column: Profile, columns: readonly Profile[]): boolean 
 }
 
 /** The columns that name the subject of several rows: those of people first, then the finest. */
-export function findSubjects(columns: readonly Profile[]): Profile[] {
-  const isPerson = ({ name }: Profile): number => Number(namesPerson(name));
+export function findSubjects(columns: readonly RankedColumn[]): RankedColumn[] {
+  const isPerson = ({ name }: RankedColumn): number => Number(namesPerson(name));
   const found = columns
     .filter((column) => isSubjectColumn(column, columns))
     .sort((a, b) => isPerson(b) - isPerson(a) || b.count - a.count);
   // A subject's town or trade repeats with it too, and is a feature.
-  const isNamed = (column: Profile): boolean =>
+  const isNamed = (column: RankedColumn): boolean =>
     namesPerson(column.name) || idHintOf(column.name) === "id";
   return found.filter((column, at) => at === 0 || isNamed(column));
 }

@@ -1,8 +1,7 @@
 // The values at which a column's partial dependence is worked out.
-import { compareText } from "@sepal/linalg";
+import { compareText, sortedValues } from "@sepal/linalg";
 import type { FeatureColumn } from "@sepal/models/contract";
-import { sortedCopy } from "../stats/levels.js";
-import { quantile } from "../stats/summary.js";
+import { sortedQuantile } from "@sepal/models/internal";
 
 /** scikit-learn places its percentiles by Cunnane's rule, which has this offset. */
 const CUNNANE = 0.4;
@@ -10,7 +9,7 @@ const CUNNANE = 0.4;
 function percentile(sorted: Float64Array, share: number): number {
   const last = sorted.length - 1;
   const place = share * (sorted.length + 1 - 2 * CUNNANE) + CUNNANE - 1;
-  return quantile(sorted, Math.min(Math.max(place / last, 0), 1));
+  return sortedQuantile(sorted, Math.min(Math.max(place / last, 0), 1));
 }
 
 function commonestCodes(codes: Float64Array, texts: readonly string[], most: number): number[] {
@@ -30,9 +29,8 @@ export function gridOf(
   resolution: number,
   percentiles: readonly number[],
 ): number[] {
-  const present = values.filter((value) => !Number.isNaN(value));
-  if (categories) return commonestCodes(present, categories, resolution);
-  const sorted = sortedCopy(present);
+  const sorted = sortedValues(values);
+  if (categories) return commonestCodes(sorted, categories, resolution);
   const distinct = sorted.filter((value, at) => value !== sorted[at - 1]);
   if (distinct.length < resolution || kind === "boolean") return [...distinct];
   let [low, high] = percentiles.map((share) => percentile(sorted, share));

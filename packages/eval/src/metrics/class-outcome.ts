@@ -8,10 +8,10 @@ import {
   encodeLabels,
   positiveLabel,
   TASKS,
-  toWeights,
 } from "@sepal/models/internal";
 import { checkOnePerLabel } from "../split/splitter.js";
 import type { Outcome } from "./outcome.js";
+import { checkNotEmpty, weightsFor } from "./outcome.js";
 
 /** Labels are indices into `classes`, and the outputs are a probability for each class. */
 export interface ClassOutcome extends Outcome {
@@ -47,19 +47,14 @@ function encodeTruth(
 ): EncodedLabels & Pick<ClassOutcome, "weights"> {
   checkOptionNames("A metric", options, ["sampleWeight", "classes"]);
   const { classes, labels } = encodeLabels(yTrue, "yTrue");
-  if (labels.length === 0) {
-    throw new SepalError("invalid-input", "yTrue is empty, so there is nothing to score.");
-  }
+  checkNotEmpty(labels);
   if (
     options.classes &&
     encodeLabels(options.classes, "classes").classes.length < options.classes.length
   ) {
     throw new SepalError("invalid-option", `classes has a label twice: ${show(options.classes)}.`);
   }
-  const { sampleWeight } = options;
-  if (!sampleWeight) return { classes, labels };
-  checkOnePerLabel(sampleWeight, "sampleWeight", labels.length);
-  return { classes, labels, weights: toWeights(sampleWeight, labels.length) };
+  return { classes, labels, weights: weightsFor(labels, options.sampleWeight) };
 }
 
 /** Renumbers labels, in place, as indices into a wider list of classes. */

@@ -1,20 +1,11 @@
-import { SepalError, show } from "@sepal/linalg";
-import { checkOptionNames, type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
+// Curves of what a falling threshold flags.
+import { show } from "@sepal/linalg";
+import { rules } from "@sepal/linalg/options";
 import type { Label } from "@sepal/models";
-import { levelsOf, sortedCopy, valuesByRank } from "../stats/levels.js";
-import { quantile } from "../stats/summary.js";
-import {
-  type ClassOutcome,
-  outcomeOfScores,
-  positiveCode,
-  type ScoreOptions,
-  type Scores,
-} from "./class-outcome.js";
-import { checkProbabilities } from "./losses.js";
-import { POSITIVE_RULE, type PositiveOption } from "./metric.js";
+import { levelsOf, valuesByRank } from "../stats/levels.js";
+import type { ClassOutcome, Scores } from "./class-outcome.js";
+import { type CurveOptions, readCurveInput, refuseCurve } from "./curve-input.js";
 import { rankingOf } from "./ranking.js";
-
-export interface CurveOptions extends PositiveOption, ScoreOptions {}
 
 export interface RocCurveOptions extends CurveOptions {
   /**
@@ -22,19 +13,6 @@ export interface RocCurveOptions extends CurveOptions {
    * @default true
    */
   readonly dropIntermediate?: boolean;
-}
-
-export interface CalibrationOptions extends CurveOptions {
-  /**
-   * The number of bins.
-   * @default 5
-   */
-  readonly nBins?: number;
-  /**
-   * Bins of equal width, or with equally many rows.
-   * @default "uniform"
-   */
-  readonly strategy?: "uniform" | "quantile";
 }
 
 /** Point `i` flags the rows that score at least `thresholds[i]`. Thresholds fall from infinity. */
@@ -51,41 +29,6 @@ export interface PrecisionRecallCurve {
   readonly thresholds: Float64Array;
 }
 
-/** A point for each bin that has rows. For a calibrated model the first two are about equal. */
-export interface CalibrationCurve {
-  readonly meanProbability: Float64Array;
-  readonly positiveShare: Float64Array;
-  /** The rows in the bin, or their weight. */
-  readonly counts: Float64Array;
-}
-
-const MAX_BINS = 10_000;
-
-/** Checks a curve's arguments. `known` has the rules of its own options. */
-function read<Own extends object>(
-  owner: string,
-  known: OptionRules<Own>,
-  yTrue: ArrayLike<Label>,
-  scores: Scores,
-  options: CurveOptions & Own,
-): { outcome: ClassOutcome; code: number; own: Required<Own> } {
-  checkOptionNames(owner, options, ["positive", "sampleWeight", "classes", ...Object.keys(known)]);
-  const { sampleWeight, classes, positive: named, ...own } = options;
-  const { positive } = resolveOptions<PositiveOption>(
-    owner,
-    { positive: POSITIVE_RULE },
-    { positive: named },
-  );
-  const outcome = outcomeOfScores(owner, positive, yTrue, scores, { sampleWeight, classes });
-  const code = positiveCode(owner, outcome, positive);
-  if (code < 0) refuse(owner, "the positive class");
-  return { outcome, code, own: resolveOptions(owner, known, own as Own) };
-}
-
-function refuse(owner: string, lacking: string): never {
-  throw new SepalError("invalid-input", `${owner} is undefined, as no row is of ${lacking}.`);
-}
-
 /** The weight of the rows that are flagged rightly and wrongly, as the threshold falls. */
 interface Sweep {
   readonly hits: Float64Array;
@@ -97,7 +40,7 @@ function sweep(owner: string, outcome: ClassOutcome, code: number): Sweep {
   const scores = outcome.outputs.column(code);
   const levels = levelsOf(scores);
   const { positive: hits, negative: alarms, positives } = rankingOf(outcome, code, levels);
-  if (positives === 0) refuse(owner, `class ${show(outcome.classes[code])}`);
+  if (positives === 0) refuseCurve(owner, `class ${show(outcome.classes[code])}`);
   const thresholds = valuesByRank(scores, levels);
   thresholds[0] = Number.POSITIVE_INFINITY;
   thresholds.subarray(1).reverse();
@@ -151,7 +94,7 @@ export function rocCurve(
   options: RocCurveOptions = {},
 ): RocCurve {
   const known = { dropIntermediate: [rules.flag(), true] } as const;
-  const { outcome, code, own } = read<Pick<RocCurveOptions, "dropIntermediate">>(
+  const { outcome, code, own } = readCurveInput<Pick<RocCurveOptions, "dropIntermediate">>(
     "rocCurve",
     known,
     yTrue,
@@ -159,7 +102,7 @@ export function rocCurve(
     options,
   );
   const all = sweep("rocCurve", outcome, code);
-  if (all.alarms.at(-1) === 0) refuse("rocCurve", "a negative class");
+  if (all.alarms.at(-1) === 0) refuseCurve("rocCurve", "a negative class");
   const { hits, alarms, thresholds } = own.dropIntermediate ? corners(all) : all;
   return { falsePositiveRate: asShares(alarms), truePositiveRate: asShares(hits), thresholds };
 }
@@ -170,7 +113,13 @@ export function precisionRecallCurve(
   scores: Scores,
   options: CurveOptions = {},
 ): PrecisionRecallCurve {
-  const { outcome, code } = read<object>("precisionRecallCurve", {}, yTrue, scores, options);
+  const { outcome, code } = readCurveInput<object>(
+    "precisionRecallCurve",
+    {},
+    yTrue,
+    scores,
+    options,
+  );
   const { hits, alarms, thresholds } = sweep("precisionRecallCurve", outcome, code);
   // Precision takes the place of the alarms, point by point.
   const precision = alarms.fill(1, 0, 1);
@@ -179,56 +128,5 @@ export function precisionRecallCurve(
     precision: precision.reverse(),
     recall: asShares(hits).reverse(),
     thresholds: thresholds.reverse(),
-  };
-}
-
-/** How many of the rising `edges` lie below the value, by bisection without a branch. */
-function binOf(value: number, edges: readonly number[]): number {
-  let low = 0;
-  for (let bins = edges.length + 1; bins > 1; bins -= bins >>> 1) {
-    low += Number(edges[low + (bins >>> 1) - 1] < value) * (bins >>> 1);
-  }
-  return low;
-}
-
-const CALIBRATION_RULES: OptionRules<Pick<CalibrationOptions, "nBins" | "strategy">> = {
-  nBins: [rules.integer(1, MAX_BINS), 5],
-  strategy: [rules.oneOf("uniform", "quantile"), "uniform"],
-};
-
-/** For bins of predicted probability, how often the rows in each really are positive. */
-export function calibrationCurve(
-  yTrue: ArrayLike<Label>,
-  probabilities: Scores,
-  options: CalibrationOptions = {},
-): CalibrationCurve {
-  const { outcome, code, own } = read(
-    "calibrationCurve",
-    CALIBRATION_RULES,
-    yTrue,
-    probabilities,
-    options,
-  );
-  checkProbabilities("calibrationCurve", outcome);
-  const { truth, weights } = outcome;
-  const predicted = outcome.outputs.column(code);
-  const shares = Array.from({ length: own.nBins - 1 }, (_, edge) => (edge + 1) * (1 / own.nBins));
-  const sorted = own.strategy === "quantile" && sortedCopy(predicted);
-  // Through a percentage, as scikit-learn goes: its rounding decides the bin of a value on an edge.
-  const edges = sorted ? shares.map((share) => quantile(sorted, (share * 100) / 100)) : shares;
-
-  const [counts, totals, positives] = [0, 1, 2].map(() => new Float64Array(own.nBins));
-  for (let row = 0; row < truth.length; row++) {
-    const bin = binOf(predicted[row], edges);
-    const weight = weights ? weights[row] : 1;
-    counts[bin] += weight;
-    totals[bin] += weight * predicted[row];
-    positives[bin] += weight * Number(truth[row] === code);
-  }
-  const inUse = (_: number, bin: number): boolean => counts[bin] > 0;
-  return {
-    meanProbability: totals.map((total, bin) => total / counts[bin]).filter(inUse),
-    positiveShare: positives.map((total, bin) => total / counts[bin]).filter(inUse),
-    counts: counts.filter(inUse),
   };
 }

@@ -1,12 +1,13 @@
 // Metrics of numbers: how far the predictions are from the truth.
-import { Matrix, SepalError } from "@sepal/linalg";
+import { Matrix } from "@sepal/linalg";
 import { checkOptionNames, resolveOptions, rules } from "@sepal/linalg/options";
 import type { Warn } from "@sepal/models/contract";
-import { encodeNumbers, TASKS, toWeights, weightedMean } from "@sepal/models/internal";
+import { encodeNumbers, TASKS, weightedMean } from "@sepal/models/internal";
 import { checkOnePerLabel } from "../split/splitter.js";
 import type { ScoreOptions } from "./class-outcome.js";
 import { callable, type Metric } from "./metric.js";
 import type { Outcome } from "./outcome.js";
+import { checkNotEmpty, weightsFor } from "./outcome.js";
 
 type WeightOption = Pick<ScoreOptions, "sampleWeight">;
 
@@ -28,14 +29,10 @@ export function outcomeOfNumbers(
 ): Outcome {
   checkOptionNames("A metric", options, ["sampleWeight"]);
   const truth = encodeNumbers(yTrue, "yTrue");
-  if (truth.length === 0) {
-    throw new SepalError("invalid-input", "yTrue is empty, so there is nothing to score.");
-  }
+  checkNotEmpty(truth);
   const predicted = encodeNumbers(yPred, "yPred");
   checkOnePerLabel(predicted, "yPred", truth.length);
-  const { sampleWeight } = options;
-  if (sampleWeight) checkOnePerLabel(sampleWeight, "sampleWeight", truth.length);
-  const weights = sampleWeight && toWeights(sampleWeight, truth.length);
+  const weights = weightsFor(truth, options.sampleWeight);
   const outputs = new Matrix(truth.length, 1, predicted);
   return { task: TASKS.regression, truth, predicted, outputs, weights };
 }

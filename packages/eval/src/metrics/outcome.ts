@@ -1,6 +1,13 @@
-import { checkLimit, Matrix, selectRows } from "@sepal/linalg";
+import { checkLimit, Matrix, SepalError, selectRows } from "@sepal/linalg";
 import type { TrainingSet } from "@sepal/models/contract";
-import { gather, type Predictions, type Targets, type Task } from "@sepal/models/internal";
+import {
+  gather,
+  type Predictions,
+  type Targets,
+  type Task,
+  toWeights,
+} from "@sepal/models/internal";
+import { checkOnePerLabel } from "../split/splitter.js";
 
 /** Predictions beside the truth, as every metric sees them. The task adds its own fields. */
 export interface Outcome extends Predictions {
@@ -57,4 +64,19 @@ export function poolOutcomes(folds: readonly Outcome[]): Outcome {
     ),
     weights: first.weights && join(folds.map((fold) => fold.weights as Float64Array)),
   };
+}
+
+export function checkNotEmpty(truth: Targets): void {
+  if (truth.length > 0) return;
+  throw new SepalError("invalid-input", "yTrue is empty, so there is nothing to score.");
+}
+
+/** A metric's `sampleWeight`, checked. */
+export function weightsFor(
+  truth: Targets,
+  sampleWeight?: ArrayLike<number>,
+): Float64Array | undefined {
+  if (!sampleWeight) return undefined;
+  checkOnePerLabel(sampleWeight, "sampleWeight", truth.length);
+  return toWeights(sampleWeight, truth.length);
 }

@@ -1,6 +1,6 @@
 // What the checks of a column amount to, in figures and in words.
 import { show } from "@sepal/linalg";
-import { quantile } from "../stats/summary.js";
+import { sortedQuantile } from "@sepal/models/internal";
 import { type Check, checksFor, type Reference } from "./checks.js";
 import type { Observed } from "./sample.js";
 import { evidence } from "./shares.js";
@@ -58,7 +58,7 @@ function commonFactor({ profile }: Reference, { nonZero }: Observed): number | u
     .map((cut, at) => nonZero[Math.floor(JUST_BELOW * shares[at] * nonZero.length)] / cut)
     .filter((_, at) => shares[at] > 0)
     .sort((a, b) => a - b);
-  const factor = quantile(ratios, 0.5);
+  const factor = sortedQuantile(ratios, 0.5);
   const size = Math.abs(Math.log(factor));
   const tolerance = Math.max(Math.log(FACTOR_TOLERANCE), size / 4);
   const agreeing = ratios.filter((ratio) => Math.abs(Math.log(ratio / factor)) <= tolerance);

@@ -1,6 +1,5 @@
 // Numbers summarised so that no figure is one row's own.
 import type { ColumnProfile } from "@sepal/models";
-import { sortedCopy } from "../stats/levels.js";
 
 export type Spread = NonNullable<ColumnProfile["spread"]>;
 
@@ -33,12 +32,6 @@ export function countWhile(sorted: Float64Array, test: (value: number) => boolea
 /** Single precision decides, so that 0.1 is on the same side after a file has stored it so. */
 export function countUpTo(sorted: Float64Array, cut: number): number {
   return countWhile(sorted, (value) => Math.fround(value) <= Math.fround(cut));
-}
-
-export function sortedPresent(values: Float64Array): Float64Array {
-  // NaN has the lowest rank.
-  const sorted = sortedCopy(values);
-  return sorted.subarray(countWhile(sorted, Number.isNaN));
 }
 
 export function withoutZeros(sorted: Float64Array): Float64Array {

@@ -1,4 +1,4 @@
-import { Matrix, SepalError } from "@sepal/linalg";
+import { Matrix, SepalError, sortedValues } from "@sepal/linalg";
 import { checkOptionNames, resolveOptions, rules } from "@sepal/linalg/options";
 import type { ColumnProfile, Estimate, FitOptions, Input, Profile } from "@sepal/models";
 import { type Routine, type TrainingSet, within } from "@sepal/models/contract";
@@ -15,7 +15,7 @@ import {
   withMetadata,
 } from "@sepal/models/internal";
 import { checkModel } from "../validate/meta-estimator.js";
-import { rangeOf, shareOf, sortedPresent, spreadOf } from "./numbers.js";
+import { rangeOf, shareOf, spreadOf } from "./numbers.js";
 import { relianceOn } from "./reliance.js";
 import { rowsPerSource } from "./shares.js";
 import { profileTexts } from "./texts.js";
@@ -43,7 +43,7 @@ function profileColumn(
   const { rows, cols, data, columns } = features;
   const { name, kind, categories } = columns[col];
   const values = new Matrix(rows, cols, data).column(col);
-  const sorted = sortedPresent(values);
+  const sorted = sortedValues(values);
   const common = { name, kind, missing: shareOf(rows - sorted.length, rows) };
   if (sorted.length <= 2 * margin) return common;
   if (categories) {

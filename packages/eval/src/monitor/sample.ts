@@ -1,7 +1,7 @@
 // The new rows that drift is judged on.
-import { Random } from "@sepal/linalg";
+import { Random, sortedValues } from "@sepal/linalg";
 import type { Features } from "@sepal/models/contract";
-import { sortedPresent, withoutZeros } from "./numbers.js";
+import { withoutZeros } from "./numbers.js";
 import { lengthsOf } from "./texts.js";
 
 /** One column of the sample, ready to be compared with any column's profile. */
@@ -55,7 +55,7 @@ export class RowSample {
       const counts = new Map<string, number>();
       for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
       const sorted =
-        texts.length > 0 ? lengthsOf(texts) : sortedPresent(new Float64Array(cells as number[]));
+        texts.length > 0 ? lengthsOf(texts) : sortedValues(new Float64Array(cells as number[]));
       return { rows: cells.length, sorted, nonZero: withoutZeros(sorted), texts, counts };
     });
   }

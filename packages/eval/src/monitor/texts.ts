@@ -1,8 +1,8 @@
 // Text summarised by what many rows share, and that the model holds anyway.
-import { compareText } from "@sepal/linalg";
+import { compareText, sortedValues } from "@sepal/linalg";
 import type { ColumnProfile } from "@sepal/models";
 import { isFreeText, wordsOf } from "@sepal/models/internal";
-import { shareOf, sortedPresent, spreadOf } from "./numbers.js";
+import { shareOf, spreadOf } from "./numbers.js";
 
 type TextProfile = Pick<ColumnProfile, "typical" | "categories" | "unknown" | "words" | "spread">;
 
@@ -52,7 +52,7 @@ export function countWithout(words: readonly string[], texts: readonly string[])
 }
 
 export function lengthsOf(texts: readonly string[]): Float64Array {
-  return sortedPresent(Float64Array.from(texts, ({ length }) => length));
+  return sortedValues(Float64Array.from(texts, ({ length }) => length));
 }
 
 function profileFreeText(

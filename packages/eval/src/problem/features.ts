@@ -3,7 +3,7 @@ import { type Column, type Message, message, SepalError, show, showList } from "
 import type { TaskName } from "@sepal/models";
 import { isIdColumn, isRowCounter } from "../audit/id-columns.js";
 import { isLabelCopy } from "../audit/label-copies.js";
-import type { Profile } from "../audit/profile.js";
+import type { RankedColumn } from "../audit/ranked-column.js";
 import { isAddressColumn } from "../audit/text-columns.js";
 
 /** The names of the columns that are not features, by the reason. */
@@ -31,8 +31,8 @@ const REASONS = {
 
 /** Why a column would mislead a model, if it would. */
 export function whyMisleading(
-  column: Profile,
-  target: Profile,
+  column: RankedColumn,
+  target: RankedColumn,
   task: TaskName,
 ): keyof typeof REASONS | undefined {
   if (isIdColumn(column) || isRowCounter(column)) return "ids";

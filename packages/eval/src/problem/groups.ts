@@ -2,7 +2,7 @@
 import { type Message, message, show } from "@sepal/linalg";
 import type { TaskName } from "@sepal/models";
 import { range } from "@sepal/models/internal";
-import type { Profile } from "../audit/profile.js";
+import type { RankedColumn } from "../audit/ranked-column.js";
 import { findCopiedRows } from "../audit/repeats.js";
 import type { Levels } from "../stats/levels.js";
 import { count } from "../text/count.js";
@@ -42,8 +42,8 @@ function merge(groups: Int32Array, ranks: Int32Array): Int32Array {
 
 /** Numbers the cases, where one that is entered again gets a new time, or a new measured target. */
 function findReplicates(
-  features: readonly Profile[],
-  target: Profile,
+  features: readonly RankedColumn[],
+  target: RankedColumn,
   task: TaskName,
 ): Levels | undefined {
   const rows = target.ranks.length;
@@ -72,13 +72,13 @@ export class Grouping {
   }
 
   /** Ties the rows of each value of a column that the user has named. */
-  tieBy(column: Profile): void {
+  tieBy(column: RankedColumn): void {
     this.#groups = merge(this.#groups, column.ranks);
     this.#describe(column, []);
   }
 
   /** Ties the rows of each subject, if that leaves groups to split. */
-  tieSubjects(column: Profile): void {
+  tieSubjects(column: RankedColumn): void {
     if (this.#tryToTie(column, `Rows that share a value of ${show(column.name)}`)) {
       this.#describe(
         column,
@@ -88,7 +88,7 @@ export class Grouping {
   }
 
   /** Ties rows that are the same case, if chance does not explain them. */
-  tieRepeats(features: readonly Profile[], target: Profile, task: TaskName): void {
+  tieRepeats(features: readonly RankedColumn[], target: RankedColumn, task: TaskName): void {
     const rows = this.#groups.length;
     const distinct =
       findReplicates(features, target, task) ?? findCopiedRows([...features, target], rows);
@@ -98,7 +98,7 @@ export class Grouping {
     );
   }
 
-  #describe({ name, count: size }: Profile, advice: Message): void {
+  #describe({ name, count: size }: RankedColumn, advice: Message): void {
     this.columns.push(name);
     this.notes.push(
       message`The rows of each ${show(name)} stay on one side of every split (${count(size, "group")}).${advice}`,

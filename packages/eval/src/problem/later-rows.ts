@@ -1,10 +1,9 @@
 // Whether a score on shuffled rows would hold for the rows to come.
-import { type Column, type Message, message, show } from "@sepal/linalg";
+import { type Column, type Message, message, show, sortedValues } from "@sepal/linalg";
 import type { Estimator, RunOptions } from "@sepal/models";
 import type { MetricLike } from "../metrics/metric.js";
 import { laterRowSplits } from "../split/later-rows.js";
 import type { SeedOption } from "../split/splitter.js";
-import { sortedCopy } from "../stats/levels.js";
 import { scorerFor } from "../tasks/tasks.js";
 import type { Interval } from "../uncertainty/bootstrap-intervals.js";
 import { confidenceIntervals } from "../uncertainty/intervals.js";
@@ -53,7 +52,7 @@ function describeScore(metric: string, score: number): string {
 function recordDate({ X, groups }: Problem): Column | undefined {
   const dated = X.columns
     .filter(({ kind }) => kind === "date")
-    .map((column) => ({ column, dates: sortedCopy(column.values.filter(Number.isFinite)) }))
+    .map((column) => ({ column, dates: sortedValues(column.values) }))
     .filter(({ dates }) => dates.length >= MIN_DATED_SHARE * X.rowCount)
     .sort((a, b) => b.dates[b.dates.length >> 1] - a.dates[a.dates.length >> 1]);
   return dated.find(({ column }) => laterRowSplits(column.values, [0.75], groups).length > 0)

@@ -13,9 +13,10 @@ import { resolveOptions } from "@sepal/linalg/options";
 import type { Label, TaskName } from "@sepal/models";
 import { gather, pick } from "@sepal/models/internal";
 import { auditFeatures, checkIsTable } from "../audit/audit.js";
-import { type Profile, profileOf } from "../audit/profile.js";
+import { type RankedColumn, withRanks } from "../audit/ranked-column.js";
 import { findSubjects } from "../audit/subjects.js";
 import { taskOf } from "../audit/task-of.js";
+import { columnRows, frameRows } from "../split/frame-rows.js";
 import { checkFinite, describeLeftOut, type LeftOut, whyMisleading } from "./features.js";
 import { Grouping } from "./groups.js";
 import { type ProblemOptions, type Roles, RULES, rolesIn } from "./options.js";
@@ -52,18 +53,14 @@ export interface Problem {
   readonly warnings: Message[];
 }
 
-function takeRows(column: Column, rows: Int32Array): Column {
-  return { ...column, values: gather(column.values, rows) };
-}
-
 /** Sorts the columns into features and the rest, and finds the rows that belong together. */
 function chooseFeatures(
-  candidates: readonly Profile[],
-  target: Profile,
+  candidates: readonly RankedColumn[],
+  target: RankedColumn,
   task: TaskName,
   roles: Roles,
   grouping: Grouping,
-): { features: Profile[]; leftOut: LeftOut } {
+): { features: RankedColumn[]; leftOut: LeftOut } {
   const used = new Set(roles.use.map(({ name }) => name));
   const dropped = [...new Set(roles.drop)].map(({ name }) => name);
   const leftOut: LeftOut = {
@@ -102,14 +99,14 @@ function problemOf(
   const { name } = roles.target;
   const kept = Int32Array.from(rows);
   const labelled = (column: Column): Column =>
-    rows.length < table.rowCount ? takeRows(column, kept) : column;
-  const target = profileOf(columnFromCells(name, y.length, (row) => y[row]));
+    rows.length < table.rowCount ? columnRows(column, kept) : column;
+  const target = withRanks(columnFromCells(name, y.length, (row) => y[row]));
   const candidates = table.columns
     .filter((column) => column !== roles.target)
     .map(labelled)
-    .map(profileOf);
+    .map(withRanks);
   const grouping = new Grouping(rows.length);
-  for (const column of roles.groups) grouping.tieBy(profileOf(labelled(column)));
+  for (const column of roles.groups) grouping.tieBy(withRanks(labelled(column)));
   const { features, leftOut } = chooseFeatures(candidates, target, task, roles, grouping);
   const choices = [...describeLeftOut(leftOut), ...grouping.notes];
   if (features.length === 0) {
@@ -201,7 +198,7 @@ export function subsetOf(problem: Problem, indices: ArrayLike<number>): Problem 
   const kept = Int32Array.from(indices);
   return {
     ...problem,
-    X: { rowCount: kept.length, columns: X.columns.map((column) => takeRows(column, kept)) },
+    X: frameRows(X, kept),
     y: pick(y, kept),
     rows: pick(rows, kept),
     groups: groups && gather(groups, kept),

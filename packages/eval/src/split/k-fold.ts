@@ -42,12 +42,25 @@ const FOLD_COUNT_RULES: OptionRules<FoldCountOption> = {
   seed: SEED_RULE,
 };
 
-export function checkEnough(nSplits: number, available: number, unit: string): void {
+function checkEnough(nSplits: number, available: number, unit: string): void {
   if (nSplits <= available) return;
   throw new SepalError(
     "invalid-input",
     `${nSplits} folds need at least ${nSplits} ${unit}, but there ${available === 1 ? "is" : "are"} ${available}. Lower nSplits.`,
   );
+}
+
+export function groupsToDeal(
+  owner: string,
+  nSplits: number,
+  groups?: Groups,
+): { count: number; codes: Int32Array } {
+  if (!groups) {
+    throw new SepalError("invalid-input", `${owner} needs { groups }, with a group for each row.`);
+  }
+  const { names, codes } = encodeGroups(groups);
+  checkEnough(nSplits, names.length, "groups");
+  return { count: names.length, codes };
 }
 
 /** Cuts items, perhaps shuffled, into runs. The first runs take one more where it does not divide. */
@@ -103,15 +116,7 @@ function balanceGroups(codes: Int32Array, count: number, nSplits: number): Int32
 }
 
 const dealGroups: Dealer = (_, nSplits, random, groups) => {
-  if (!groups) {
-    throw new SepalError(
-      "invalid-input",
-      "groupKFold needs { groups }, with a group for each row.",
-    );
-  }
-  const { names, codes } = encodeGroups(groups);
-  const count = names.length;
-  checkEnough(nSplits, count, "groups");
+  const { count, codes } = groupsToDeal("groupKFold", nSplits, groups);
   const folds = random ? dealInRuns(count, nSplits, random) : balanceGroups(codes, count, nSplits);
   return gather(folds, codes);
 };

@@ -1,8 +1,8 @@
 // Folds that never divide a group, and keep the classes' proportions as far as that allows.
-import { Random, SepalError } from "@sepal/linalg";
+import { Random } from "@sepal/linalg";
 import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
-import { encodeGroups, encodeLabels, rowsByCode } from "@sepal/models/internal";
-import { checkEnough, holdOut } from "./k-fold.js";
+import { encodeLabels, rowsByCode } from "@sepal/models/internal";
+import { groupsToDeal, holdOut } from "./k-fold.js";
 import { SEED_RULE, type Splitter, splitterFrom } from "./splitter.js";
 
 export interface StratifiedGroupKFoldOptions {
@@ -63,17 +63,10 @@ function dealGroups(
 export function stratifiedGroupKFold(options?: StratifiedGroupKFoldOptions): Splitter {
   const { nSplits, nRepeats, seed } = resolveOptions("stratifiedGroupKFold", RULES, options);
   return splitterFrom({ nSplits: nSplits * nRepeats, usesGroups: true }, function* (y, groups) {
-    if (!groups) {
-      throw new SepalError(
-        "invalid-input",
-        "stratifiedGroupKFold needs { groups }, with a group for each row.",
-      );
-    }
-    const { names, codes } = encodeGroups(groups);
-    checkEnough(nSplits, names.length, "groups");
+    const { count, codes } = groupsToDeal("stratifiedGroupKFold", nSplits, groups);
     const { classes, labels } = encodeLabels(y);
     const classSizes = rowsByCode(labels, classes.length).map(({ length }) => length);
-    const members = rowsByCode(codes, names.length);
+    const members = rowsByCode(codes, count);
     const random = new Random(seed);
     for (let repeat = 0; repeat < nRepeats; repeat++) {
       const order = random.shuffle(members).sort((a, b) => b.length - a.length);

@@ -1,7 +1,8 @@
 import { type Frame, isFrame, Matrix, Random, SepalError, selectRows } from "@sepal/linalg";
 import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
 import type { Input, Label } from "@sepal/models";
-import { checkIsArray, checkRowCount, gather, pick, range } from "@sepal/models/internal";
+import { checkIsArray, checkRowCount, pick, range } from "@sepal/models/internal";
+import { frameRows } from "./frame-rows.js";
 import {
   SIZE_RULES,
   type SizeOptions,
@@ -51,9 +52,7 @@ function countRows(X: Input): number {
 
 function rowsOf(X: Input, rows: Int32Array): unknown {
   if (X instanceof Matrix) return selectRows(X, rows);
-  if (!isFrame(X)) return pick<unknown>(X, rows);
-  const columns = X.columns.map((column) => ({ ...column, values: gather(column.values, rows) }));
-  return { rowCount: rows.length, columns };
+  return isFrame(X) ? frameRows(X, rows) : pick<unknown>(X, rows);
 }
 
 function drawSplit(y: ArrayLike<Label>, options: Required<TrainTestSplitOptions>): Split {

@@ -1,4 +1,4 @@
-import { Matrix } from "@sepal/linalg";
+import { combine, Matrix } from "@sepal/linalg";
 import type { Routine } from "@sepal/models/contract";
 import { range } from "@sepal/models/internal";
 import { ignore, type Scorer } from "../metrics/metric.js";
@@ -15,9 +15,7 @@ export function mixOutcomes(outcomes: readonly Outcome[], weights: readonly numb
   const [first] = outcomes;
   const outputs = new Matrix(first.outputs.rows, first.outputs.cols);
   for (const [member, weight] of weights.entries()) {
-    const { data } = outcomes[member].outputs;
-    if (weight > 0)
-      for (let cell = 0; cell < data.length; cell++) outputs.data[cell] += weight * data[cell];
+    if (weight > 0) combine(outputs.data, outputs.data, weight, outcomes[member].outputs.data);
   }
   return { ...first, outputs, predicted: first.task.decide(outputs) };
 }

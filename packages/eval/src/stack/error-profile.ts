@@ -18,6 +18,7 @@ import {
   trainAsJob,
   usesOf,
   weightedMean,
+  weightedQuantiles,
   withPrediction,
 } from "@sepal/models/internal";
 import { type OutOfFoldOutcome, outOfFold } from "../validate/out-of-fold.js";
@@ -54,18 +55,9 @@ function misfit(errors: Float64Array, spreads: Float64Array, weights?: Float64Ar
   );
 }
 
-function quantilesOf(values: Float64Array, weights: Float64Array, count: number): number[] {
-  const order = range(0, values.length)
-    .filter((row) => weights[row] > 0)
-    .sort((a, b) => values[a] - values[b]);
-  const total = order.reduce((sum, row) => sum + weights[row], 0);
-  let [at, passed] = [0, weights[order[0]]];
-  return Array.from({ length: count }, (_, step) => {
-    const wanted = (total * (step + 1)) / count;
-    while (passed < wanted * (1 - Number.EPSILON * count) && at < order.length - 1)
-      passed += weights[order[++at]];
-    return values[order[at]];
-  });
+/** Each is a hair low, so that a running weight which equals it but for rounding reaches it. */
+function evenShares(count: number): number[] {
+  return Array.from(range(1, count + 1), (step) => (step / count) * (1 - Number.EPSILON * count));
 }
 
 /** Each row's first out-of-fold error, as a target to learn. */
@@ -133,10 +125,10 @@ function* profileErrors(
   }
   return {
     ...fitted,
-    scores: quantilesOf(
+    scores: weightedQuantiles(
       errors.map((error, row) => error / spreads[row]),
+      evenShares(Math.min(count, KEPT_SCORES)),
       weights,
-      Math.min(count, KEPT_SCORES),
     ),
     count,
     isNonNegative: data.targets.every((value) => value >= 0),

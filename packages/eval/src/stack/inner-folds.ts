@@ -1,6 +1,7 @@
-import { type OptionRules, rules } from "@sepal/linalg/options";
+import type { OptionRules } from "@sepal/linalg/options";
+import { searchRules } from "../search/search.js";
 import { SEED_RULE } from "../split/splitter.js";
-import { type CrossValidator, DEFAULT_FOLDS } from "../validate/splits.js";
+import type { CrossValidator } from "../validate/splits.js";
 
 /** The options of estimators that learn from their own out-of-fold predictions. */
 export interface InnerFoldOptions {
@@ -18,7 +19,6 @@ export interface InnerFoldOptions {
 }
 
 export const INNER_FOLD_RULES: OptionRules<InnerFoldOptions> = {
-  // `countSplits` checks it, with a fuller message than a rule's.
-  cv: [rules.rule("given", () => true), DEFAULT_FOLDS],
+  cv: searchRules().cv,
   seed: SEED_RULE,
 };

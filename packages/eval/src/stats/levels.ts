@@ -21,14 +21,3 @@ export function valuesByRank(data: Float64Array, { ranks, count }: Levels): Floa
   for (let row = 0; row < ranks.length; row++) values[ranks[row]] = data[row];
   return values;
 }
-
-/** The numbers in rising order. On many of them this is several times as fast as `toSorted`. */
-export function sortedCopy(data: Float64Array): Float64Array {
-  const { ranks, count } = levelsOf(data);
-  const next = new Int32Array(count + 2);
-  for (let row = 0; row < ranks.length; row++) next[ranks[row] + 1]++;
-  for (let rank = 0; rank < count; rank++) next[rank + 1] += next[rank];
-  const sorted = new Float64Array(data.length);
-  for (let row = 0; row < ranks.length; row++) sorted[next[ranks[row]]++] = data[row];
-  return sorted;
-}

@@ -40,10 +40,3 @@ export function deviation(scores: readonly number[]): number {
   const centre = mean(scores);
   return Math.sqrt(mean(scores.map((score) => (score - centre) ** 2)));
 }
-
-/** The value that a share of some sorted values lies below, interpolated between neighbours. */
-export function quantile(sorted: ArrayLike<number>, share: number): number {
-  const place = share * (sorted.length - 1);
-  const below = Math.floor(place);
-  return sorted[below] + (place - below) * (sorted[Math.ceil(place)] - sorted[below]);
-}

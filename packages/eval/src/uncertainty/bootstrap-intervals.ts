@@ -1,8 +1,9 @@
 // Intervals and comparisons from bootstrap samples.
 import type { Routine } from "@sepal/models/contract";
+import { sortedQuantile } from "@sepal/models/internal";
 import { ignore, type Scorer } from "../metrics/metric.js";
 import type { Outcome } from "../metrics/outcome.js";
-import { defined, quantile } from "../stats/summary.js";
+import { defined } from "../stats/summary.js";
 import { evaluationOf, mapNamed } from "../tasks/tasks.js";
 import { type Origin, pValueOf, resampleScores, tailShare, unitsOf } from "./bootstrap.js";
 
@@ -26,7 +27,7 @@ interface Resampling {
 
 function percentiles(estimate: number, samples: readonly number[], tail: number): Interval {
   const sorted = defined(samples).sort((a, b) => a - b);
-  const [low, high] = [tail, 1 - tail].map((share) => quantile(sorted, share));
+  const [low, high] = [tail, 1 - tail].map((share) => sortedQuantile(sorted, share));
   return { estimate, low: Math.min(low, estimate), high: Math.max(high, estimate) };
 }
 

@@ -1,6 +1,7 @@
 import { SepalError, show } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
-import { weightedMean, weightedQuantile } from "../statistics/weighted.js";
+import { weightedQuantile } from "../statistics/quantile.js";
+import { weightedMean } from "../statistics/weighted.js";
 import { defineRegressor } from "../tasks/regressor.js";
 
 export interface BaselineRegressorOptions {

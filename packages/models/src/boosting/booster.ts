@@ -1,5 +1,5 @@
 import type { Routine } from "../runtime/job.js";
-import { weightedQuantile } from "../statistics/weighted.js";
+import { weightedQuantile } from "../statistics/quantile.js";
 import {
   featureOf,
   isCategorical,

@@ -1,5 +1,6 @@
 import { message, SepalError, show } from "@sepal/linalg";
-import { weightedMean, weightedQuantile } from "../statistics/weighted.js";
+import { weightedQuantile } from "../statistics/quantile.js";
+import { weightedMean } from "../statistics/weighted.js";
 import { defineRegressor, type RegressionSet } from "../tasks/regressor.js";
 import { PINBALL, POISSON, SQUARED } from "./boost.wasm.js";
 import {

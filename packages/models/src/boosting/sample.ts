@@ -5,7 +5,7 @@ import { holdOut, weightedRows } from "../data/hold-out.js";
 import { gather } from "../data/rows.js";
 import type { TrainingSet } from "../data/training-set.js";
 import { medianOf } from "../statistics/median.js";
-import { weightedQuantile } from "../statistics/weighted.js";
+import { weightedQuantile } from "../statistics/quantile.js";
 import type { BoostingOptions } from "./options.js";
 
 const AUTO_STOPPING_ROWS = 10_000;

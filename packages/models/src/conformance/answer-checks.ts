@@ -29,7 +29,7 @@ export async function importCompiled(
 }
 
 /** An answer as JSON with its numbers taken out, or the code of a refusal. */
-function outcomeOf(answer: () => RowAnswer): [form: string, numbers: number[]] {
+function formOf(answer: () => RowAnswer): [form: string, numbers: number[]] {
   const numbers: number[] = [];
   try {
     const form = JSON.stringify(answer(), (key, value) =>
@@ -50,8 +50,8 @@ export async function assertCompilesAlike(
 ): Promise<void> {
   const predict = await importCompiled(model, { reasons: true });
   for (const row of rows) {
-    const [form, numbers] = outcomeOf(() => predict(row, ALL_REASONS));
-    const [expectedForm, expected] = outcomeOf(() => model.predictOne(row, ALL_REASONS));
+    const [form, numbers] = formOf(() => predict(row, ALL_REASONS));
+    const [expectedForm, expected] = formOf(() => model.predictOne(row, ALL_REASONS));
     assert.equal(form, expectedForm);
     assertClose(numbers, expected);
   }

@@ -1,5 +1,5 @@
 import { choleskyRow, choleskySubstitute } from "@sepal/linalg";
-import type { HessianPlan } from "../optimise/hessian-schedule.js";
+import type { HessianSample } from "../optimise/hessian-schedule.js";
 import type { Routine } from "../runtime/job.js";
 import { type Network, panelBytes } from "./network.js";
 import { PANEL_ROWS, TARGET_BYTES } from "./network.wasm.js";
@@ -70,7 +70,7 @@ export class Preconditioner {
   }
 
   /** Estimates afresh, at the network's parameters. */
-  *estimate({ rows, group }: HessianPlan): Routine<void> {
+  *estimate({ rows, group }: HessianSample): Routine<void> {
     const { workspace, size } = this.#network;
     const side = group * (this.#table.cols + 1);
     this.#side = side;

@@ -75,8 +75,8 @@ export class LogisticObjective implements Objective {
   *adapt(losses: readonly number[], maxIter: number): Routine<boolean> {
     const iteration = losses.length - 1;
     this.#preconditioner.followLoss(losses[iteration] / losses[0]);
-    const plan = this.#schedule.planFor(iteration, maxIter);
-    if (plan) yield* this.#preconditioner.estimate(plan);
-    return plan !== undefined;
+    const sample = this.#schedule.sampleFor(iteration, maxIter);
+    if (sample) yield* this.#preconditioner.estimate(sample);
+    return sample !== undefined;
   }
 }

@@ -123,7 +123,7 @@ export const logisticRegression = defineClassifier<
       const totals = classTotals(data);
       const { start, shares } = interceptsOnly(fitIntercept ? totals : totals.fill(1), cols);
       const objective = new LogisticObjective(network, table, shares, 1 / C, tol);
-      const { point: parameters, losses, outcome } = yield* minimise(objective, start, maxIter);
+      const { point: parameters, losses, status } = yield* minimise(objective, start, maxIter);
       const { means } = table;
       // The intercepts so far are those of centred columns.
       for (let at = 0; fitIntercept && at < parameters.length; at += cols + 1) {
@@ -131,14 +131,14 @@ export const logisticRegression = defineClassifier<
           parameters[at + cols] -= parameters[at + col] * means[col];
         }
       }
-      if (outcome !== "converged") {
+      if (status !== "converged") {
         warn(
-          outcome === "unfinished"
+          status === "unfinished"
             ? `logisticRegression did not converge within maxIter (${maxIter}). Raise it, or lower C.`
             : `logisticRegression did not converge: rounding keeps it from reaching tol (${tol}). Raise tol, or lower C.`,
         );
       }
-      return { parameters, means, nIter: losses.length - 1, converged: outcome === "converged" };
+      return { parameters, means, nIter: losses.length - 1, converged: status === "converged" };
     } finally {
       workspace.release();
     }

@@ -46,7 +46,7 @@ function* trainByLbfgs(
     },
     isFlat: (gradient) => gradient.every((slope) => Math.abs(slope) <= tol),
   };
-  const { point, losses, outcome } = yield* minimise(objective, start, maxIter);
+  const { point, losses, status } = yield* minimise(objective, start, maxIter);
   if (!Number.isFinite(losses[0])) {
     throw new SepalError(
       "fit-failed",
@@ -58,7 +58,7 @@ function* trainByLbfgs(
     lossCurve: Float64Array.from(losses.slice(0, -1)),
     validationScores: new Float64Array(0),
     // A minimum may lie on a kink of ReLU, where the gradient never flattens.
-    converged: outcome === "converged" || (outcome === "stalled" && losses.length > 1),
+    converged: status === "converged" || (status === "stalled" && losses.length > 1),
   };
 }
 

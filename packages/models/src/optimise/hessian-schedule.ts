@@ -20,7 +20,7 @@ const SAMPLE_ROWS_PER_COLUMN = 30;
 /** The most numbers that an estimate may hold. */
 const MAX_CELLS = 2 ** 22;
 
-export interface HessianPlan {
+export interface HessianSample {
   /** How many rows to sample. */
   readonly rows: number;
   /** How many outputs share a block: all, which is exact, or 1, which ignores how they interact. */
@@ -49,7 +49,7 @@ export class HessianSchedule {
   }
 
   /** The estimate to make now, if any. Call it once in each iteration. */
-  planFor(iteration: number, maxIter: number): HessianPlan | undefined {
+  sampleFor(iteration: number, maxIter: number): HessianSample | undefined {
     const isUrgent = iteration >= Math.max(maxIter - LAST_ITERATIONS, 2 * LAST_ITERATIONS);
     const allowance = isUrgent ? Number.POSITIVE_INFINITY : Math.max(this.#budget, PETTY_COST);
     this.#budget += BUDGET_GROWTH * this.#iterationCost;

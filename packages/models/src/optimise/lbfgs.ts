@@ -30,7 +30,7 @@ interface Minimum {
   /** The loss at the start, and after each iteration. */
   readonly losses: number[];
   /** "stalled" means that no step lowers the loss, although the gradient is not yet flat. */
-  readonly outcome: "converged" | "stalled" | "unfinished";
+  readonly status: "converged" | "stalled" | "unfinished";
 }
 
 interface Position {
@@ -116,14 +116,14 @@ export function* minimise(
   let scale = objective.precondition ? 1 : 1 / Math.sqrt(dot(current.gradient, current.gradient));
 
   for (let iteration = 0; !objective.isFlat(current.gradient); iteration++) {
-    if (iteration === maxIter) return { point: current.point, losses, outcome: "unfinished" };
+    if (iteration === maxIter) return { point: current.point, losses, status: "unfinished" };
     if (objective.adapt && (yield* objective.adapt(losses, maxIter))) {
       spare.push(...pairs.splice(0));
       scale = 1;
     }
     findAscent(objective, pairs, current.gradient, ascent, scale);
     if (!(yield* searchLine(objective, current, ascent, next))) {
-      return { point: current.point, losses, outcome: "stalled" };
+      return { point: current.point, losses, status: "stalled" };
     }
     const reused = pairs.length === MEMORY ? pairs.shift() : spare.pop();
     const pair = reused ?? { step: vector(), change: vector(), curvature: 0, share: 0 };
@@ -140,5 +140,5 @@ export function* minimise(
     losses.push(current.loss);
     yield (iteration + 1) / maxIter;
   }
-  return { point: current.point, losses, outcome: "converged" };
+  return { point: current.point, losses, status: "converged" };
 }

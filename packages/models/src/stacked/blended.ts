@@ -1,4 +1,4 @@
-import { Matrix, SepalError } from "@sepal/linalg";
+import { combine, Matrix, SepalError } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
 import type { Contributions, Learned } from "../contract/definition.js";
 import { defineEstimator, type Estimator, train } from "../contract/estimator.js";
@@ -66,7 +66,7 @@ function predict(blend: Blend, features: Features): Matrix {
   const mean = new Matrix(features.rows, blend.options.members[0].task.outputWidth(blend));
   for (const { model, weight } of weighted(blend)) {
     const { data } = aligned(blend, model, outputsOf(model, features));
-    for (let cell = 0; cell < data.length; cell++) mean.data[cell] += weight * data[cell];
+    combine(mean.data, mean.data, weight, data);
   }
   return mean;
 }

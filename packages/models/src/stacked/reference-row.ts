@@ -1,5 +1,5 @@
 import type { Features } from "../data/features.js";
-import { weightedQuantile } from "../statistics/weighted.js";
+import { weightedQuantile } from "../statistics/quantile.js";
 import type { ReferenceRow } from "../tasks/attribution.js";
 
 /** Enough to find what is typical. */
