@@ -3,7 +3,7 @@ export { Command, Option } from "commander";
 export { addTableCommands } from "./commands/index.js";
 export { positiveNumber, repeated, wholeNumber } from "./flags/parsers.js";
 export { addReadFlags, type ReadFlags, readOptionsOf } from "./flags/read-flags.js";
-export { addSplitFlags, forceOption, type SplitFlags } from "./flags/shared.js";
+
 export { withFlags } from "./flags/spelling.js";
 export type { Preset, PresetRecipe } from "./preset.js";
 export { createProgram, runProgram } from "./program.js";

@@ -34,7 +34,7 @@ function optionsText(options: Options): string {
     .join(", ");
 }
 
-export function modelTitle(model: ModelKind): string {
+function modelTitle(model: ModelKind): string {
   return MODELS[model].title;
 }
 

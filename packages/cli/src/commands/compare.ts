@@ -6,7 +6,7 @@ import { withFlags } from "../flags/spelling.js";
 import { AUTO } from "../flags/training-flags.js";
 import { loadProblem, withFeatures, withLaterRowsIfWorse } from "../input/problem.js";
 import type { Preset } from "../preset.js";
-import { compareText } from "../render/compare.js";
+import { comparisonText } from "../render/compare.js";
 import { printResult } from "../render/result.js";
 import type { ComparedModel, CompareResult, FailedModel } from "../results.js";
 import { TASKS } from "../tasks/index.js";
@@ -122,5 +122,5 @@ async function compare(
 
 export async function runCompare(flags: CompareFlags, preset: Preset): Promise<void> {
   const result = await withPool(flags.threads, (pool) => compare(flags, preset, pool));
-  printResult(result, compareText, flags);
+  printResult(result, comparisonText, flags);
 }

@@ -4,7 +4,7 @@ import type { Command, Option } from "commander";
 import { positiveNumber, repeated, wholeNumber } from "../flags/parsers.js";
 import { addReadFlags } from "../flags/read-flags.js";
 import { parseSetting } from "../flags/settings.js";
-import { forceOption, needed } from "../flags/shared.js";
+import { examplesText, forceOption, needed } from "../flags/shared.js";
 import {
   AUTO,
   modelNameParser,
@@ -94,8 +94,7 @@ function defineCompare(program: Command, preset: Preset): Command {
 /** Gives a program `train`, `test`, `predict` and `compare`. */
 export function addTableCommands(program: Command, preset: Preset = {}): Command {
   const { examples = [] } = preset;
-  const help = (lines: readonly string[]): string =>
-    ["\nExamples:", ...lines.map((line) => `${program.name()} ${line}`)].join("\n  ");
+  const help = (lines: readonly string[]): string => examplesText(program.name(), lines);
   const overview = [...examples];
   for (const define of [defineTrain, defineTest, definePredict, defineCompare]) {
     const command = define(program, preset);

@@ -1,7 +1,6 @@
 import { foldsFor } from "@sepal/eval";
 import { printable } from "@sepal/linalg";
-import { type Executor, type Predictor, saveModel } from "@sepal/models";
-import { sketchRows, withMetadata } from "@sepal/models/internal";
+import { type Executor, saveModel } from "@sepal/models";
 import type { TrainFlags } from "../flags/flags.js";
 import { AUTO } from "../flags/training-flags.js";
 import { loadProblem, withFeatures } from "../input/problem.js";
@@ -16,6 +15,7 @@ import { withPool } from "../threads.js";
 import { trainAutomatic } from "../training/automatic.js";
 import { chooseModel, presetModelFor } from "../training/choose-model.js";
 import { type Goal, goalOf } from "../training/goal.js";
+import { withTrainingMetadata } from "../training/metadata.js";
 import { trainOneKind } from "../training/one-kind.js";
 import type { Trained } from "../training/trained.js";
 
@@ -53,26 +53,6 @@ async function train(
   return { result, trained, goal };
 }
 
-/** The model, with what `test` needs to know of its training table. */
-export function described(
-  { model, problem, target: { name, kind, notation } }: Trained,
-  { key, metrics }: Goal,
-  { cost }: TrainFlags,
-): Predictor {
-  const { estimate } = model;
-  const positive = key === undefined ? null : metrics[key].positive;
-  return withMetadata(model, {
-    estimate: estimate && {
-      ...estimate,
-      metric: key ?? estimate.metric,
-      ...(positive !== null && { positive }),
-      ...(cost && { cost }),
-    },
-    target: { name, kind, ...(notation && { notation }) },
-    rowSketch: sketchRows(model, problem.X),
-  });
-}
-
 export async function runTrain(flags: TrainFlags, preset: Preset): Promise<void> {
   const { data, out, force, json } = flags;
   const rules = { force, inputs: data === undefined ? [] : [pathOf(data)] };
@@ -87,7 +67,7 @@ export async function runTrain(flags: TrainFlags, preset: Preset): Promise<void>
   let saved: TrainResult["saved"];
   try {
     if (output) {
-      await writeOutput(output, saveModel(described(trained, goal, flags)), rules);
+      await writeOutput(output, saveModel(withTrainingMetadata(trained, goal, flags)), rules);
       saved = { path: output.path, rows: result.rows };
     }
   } finally {

@@ -1,6 +1,8 @@
 // Flags that several commands take.
 import { type Command, Option } from "commander";
-import { repeated } from "./parsers.js";
+import { repeated, wholeNumber } from "./parsers.js";
+
+const MAX_SEED = 2 ** 32 - 1;
 
 /** Under the names of `toProblem`'s options. */
 export interface SplitFlags {
@@ -17,6 +19,25 @@ export function addSplitFlags(command: Command): Command {
     .option("--time <column>", "train on earlier rows and score on later ones");
 }
 
+export function taskOption(): Option {
+  return new Option(
+    "--task <name>",
+    "predict a class or a number (default: by the target's values)",
+  ).choices(["classification", "regression"]);
+}
+
+export function dropOption(): Option {
+  return new Option("--drop <column>", "leave a column out (repeatable)").argParser(
+    repeated(String),
+  );
+}
+
+export function seedOption(byDefault: number): Option {
+  return new Option("--seed <number>", "decides the splits and the models")
+    .argParser(wholeNumber(0, MAX_SEED))
+    .default(byDefault);
+}
+
 export function forceOption(): Option {
   return new Option("--force", "replace a file that this command did not write");
 }
@@ -26,4 +47,9 @@ export function needed(flags: string, description: string, fallback?: { name: st
   return fallback
     ? new Option(flags, `${description} (default: ${fallback.name})`)
     : new Option(flags, description).makeOptionMandatory();
+}
+
+/** The end of a command's help. Each line follows the program's name. */
+export function examplesText(name: string, lines: readonly string[]): string {
+  return ["\nExamples:", ...lines.map((line) => `${name} ${line}`)].join("\n  ");
 }

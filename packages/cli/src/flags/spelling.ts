@@ -17,10 +17,14 @@ function word(value: unknown): string {
   return /^[\w.=+-]+$/.test(String(value)) ? String(value) : show(value);
 }
 
+/** `dropRow` is the flag `drop-row`. */
+export function flagName(option: string): string {
+  return option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}
+
 function asFlag(mention: OptionMention): string {
   const { option, value, column } = mention;
-  const name =
-    option === "path" ? "data" : option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+  const name = option === "path" ? "data" : flagName(option);
   if (!hasFlag(name)) {
     if (!hasFlag("set")) return formatMessage([mention]);
     return value === undefined ? `--set ${option}` : `Use --set ${word(`${option}=${value}`)}`;

@@ -4,31 +4,18 @@ import { SepalError, show } from "@sepal/linalg";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Preset } from "../preset.js";
 import type { GoalFlags } from "./flags.js";
-import { repeated, wholeNumber } from "./parsers.js";
-import { addSplitFlags, needed } from "./shared.js";
+import { addSplitFlags, dropOption, needed, seedOption, taskOption } from "./shared.js";
 
 /** What `--model` calls the automatic model. */
 export const AUTO = "auto";
-
-const MAX_SEED = 2 ** 32 - 1;
 
 export function withProblemFlags(command: Command, { table }: Preset): Command {
   command
     .addOption(needed("--data <file>", "a table, or - for standard input", table))
     .option("--target <column>", "the column to predict (default: the last)")
-    .addOption(
-      new Option(
-        "--task <name>",
-        "predict a class or a number (default: by the target's values)",
-      ).choices(["classification", "regression"]),
-    )
-    .option("--drop <column>", "leave a column out (repeatable)", repeated(String));
-  return addSplitFlags(command).option(
-    "--seed <number>",
-    "decides the splits and the models",
-    wholeNumber(0, MAX_SEED),
-    0,
-  );
+    .addOption(taskOption())
+    .addOption(dropOption());
+  return addSplitFlags(command).addOption(seedOption(0));
 }
 
 export function modelNames({ model }: Preset): string {

@@ -3,7 +3,7 @@ import type { CompareResult } from "../results.js";
 import { TASKS } from "../tasks/index.js";
 import { heading, splitRule } from "./heading.js";
 
-export function compareText(result: CompareResult): string[] {
+export function comparisonText(result: CompareResult): string[] {
   const { models, failed, folds } = result;
   const task = TASKS[result.task];
   const measures = [...new Set([result.metric, ...task.usual])].map(

@@ -3,7 +3,14 @@ import { basename } from "node:path";
 import { type Command, Option } from "commander";
 import { repeated, wholeNumber } from "../flags/parsers.js";
 import { addReadFlags } from "../flags/read-flags.js";
-import { addSplitFlags, forceOption } from "../flags/shared.js";
+import {
+  addSplitFlags,
+  dropOption,
+  examplesText,
+  forceOption,
+  seedOption,
+  taskOption,
+} from "../flags/shared.js";
 import { withGoalFlags } from "../flags/training-flags.js";
 import { threadsOption } from "../threads.js";
 import type { ReportFlags, ReportPreset } from "./flags.js";
@@ -18,7 +25,7 @@ const PATHS = ["data", "load"];
 
 const EXAMPLES = [
   "--data titanic.csv --target Survived",
-  "--data claims.xlsx --target outcome --positive fraud --id claim \\\n      --drop-row TOTAL --cost 500:20 --scores ranking.csv --save-model model.json",
+  "--data claims.xlsx --target meanLabel --positive fraud --id claim \\\n      --drop-row TOTAL --cost 500:20 --scores ranking.csv --save-model model.json",
   "--load model.json --data next-year.csv",
 ];
 
@@ -48,14 +55,9 @@ export function defineReport(command: Command, preset?: ReportPreset): Command {
     .addOption(new Option("--data <file>", "the table").makeOptionMandatory(!preset))
     .option("--target <column>", "the class or number to predict")
     .option("--load <file>", "report on this saved model, in place of training one")
-    .addOption(
-      new Option("--task <name>", "a class or a number (default: by the target's values)").choices([
-        "classification",
-        "regression",
-      ]),
-    )
+    .addOption(taskOption())
     .option("--id <column>", "what names the rows (default: a column of ids, else row numbers)")
-    .option("--drop <column>", "a column to leave out (repeatable)", repeated(String))
+    .addOption(dropOption())
     .option("--drop-row <id>", "a row to leave out (repeatable)", repeated(String));
   withGoalFlags(addSplitFlags(command).optionsGroup("Estimating:"))
     .option(
@@ -63,12 +65,7 @@ export function defineReport(command: Command, preset?: ReportPreset): Command {
       "splits to score on (default for your table: by size)",
       wholeNumber(2, MAX_FOLDS),
     )
-    .option(
-      "--seed <number>",
-      "seeds every split and model",
-      wholeNumber(0, 2 ** 32 - 1),
-      DEFAULT_SEED,
-    )
+    .addOption(seedOption(DEFAULT_SEED))
     .addOption(threadsOption())
     .optionsGroup("Output:")
     .option("--out <file>", "where to write the page", `${name.replace(" ", "-")}.html`)
@@ -77,10 +74,7 @@ export function defineReport(command: Command, preset?: ReportPreset): Command {
     .addOption(forceOption())
     .option("--json", "print the result as JSON in place of text")
     .addOption(new Option("--brief", "print only the answer and the advice").conflicts("json"))
-    .addHelpText(
-      "after",
-      ["\nExamples:", ...EXAMPLES.map((line) => `${name} ${line}`)].join("\n  "),
-    );
+    .addHelpText("after", examplesText(name, EXAMPLES));
   const words = recordCommand(addReadFlags(command), name);
   return command.action(async (flags: ReportFlags) => {
     const { runReport } = await import("./run.js");

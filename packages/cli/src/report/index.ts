@@ -1,17 +1,19 @@
-// `@sepal/cli/report`: the command, and what a program needs to bring a model and a section of its own.
-export { type Analysis, type AnalysisOptions, analyse } from "./analysis/analyse.js";
+// `@sepal/cli/report`: what a program needs to bring a model and a section of its own.
+
 export {
   isMetricName,
   METRIC_TITLES,
   type MetricName,
   type Metrics,
   metricsFor,
-} from "./analysis/metrics.js";
+} from "../tasks/classification/metrics.js";
+export { type Analysis, type AnalysisOptions, analyse } from "./analysis/analyse.js";
+export { inTurn } from "./analysis/in-turn.js";
 export { fScoresOf } from "./analysis/reliance.js";
-export { inTurn, labelledRows, type Sample, sampleOf } from "./analysis/samples.js";
+export { labelledRows, type Sample, sampleOf } from "./analysis/samples.js";
 export { countsOf, differenceOf, estimateOf } from "./analysis/scoring.js";
 export * from "./blocks.js";
-export { addReportCommand, defineReport } from "./command.js";
+
 export type { Control, Counts, Difference, Estimate } from "./figures.js";
 export * from "./format.js";
 export type { Assessment, Progress, ReportInput, Settings, Supplement } from "./input/input.js";

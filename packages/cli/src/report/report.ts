@@ -24,13 +24,13 @@ export interface Report<Figures = object> {
   readonly method: Method;
 }
 
-export type TaskKind = "twoClasses" | "manyClasses" | "number";
+export type TargetKind = "twoClasses" | "manyClasses" | "number";
 
 export type Noun = readonly [one: string, many: string];
 
 export interface About {
   readonly title: string;
-  readonly task: TaskKind;
+  readonly task: TargetKind;
   readonly rankingTitle: string;
   /** What to tell a reader before the list of rows. */
   readonly rankingCaution: string | null;

@@ -8,13 +8,9 @@ import {
   type Split,
 } from "@sepal/eval";
 import type { Estimator, Label } from "@sepal/models";
+import { resamplesFor } from "../resamples.js";
 import { TASKS } from "../tasks/index.js";
 import type { Training } from "./trained.js";
-
-/** The resampling of a large table is cut short at about this many rows in all. */
-const RESAMPLED_ROWS = 10_000_000;
-const LEAST_RESAMPLES = 100;
-const MOST_RESAMPLES = 1000;
 
 /** By the measure that the flags chose, or else the task's first. `predicted` answers `split.test`. */
 export async function estimateOf(
@@ -43,10 +39,7 @@ export async function estimateOf(
           predictions: { truth: held(y), predicted, groups: groups && held(groups) },
         };
   const rows = split.test.length;
-  const nResamples = Math.min(
-    MOST_RESAMPLES,
-    Math.max(LEAST_RESAMPLES, Math.floor(RESAMPLED_ROWS / rows)),
-  );
+  const nResamples = resamplesFor(rows);
   const { estimate: score, low, high } = (await confidenceIntervals(own, { nResamples })).metric;
   const beatsBaseline = metric.higherIsBetter ? low > baseline : high < baseline;
   return { metric: key, score, low, high, baseline, beatsBaseline, rows };

@@ -1,5 +1,6 @@
 import { confidenceIntervals, crossValidate, type Problem, type Splitter } from "@sepal/eval";
 import type { Estimator, RunOptions } from "@sepal/models";
+import { resamplesFor } from "../resamples.js";
 import type { Validated } from "../results.js";
 import type { Goal } from "./goal.js";
 
@@ -12,7 +13,10 @@ export async function validate(
 ): Promise<{ pooled: Validated; scores: number[] }> {
   const result = await crossValidate(estimator, X, y, { ...options, groups, metrics });
   const [[first, metric]] = Object.entries(metrics);
-  const { low, high } = (await confidenceIntervals({ ...result, metrics: { metric } })).metric;
+  const nResamples = resamplesFor(result.predictions.rows.length);
+  const { low, high } = (
+    await confidenceIntervals({ ...result, metrics: { metric } }, { nResamples })
+  ).metric;
   return {
     pooled: { ...result.pooled, interval: { low, high } },
     scores: result.folds.map(({ scores }) => scores[first]),

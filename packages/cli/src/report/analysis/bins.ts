@@ -1,8 +1,9 @@
 // A column's values, in a few groups that a reader can name.
 import { type Column, cellOf } from "@sepal/linalg";
+import { range } from "@sepal/models/internal";
 import { cellText } from "../format.js";
 import { spell } from "../input/naming.js";
-import { quantileOf } from "./samples.js";
+import { groupBy, quantileOf } from "./summaries.js";
 
 export interface Bin {
   /** Null for missing values. */
@@ -43,9 +44,7 @@ function rangesOf(values: ArrayLike<number>, sorted: number[]): number[][] {
 
 /** Ranges of numbers or dates in rising order, or the commonest categories. Rare ones are left out. */
 export function binsOf(column: Column, values: ArrayLike<number>): Bin[] {
-  const byValue = new Map<number, number[]>();
-  for (let at = 0; at < values.length; at++)
-    if (!byValue.get(values[at])?.push(at)) byValue.set(values[at], [at]);
+  const byValue = groupBy(range(0, values.length), (at) => values[at]);
   const missing = byValue.get(Number.NaN) ?? [];
   byValue.delete(Number.NaN);
   let runs = [...byValue.values()];

@@ -5,6 +5,7 @@ import type { Context, ReportInput } from "../input/input.js";
 import type { ColumnUse, DataSummary, FeatureRanking, Point, Scatter } from "../report.js";
 import { auditOf } from "./audit.js";
 import { labelledRows } from "./samples.js";
+import { groupBy } from "./summaries.js";
 
 /** More would be a blot, and a large file. */
 const MAX_POINTS = 600;
@@ -69,18 +70,16 @@ function scatterOf(input: ReportInput, ranking: FeatureRanking, seed: number): S
 
 function leftOutRows({ input, unscored }: Context): DataSummary["leftOutRows"] {
   const { removed, rows, labels, names, about } = input;
-  const byReason = new Map<string, number[]>();
-  const add = (row: number, reason: string): void => {
-    if (!byReason.get(reason)?.push(row)) byReason.set(reason, [row]);
-  };
-  for (const [row, reason] of removed) add(row, reason);
   const unlabelled = `no ${about.target} to check against, but still in the list`;
-  for (const row of rows) if (labels[row] === null) add(row, unlabelled);
-  for (const row of unscored?.rows ?? []) add(row, unscored?.reason as string);
-  return [...byReason].map(([reason, { length }]) => ({
+  const reasons = [
+    ...removed,
+    ...rows.filter((row) => labels[row] === null).map((row) => [row, unlabelled] as const),
+    ...(unscored?.rows.map((row) => [row, unscored.reason] as const) ?? []),
+  ];
+  return [...groupBy(reasons, ([, reason]) => reason)].map(([reason, own]) => ({
     reason,
-    rows: length,
-    names: (byReason.get(reason) as number[]).slice(0, MOST_NAMES).map((row) => names[row]),
+    rows: own.length,
+    names: own.slice(0, MOST_NAMES).map(([row]) => names[row]),
   }));
 }
 

@@ -5,8 +5,8 @@ import type { Label, Model, Predictor } from "@sepal/models";
 import type { Context, Progress } from "../input/input.js";
 import type { Driver } from "../report.js";
 import { plainCell } from "./bins.js";
+import { inTurn } from "./in-turn.js";
 import { byImportance } from "./reliance.js";
-import { inTurn } from "./samples.js";
 
 const DRIVERS = 3;
 /** A column that did less than this share of the strongest one's work is no reason. */

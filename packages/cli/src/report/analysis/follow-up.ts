@@ -3,8 +3,8 @@ import { expectedCost } from "@sepal/eval";
 import { Random } from "@sepal/linalg";
 import type { Cost, FollowUp, Found } from "../figures.js";
 import type { Context, Predictions } from "../input/input.js";
-import { quantileOf } from "./samples.js";
 import { always, answeredOf, countsOf, differenceOf, LEVEL } from "./scoring.js";
+import { quantileOf } from "./summaries.js";
 
 const CURVE_STEPS = 50;
 const ROUND_STEPS = 6;

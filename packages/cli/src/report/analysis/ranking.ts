@@ -4,7 +4,7 @@ import type { Label } from "@sepal/models";
 import type { Context, Fold, Progress } from "../input/input.js";
 import type { ExplainedRow, RankedRow, Ranking } from "../report.js";
 import { driversOf } from "./drivers.js";
-import { quantileOf } from "./samples.js";
+import { quantileOf } from "./summaries.js";
 
 const TOP_SIZES = [10, 20, 30];
 /** The rows that are explained, and listed in the page. */

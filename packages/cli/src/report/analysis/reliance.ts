@@ -4,9 +4,11 @@ import { cellOf } from "@sepal/linalg";
 import { autoPrepare, type ColumnProfile, type Label, pipeline, selectKBest } from "@sepal/models";
 import type { Context, Progress } from "../input/input.js";
 import type { FeatureRanking, Reliance } from "../report.js";
-import { outcomeOf } from "../tasks/outcome.js";
+import { asNumber } from "../tasks/as-number.js";
 import { binsOf } from "./bins.js";
-import { atMost, inTurn, labelledRows, meanOf, type Sample, sampleOf } from "./samples.js";
+import { inTurn } from "./in-turn.js";
+import { atMost, labelledRows, type Sample, sampleOf } from "./samples.js";
+import { meanOf } from "./summaries.js";
 
 const SHOWN_COLUMNS = 6;
 const LEAST_IMPORTANCE = 0.01;
@@ -81,7 +83,7 @@ export function relianceOf(context: Context, onProgress: Progress): Promise<Reli
       values: bins.map(({ name, samples, places }) => ({
         value: name,
         rows: places.length,
-        actual: meanOf(places, (place) => outcomeOf(about, labels[rows[place]] as Label)),
+        actual: meanOf(places, (place) => asNumber(about, labels[rows[place]] as Label)),
         modelled: meanOf(
           samples,
           (value) => curve[tried.findIndex((own) => Object.is(own, value))],

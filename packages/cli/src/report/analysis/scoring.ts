@@ -7,9 +7,10 @@ import {
   type ScoredPredictions,
 } from "@sepal/eval";
 import type { Label } from "@sepal/models";
+import { resamplesFor } from "../../resamples.js";
+import { metricsFor } from "../../tasks/classification/metrics.js";
 import type { Counts, Difference, Estimate, Interval, Ranged } from "../figures.js";
 import type { Context, Progress } from "../input/input.js";
-import { metricsFor } from "./metrics.js";
 
 /** True answers and a model's, with the row and group of each where those repeat. */
 export type Answered = ScoredPredictions["predictions"];
@@ -23,16 +24,12 @@ export interface Sought {
 
 export const LEVEL = 0.95;
 const COUNTED = ["accuracy", "precision", "recall", "f1", "f2"] as const;
-/** The intervals of very many rows are narrow, and need fewer resamples. */
-const RESAMPLES = { most: 1000, least: 100, draws: 20_000_000 };
 
 function bootstrapOf(
   { truth }: Answered,
   seed: number,
 ): { level: number; seed: number; nResamples: number } {
-  const { most, least, draws } = RESAMPLES;
-  const nResamples = Math.max(least, Math.min(most, Math.floor(draws / truth.length)));
-  return { level: LEVEL, seed, nResamples };
+  return { level: LEVEL, seed, nResamples: resamplesFor(truth.length) };
 }
 
 export function answeredOf({

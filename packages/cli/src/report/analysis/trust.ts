@@ -2,16 +2,17 @@
 import type { Label } from "@sepal/models";
 import type { Band, Trust, WeakGroup } from "../figures.js";
 import type { Context, Predictions } from "../input/input.js";
-import { errorOf, outcomeOf } from "../tasks/outcome.js";
+import { asNumber, errorOf } from "../tasks/as-number.js";
 import { binsOf } from "./bins.js";
 import { byImportance } from "./reliance.js";
-import { atMost, labelledRows, meanOf } from "./samples.js";
+import { atMost, labelledRows } from "./samples.js";
+import { meanOf } from "./summaries.js";
 
 /** Finer at the low end, where most rows of a rare class are. */
 const CHANCE_CUTS = [0.05, 0.2, 0.4, 0.6, 0.8];
 const LEAST_BAND_ROWS = 10;
 const STANDARD_ERRORS = 3;
-/** A band that is off by less than this share of the outcome's spread is near enough. */
+/** A band that is off by less than this share of the labels' spread is near enough. */
 const TRIFLE = 0.1;
 const WEAK = { columns: 40, rows: 50_000, leastRows: 20, ratio: 1.25, shown: 5, falseAlarms: 0.05 };
 
@@ -46,15 +47,15 @@ function bandsOf({ input }: Context, scores: readonly number[]): number[][] {
 
 function calibrationOf(context: Context, { rows, scores }: Predictions): Band[] {
   const { about, labels } = context.input;
-  const outcomes = rows.map((row) => outcomeOf(about, labels[row] as Label));
-  const trifle = TRIFLE * spreadOf(outcomes);
+  const truths = rows.map((row) => asNumber(about, labels[row] as Label));
+  const trifle = TRIFLE * spreadOf(truths);
   return bandsOf(context, scores).map((places) => {
-    const [predicted, actual] = [scores, outcomes].map((values) =>
+    const [predicted, actual] = [scores, truths].map((values) =>
       meanOf(places, (at) => values[at]),
     );
     // The model's own variance, for a band whose rows all fell the same way.
     const own = about.positive === null ? 0 : Math.sqrt(predicted * (1 - predicted));
-    const spread = Math.max(own, spreadOf(places.map((at) => outcomes[at] - scores[at])));
+    const spread = Math.max(own, spreadOf(places.map((at) => truths[at] - scores[at])));
     const error =
       spread /
       Math.sqrt(
@@ -133,7 +134,7 @@ export function trustOf(context: Context, scored: Predictions): Trust {
   const { input } = context;
   return {
     average: meanOf(labelledRows(input), (row) =>
-      outcomeOf(input.about, input.labels[row] as Label),
+      asNumber(input.about, input.labels[row] as Label),
     ),
     calibration: calibrationOf(context, scored),
     weakGroups: weakGroupsOf(context),

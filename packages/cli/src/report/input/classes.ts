@@ -1,7 +1,9 @@
 // The classes of a user's label, and which of them to look for.
 
-import { looseName, SepalError, show, showList } from "@sepal/linalg";
+import { SepalError, show } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
+import { classSizes } from "../../tasks/classification/labels.js";
+import { findPositive } from "../../tasks/classification/positive.js";
 import { count } from "../../terminal/output.js";
 
 /** One row to test on, one to choose by and one to learn from, with one to spare. */
@@ -9,19 +11,15 @@ const MIN_CLASS_ROWS = 4;
 /** A class of fewer rows is too small to be the subject of a report, unless the user names it. */
 const ENOUGH_ROWS = 10;
 
-/** Labels that mean "this is one of them", and their opposites. */
-const YES = ["true", "1", "yes", "y", "positive"];
-const NO = ["false", "0", "no", "n", "negative", "-1"];
-
 /** The class to find and, of two, the other. Of many, it is the rarest that has enough rows. */
 export function classesToFind(
   y: readonly Label[],
   target: string,
   named?: string,
 ): { positive: Label; negative: Label | null } {
-  const sizes = new Map<Label, number>();
-  for (const label of y) sizes.set(label, (sizes.get(label) ?? 0) + 1);
-  const classes = [...sizes].sort(([a, aRows], [b, bRows]) => aRows - bRows || (a < b ? 1 : -1));
+  const classes = [...classSizes(y)].sort(
+    ([a, aRows], [b, bRows]) => aRows - bRows || (a < b ? 1 : -1),
+  );
   const labels = classes.map(([label]) => label);
   const [enough = labels[labels.length - 1]] =
     classes.find(([, rows]) => rows >= ENOUGH_ROWS) ?? [];
@@ -36,23 +34,5 @@ export function checkClassSize(y: readonly Label[], target: string, label: Label
   throw new SepalError(
     "invalid-input",
     `${show(target)} is ${show(label)} in only ${count(rows, "row")}. It takes at least ${MIN_CLASS_ROWS} of each class to learn from some and test on others.`,
-  );
-}
-
-export function findPositive(classes: readonly Label[], target: string, named?: string): Label {
-  const among = (words: readonly string[]): Label | undefined =>
-    classes.find((label) => words.includes(looseName(String(label))));
-  if (named === undefined) return among(YES) ?? classes[0];
-  const word = looseName(named);
-  // A reader turns "True" and "1.0" into values that are spelt otherwise.
-  const synonyms = [YES, NO].find((words) => words.includes(word)) ?? [];
-  const found =
-    among([word]) ??
-    classes.find((label) => label === Number(word || Number.NaN)) ??
-    among(synonyms);
-  if (found !== undefined) return found;
-  throw new SepalError(
-    "invalid-option",
-    `--positive is ${show(named)}, but the values of ${show(target)} are ${showList(classes)}.`,
   );
 }

@@ -5,6 +5,7 @@ import { basename } from "node:path";
 import { readTable } from "@sepal/datasets/node";
 import { SepalError } from "@sepal/linalg";
 import { readOptionsOf } from "../../flags/read-flags.js";
+import { flagName } from "../../flags/spelling.js";
 import type { ReportFlags, ReportPreset } from "../flags.js";
 import type { Source } from "../report.js";
 import { readForSaved, savedInput } from "./saved-input.js";
@@ -24,8 +25,8 @@ async function checksumOf(path: string): Promise<string | null> {
 function refuse(flags: ReportFlags, keys: readonly (keyof ReportFlags)[], reason: string): void {
   const given = keys.find((key) => flags[key] !== undefined);
   if (given === undefined) return;
-  const flag = given.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  throw new SepalError("invalid-option", `--${flag} ${reason}`);
+
+  throw new SepalError("invalid-option", `--${flagName(given)} ${reason}`);
 }
 
 export async function loadInput(

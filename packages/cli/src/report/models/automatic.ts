@@ -2,14 +2,14 @@
 import { type AutoDetails, foldsFor, type Problem } from "@sepal/eval";
 import { SepalError, show } from "@sepal/linalg";
 import type { Label, Model, Predictor } from "@sepal/models";
-import { described } from "../../commands/train.js";
 import { AUTO } from "../../flags/training-flags.js";
+import { isMetricName, METRIC_TITLES, metricsFor } from "../../tasks/classification/metrics.js";
 import { TASKS } from "../../tasks/index.js";
 import { count } from "../../terminal/output.js";
 import { trainAutomatic } from "../../training/automatic.js";
 import { chooseModel } from "../../training/choose-model.js";
 import { type Goal, goalOf } from "../../training/goal.js";
-import { isMetricName, METRIC_TITLES, metricsFor } from "../analysis/metrics.js";
+import { withTrainingMetadata } from "../../training/metadata.js";
 import { sampleOf } from "../analysis/samples.js";
 import type { Basis } from "../figures.js";
 import { listed } from "../format.js";
@@ -128,7 +128,7 @@ export async function assessAutomatic(
     warnings: trained.warnings,
   };
   return {
-    model: described(trained, goal, flags),
+    model: withTrainingMetadata(trained, goal, flags),
     tested: isTested ? predictionsOf(input, heldRows, heldOut, classes) : labelledOf(input, folds),
     folds,
     basis,

@@ -1,6 +1,7 @@
 import type { Split } from "@sepal/eval";
 import type { Estimator } from "@sepal/models";
-import { inTurn, labelledRows, sampleOf } from "../analysis/samples.js";
+import { inTurn } from "../analysis/in-turn.js";
+import { labelledRows, sampleOf } from "../analysis/samples.js";
 import type { Fold, Progress, ReportInput, Settings } from "../input/input.js";
 import { predictRows } from "./predictions.js";
 

@@ -1,9 +1,9 @@
 // A saved model, on rows that it is taken not to have seen.
 import { withProfile } from "@sepal/eval";
 import type { Model, Predictor } from "@sepal/models";
-import { trainingRowsWarning } from "../../commands/test.js";
 import { changesIn } from "../../monitor/drift.js";
 import { compareWithEstimate } from "../../monitor/expected.js";
+import { trainingRowsWarning } from "../../monitor/training-rows.js";
 import { TASKS } from "../../tasks/index.js";
 import { atMost, labelledRows, sampleOf } from "../analysis/samples.js";
 import type { Assessment, ReportInput, Settings } from "../input/input.js";

@@ -30,7 +30,7 @@ function directionOf({ isOrdered, values, column }: Reliance, answer: string): s
 
 export function reliance(report: Report): Block {
   const { about, trust } = report;
-  const { outcome, answer, formatMean } = taskOf(about).words(about);
+  const { meanLabel, answer, formatMean } = taskOf(about).words(about);
   const all = report.reliance;
   if (all.length === 0) return lead("The model relies on no one column enough to show.");
   const reachOf = ({ values }: Reliance): number =>
@@ -67,7 +67,7 @@ export function reliance(report: Report): Block {
     lead(
       `The model relies most on ${listed(all.slice(0, NAMED_COLUMNS).map(({ column }) => show(column)))}.`,
     ),
-    `“In fact” is ${outcome} where a column has that value. “All else equal” is what the model expects when only that column changes. Bars start from the overall ${formatMean(trust.average)}. Rare values are not shown. This is what goes together, which need not be cause and effect.`,
+    `“In fact” is ${meanLabel} where a column has that value. “All else equal” is what the model expects when only that column changes. Bars start from the overall ${formatMean(trust.average)}. Rare values are not shown. This is what goes together, which need not be cause and effect.`,
     pair(...figures),
   ];
 }

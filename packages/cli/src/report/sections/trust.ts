@@ -2,6 +2,7 @@
 import { show } from "@sepal/linalg";
 import { expectationLine } from "../../monitor/expected.js";
 import { count } from "../../terminal/output.js";
+import { groupBy } from "../analysis/summaries.js";
 import {
   type Block,
   type Cell,
@@ -36,7 +37,7 @@ function verdict({ trust: { calibration, weakGroups }, honest }: Report): string
 }
 
 function calibration({ trust, about }: Report): Block {
-  const { outcome, formatMean, formatScore } = taskOf(about).words(about);
+  const { meanLabel, formatMean, formatScore } = taskOf(about).words(about);
   const most = Math.max(
     ...trust.calibration.flatMap(({ predicted, actual }) => [predicted, actual]),
   );
@@ -59,7 +60,7 @@ function calibration({ trust, about }: Report): Block {
   ];
   return figure(
     "Does it mean what it says?",
-    `${capital(outcome)}, as predicted and in fact. The two should be alike.`,
+    `${capital(meanLabel)}, as predicted and in fact. The two should be alike.`,
     table({
       header: ["Where it says", "Rows", "Predicted", "In fact"],
       rows: trust.calibration.map(row),
@@ -116,15 +117,16 @@ function expectation({ saved, about }: Report): Block {
 }
 
 function leftOut({ data, about }: Report): Block {
-  const byReason = new Map<string, string[]>();
-  for (const { name, leftOut } of data.columns)
-    if (leftOut && !byReason.get(leftOut)?.push(name)) byReason.set(leftOut, [name]);
+  const byReason = groupBy(
+    data.columns.filter((column) => column.leftOut),
+    (column) => column.leftOut as string,
+  );
   const entries = [
-    ...[...byReason].map(([reason, names]) => ({
-      what: count(names.length, "column"),
+    ...[...byReason].map(([reason, columns]) => ({
+      what: count(columns.length, "column"),
       reason,
-      names,
-      total: names.length,
+      names: columns.map(({ name }) => name),
+      total: columns.length,
     })),
     ...data.leftOutRows.map(({ reason, rows, names }) => ({
       what: count(rows, "row"),

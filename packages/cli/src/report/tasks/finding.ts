@@ -11,7 +11,7 @@ const ADVISED_SIZE = 1.25;
 
 export function classWords({ positiveNoun, target, positive }: About): Words {
   return {
-    outcome: `the share of ${positiveNoun[1]}`,
+    meanLabel: `the share of ${positiveNoun[1]}`,
     answer: "the chance",
     score: `Chance of ${target} = ${cellText(positive)}`,
     error: "Wrong answers",

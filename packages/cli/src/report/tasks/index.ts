@@ -1,10 +1,10 @@
-import type { About, TaskKind } from "../report.js";
+import type { About, TargetKind } from "../report.js";
 import { MANY_CLASSES } from "./many-classes.js";
 import { NUMBER } from "./number.js";
 import type { ReportTask } from "./report-task.js";
 import { TWO_CLASSES } from "./two-classes.js";
 
-const REPORT_TASKS: Record<TaskKind, ReportTask> = {
+const REPORT_TASKS: Record<TargetKind, ReportTask> = {
   twoClasses: TWO_CLASSES,
   manyClasses: MANY_CLASSES,
   number: NUMBER,

@@ -1,9 +1,9 @@
 // A report on telling several classes apart.
 import { accuracy, balancedAccuracy, confusionMatrix, f1 } from "@sepal/eval";
 import type { Label } from "@sepal/models";
-import { commonestFirst } from "../../tasks/classification/labels.js";
-import { meanOf } from "../analysis/samples.js";
+import { classSizes, commonestFirst } from "../../tasks/classification/labels.js";
 import { always, answeredOf, differenceOf, rangedOf } from "../analysis/scoring.js";
+import { meanOf } from "../analysis/summaries.js";
 import { aside, type Block, heading, lead, table } from "../blocks.js";
 import type { Difference, Ranged } from "../figures.js";
 import { cellText, counted, fixed, percent, span, whole } from "../format.js";
@@ -46,7 +46,7 @@ async function figures(context: Context, onProgress: Progress): Promise<ManyClas
   const answered = answeredOf(context);
   const { truth, predicted } = answered;
   const y = scoredRows.map((row) => input.labels[row] as Label);
-  const present = commonestFirst(y);
+  const [present, sizes] = [commonestFirst(y), classSizes(y)];
   const all = [...new Set([...present, ...predicted])];
   const { counts } = confusionMatrix(truth, predicted, { classes: all });
   const classes = present.map((label, code) => {
@@ -55,7 +55,7 @@ async function figures(context: Context, onProgress: Progress): Promise<ManyClas
     const most = Math.max(...wrong);
     return {
       label,
-      rows: y.filter((own) => own === label).length,
+      rows: sizes.get(label) as number,
       recall: total > 0 ? counts[code][code] / total : null,
       mistakenFor: most > 0 ? { label: all[wrong.indexOf(most)], share: most / total } : null,
     };

@@ -2,8 +2,9 @@
 import { mae, r2, rmse } from "@sepal/eval";
 import { amount } from "../../render/numbers.js";
 import { binsOf } from "../analysis/bins.js";
-import { atMost, meanOf, quantileOf } from "../analysis/samples.js";
+import { atMost } from "../analysis/samples.js";
 import { always, answeredOf, differenceOf, rangedOf } from "../analysis/scoring.js";
+import { meanOf, quantileOf } from "../analysis/summaries.js";
 import { type Block, drawn, figure, lead, pair, table } from "../blocks.js";
 import type { Difference, Ranged } from "../figures.js";
 import { fixed, mayBeYear, span } from "../format.js";
@@ -80,7 +81,7 @@ function words(about: About): Words {
       ? value.toFixed(0)
       : amount(Number(value.toPrecision(DIGITS)), about);
   return {
-    outcome: `the average ${about.target}`,
+    meanLabel: `the average ${about.target}`,
     answer: "the prediction",
     score: `Predicted ${about.target}`,
     error: "Off on average by",

@@ -5,15 +5,15 @@ import type { About, Report } from "../report.js";
 
 /** How the sections that all tasks share speak of this one. */
 export interface Words {
-  /** What a mean outcome is, as in "the share with churn = yes". */
-  readonly outcome: string;
+  /** What a mean label is, as in "the share with churn = yes". */
+  readonly meanLabel: string;
   /** What the model gives, as in "the predicted price". */
   readonly answer: string;
   /** The same, as a column's title. */
   readonly score: string;
   /** What a mean error is, as a column's title. */
   readonly error: string;
-  /** For a mean outcome or a mean error. */
+  /** For a mean label or a mean error. */
   formatMean(value: number): string;
   formatScore(value: number): string;
 }

@@ -1,8 +1,8 @@
 // A report on finding one class of two.
 import { precisionRecallCurve } from "@sepal/eval";
+import { METRIC_TITLES, metricsFor } from "../../tasks/classification/metrics.js";
 import { count } from "../../terminal/output.js";
 import { shuffledControl } from "../analysis/control.js";
-import { METRIC_TITLES, metricsFor } from "../analysis/metrics.js";
 import {
   always,
   answeredOf,

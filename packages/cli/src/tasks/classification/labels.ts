@@ -4,10 +4,14 @@ import type { Label, Model } from "@sepal/models";
 
 const SAMPLED_ROWS = 1000;
 
-export function commonestFirst(y: readonly Label[]): Label[] {
+export function classSizes(y: readonly Label[]): Map<Label, number> {
   const sizes = new Map<Label, number>();
   for (const label of y) sizes.set(label, (sizes.get(label) ?? 0) + 1);
-  return [...sizes].sort((a, b) => b[1] - a[1]).map(([label]) => label);
+  return sizes;
+}
+
+export function commonestFirst(y: readonly Label[]): Label[] {
+  return [...classSizes(y)].sort((a, b) => b[1] - a[1]).map(([label]) => label);
 }
 
 /** Finds the class of the model that a label stands for. The closest spelling wins. */

@@ -1,22 +1,20 @@
 import {
   accuracy,
-  averagePrecision,
   balancedAccuracy,
   brierScore,
   expectedCost,
   f1,
-  fBeta,
   logLoss,
-  rocAuc,
   type Scorer,
 } from "@sepal/eval";
 import { SepalError, show } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
 import type { GoalFlags } from "../../flags/flags.js";
 import { amount, percent, threeDecimals } from "../../render/numbers.js";
-import { findPositive } from "../../report/input/classes.js";
 import type { Measure, Targeted } from "../task-commands.js";
 import { commonestFirst } from "./labels.js";
+import { METRIC_TITLES, type MetricName, metricsFor } from "./metrics.js";
+import { findPositive } from "./positive.js";
 
 /** The class that `--positive` names or, of two, the one that means yes, or else the rarer. */
 function positiveOf({ y, target }: Targeted, { positive }: GoalFlags): Label {
@@ -29,11 +27,11 @@ function positiveOf({ y, target }: Targeted, { positive }: GoalFlags): Label {
   );
 }
 
-function ofOneClass(title: string, metric: (options: { positive: Label }) => Scorer): Measure {
+function ofOneClass(name: MetricName): Measure {
   return {
-    title,
+    title: METRIC_TITLES[name],
     isOfOneClass: true,
-    metric: (problem, flags) => metric({ positive: positiveOf(problem, flags) }),
+    metric: (problem, flags) => metricsFor(positiveOf(problem, flags))[name],
     format: threeDecimals,
   };
 }
@@ -53,10 +51,10 @@ export const CLASS_MEASURES: Record<string, Measure> = {
   macroF1: { title: "macro F1", metric: () => f1({ average: "macro" }), format: threeDecimals },
   logLoss: { title: "log loss", metric: () => logLoss(), format: threeDecimals },
   brierScore: { title: "Brier score", metric: () => brierScore(), format: threeDecimals },
-  f1: ofOneClass("F1", f1),
-  f2: ofOneClass("F2", (options) => fBeta({ ...options, beta: 2 })),
-  rocAuc: ofOneClass("ROC AUC", rocAuc),
-  averagePrecision: ofOneClass("average precision", averagePrecision),
+  f1: ofOneClass("f1"),
+  f2: ofOneClass("f2"),
+  rocAuc: ofOneClass("rocAuc"),
+  averagePrecision: ofOneClass("averagePrecision"),
   cost: {
     title: "cost per row",
     isOfOneClass: true,

@@ -12,7 +12,7 @@ import {
 } from "@sepal/eval";
 import type { Label } from "@sepal/models";
 
-/** The metrics of two classes, as the report spells them. */
+/** The metrics of two classes, as the commands spell them. */
 export const METRIC_TITLES = {
   precision: "precision",
   recall: "recall",

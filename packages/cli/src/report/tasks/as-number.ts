@@ -1,8 +1,8 @@
-// Classes and numbers as one thing: a mean outcome is a share of the positive class, or a mean value.
+// Classes and numbers as one thing: the mean label is a share of the positive class, or a mean value.
 import type { Label } from "@sepal/models";
 import type { About } from "../report.js";
 
-export function outcomeOf({ positive }: About, label: Label): number {
+export function asNumber({ positive }: About, label: Label): number {
   return Number(positive === null ? label : label === positive);
 }
 
