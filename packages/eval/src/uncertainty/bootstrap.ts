@@ -59,6 +59,26 @@ export function* unitsOf(origin: Origin, outcome: Outcome): Routine<Units> {
   return { count, codes, strata: strata.sort((a, b) => a.units - b.units) };
 }
 
+// V8 optimises these loops far better in functions of their own than inside a generator.
+function drawUnits(drawn: Int32Array, random: Random): void {
+  const count = drawn.fill(0).length;
+  // Scaling one draw is twice as quick as rejecting, and its bias is under one part in 2^32 / count.
+  for (let draw = 0; draw < count; draw++) drawn[((random.uint32() / 2 ** 32) * count) | 0]++;
+}
+
+function weigh(
+  drawn: Int32Array,
+  codes: Int32Array,
+  counts: Int32Array,
+  weights: Float64Array,
+  given?: Float64Array,
+): void {
+  for (let at = 0; at < codes.length; at++) {
+    counts[at] = drawn[codes[at]];
+    weights[at] = given ? given[at] * counts[at] : counts[at];
+  }
+}
+
 /** For each outcome and each metric, its score on each sample. All outcomes get the same samples. */
 export function* resampleScores(
   outcomes: readonly Outcome[],
@@ -73,14 +93,8 @@ export function* resampleScores(
   const weights = new Float64Array(codes.length);
   const given = outcomes[0].weights;
   for (let sample = 0; sample < nResamples; sample++) {
-    drawn.fill(0);
-    // Scaling one draw is twice as quick as rejecting, and its bias is under one part in 2^32 / count.
-    for (let draw = 0; draw < count; draw++)
-      drawn[Math.floor((random.uint32() / 2 ** 32) * count)]++;
-    for (let at = 0; at < codes.length; at++) {
-      counts[at] = drawn[codes[at]];
-      weights[at] = given ? given[at] * counts[at] : counts[at];
-    }
+    drawUnits(drawn, random);
+    weigh(drawn, codes, counts, weights, given);
     for (const [which, from] of outcomes.entries()) {
       const outcome = { ...from, weights, resampled: { counts, from } };
       for (const [index, metric] of metrics.entries()) {

@@ -1,6 +1,7 @@
 // What comes of following up the rows with the highest scores.
 import { expectedCost } from "@sepal/eval";
 import { Random } from "@sepal/linalg";
+import { resamplesFor } from "../../resamples.js";
 import type { Cost, FollowUp, Found } from "../figures.js";
 import type { Context, Predictions } from "../input/input.js";
 import { always, answeredOf, countsOf, differenceOf, LEVEL } from "./scoring.js";
@@ -29,14 +30,15 @@ function sharesFound(
     total += weights[at];
     positives += weights[at] * isPositive[at];
   }
-  let [at, taken, found] = [0, 0, 0];
-  return shares.map((share) => {
-    for (; at < weights.length && taken + weights[at] <= share * total + 1e-6; at++) {
+  const held: number[] = [];
+  for (let step = 0, at = 0, taken = 0, found = 0; step < shares.length; step++) {
+    for (; at < weights.length && taken + weights[at] <= shares[step] * total + 1e-6; at++) {
       taken += weights[at];
       found += weights[at] * isPositive[at];
     }
-    return found / positives;
-  });
+    held.push(found / positives);
+  }
+  return held;
 }
 
 /** The intervals resample rows, or groups. */
@@ -59,7 +61,7 @@ function foundAt(
   const shares = sizes.map((size) => size / table.rows);
   const weights = new Float64Array(order.length).fill(1);
   const own = sharesFound(isPositive, weights, shares);
-  const draws = Array.from({ length: RESAMPLES }, () => {
+  const draws = Array.from({ length: Math.min(RESAMPLES, resamplesFor(rows.length)) }, () => {
     const times = new Int32Array(codes.size);
     for (let draw = 0; draw < times.length; draw++)
       times[Math.floor(random.uniform() * times.length)]++;

@@ -79,7 +79,7 @@ export function scoreClasses(
 /** Accuracy counts a row of an unseen class as wrong, as the rest of the result does. */
 export function scoreBy(metric: Scorer, model: Model, rows: ScoredRows): number {
   return metric.name === "accuracy"
-    ? scoreClasses(model, rows).accuracy
+    ? scoreClasses(model, { ...rows, X: undefined }).accuracy
     : scoreKnown(metric, model, rows);
 }
 
