@@ -21,7 +21,7 @@ const NETWORK: MLPOptions = {
 
 export const STUDY: PresetRecipe = {
   // autoPrepare changes nothing in Iris. It lets the model take a row with a missing value.
-  steps: [autoPrepare(), affine({ scale: 0.99 / 8, offset: 0.01 })],
+  steps: [autoPrepare({ warnOfDropped: false }), affine({ scale: 0.99 / 8, offset: 0.01 })],
   factory: mlp,
   defaults: NETWORK,
   listsPredictions: true,

@@ -5,7 +5,7 @@ import { loadModel } from "@sepal/models";
 import { describe, expect, test } from "vitest";
 import type { Json } from "../../../testing/index.js";
 import { parseSetting } from "../src/flags/settings.js";
-import { fruit, Workspace } from "./workspace.js";
+import { csvOf, fruit, Workspace } from "./workspace.js";
 
 const cli = new Workspace({ "fruit.csv": fruit() });
 
@@ -165,5 +165,20 @@ describe.concurrent("compare", () => {
     const { models, failed } = await cli.json("compare --data -", "a,b\n1,x\n2,x\n8,y\n9,y\n");
     expect(failed.map(({ model }: Json) => model)).toContain("kNeighbors");
     expect(models.map(({ model }: Json) => model)).toContain("decisionTree");
+  });
+});
+
+describe.concurrent("what is said of a column is said once", () => {
+  const table = csvOf("x,ticket,price", 300, (i) => [
+    i % 17,
+    i < 30 ? `T${i}` : "",
+    (i % 17) * 1.5 + (i % 5),
+  ]);
+
+  test.each(["--effort quick", "--model ridge --out once.json"])("by train %s", async (flags) => {
+    const { stdout, stderr } = await cli.run(`train --data - --use ticket ${flags}`, table);
+    expect(`${stdout}${stderr}`.match(/.*'ticket'.*/g)).toEqual([
+      expect.stringContaining("Not used"),
+    ]);
   });
 });

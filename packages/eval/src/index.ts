@@ -135,6 +135,7 @@ export { withIntervals } from "./stack/with-intervals.js";
 export { count as formatCount } from "./text/count.js";
 export { formatClassificationReport, formatConfusionMatrix } from "./text/results.js";
 export { formatTable, type TableCell, type TableOptions } from "./text/table.js";
+export { describeUnused } from "./text/unused.js";
 export type { Comparison, Interval } from "./uncertainty/bootstrap-intervals.js";
 export {
   compareModels,

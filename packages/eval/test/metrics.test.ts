@@ -159,6 +159,20 @@ edgeCase("no-predicted-positives", ({ input: { yTrue, yPred }, expect: { value, 
   expect(classificationReport(yTrue, yPred).warnings[0]).toContain(warning);
 });
 
+test("a quantile bin's edge is rounded as NumPy rounds it", () => {
+  const probabilities = [
+    0.6196757547186831, 0.8482216650220743, 0.10464661701174971, 0.9011400323227351,
+    0.1769653625474581, 0.9443362003957289, 0.7075455944209696, 0.5754860152516961,
+    0.4700283491714179, 0.5297123687361293, 0.16712215906828487, 0.6835968900250086,
+    0.5322970458488617,
+  ];
+  const curve = calibrationCurve([0, 1, 0, 0, 1, 1, 0, 1, 0, 1, 1, 0, 0], probabilities, {
+    nBins: 21,
+    strategy: "quantile",
+  });
+  expect([...curve.positiveShare]).toEqual([0, 1, 1, 0, 1, 0, 1, 0, 0, 0, 1, 0, 1]);
+});
+
 test("a probability on the edge of two quantile bins goes where scikit-learn puts it", () => {
   const curve = calibrationCurve([0, 1, 0, 1], [0.1, 0.2, 0.3, 0.4], {
     nBins: 3,

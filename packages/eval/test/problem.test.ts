@@ -296,3 +296,35 @@ describe("rows that a model could recognise", () => {
     expect(problem.groupedBy).toEqual(["mrn"]);
   });
 });
+
+describe("a counter with uneven steps", () => {
+  const ref = (row: number): number => 500 + 40 * row + Math.floor(40 * noise(row, 3));
+  const skewed = (row: number): number => Math.floor(12 * (row / 300) ** 4) / 2;
+
+  test.each<[string, (row: number) => Cell]>([
+    ["a number of few values", skewed],
+    ["a falling number", (row) => -skewed(row)],
+    ["a number, in two batches", (row) => 1.5 * (row % 150) ** 2],
+    ["a class", (row) => ["b", "c", "a"][Math.floor(row / 100)]],
+    ["a class, but for a late row", (row) => (row < 140 || row === 299 ? "no" : "yes")],
+  ])("is left out of a file sorted by %s", (_, y) => {
+    expect(problemWith({ ref, y }).leftOut.ids).toEqual(["ref"]);
+  });
+
+  test("gets a warning once that file is shuffled", () => {
+    const order = new Random(2).permutation(300);
+    const problem = problemWith({ ref: (row) => ref(order[row]), y: (row) => skewed(order[row]) });
+    expect(problem.warnings.map((text) => formatMessage(text))).toEqual([
+      expect.stringContaining("'ref' alone gives 'y'"),
+    ]);
+  });
+
+  test.each<[string, Cells]>([
+    ["the file is not sorted", { ref }],
+    ["one row is of its class", { ref, y: (row) => row === 299 }],
+    ["the target only trends", { ref, y: (row) => row + 200 * noise(row, 4) }],
+    ["it is named as a quantity", { dose: ref, y: skewed }],
+  ])("stays where %s", (_, cells) => {
+    expect(featuresOf(problemWith(cells))).toHaveLength(2);
+  });
+});

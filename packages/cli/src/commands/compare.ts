@@ -97,7 +97,7 @@ async function compare(
   const sample = rows > maxRows ? sampleOf(loaded.problem, maxRows, { seed }) : loaded.problem;
   const checked = await withLaterRowsIfWorse({ ...loaded, problem: sample }, pool);
   const { problem } = checked;
-  const summary = withFeatures(checked.summary, autoPrepare().fit(problem.X).usedColumns);
+  const summary = withFeatures(checked.summary, autoPrepare().fit(problem.X));
   const cv = foldsFor(problem, { cv: flags.cv, seed });
   const results = await withProgress("Comparing", (onProgress) =>
     scoreAll(models, problem, goal, { cv, pool, onProgress }),

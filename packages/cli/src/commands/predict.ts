@@ -96,6 +96,8 @@ export async function runPredict(
     }),
   );
   if (output) note(`Wrote ${count(X.rowCount, "prediction")} to ${out}.`);
-  // Last, so that the first answers do not wait for it, and do not scroll it away.
-  for (const warning of driftWarnings(changesIn(model, X))) note(`warning: ${warning}`);
+  // Last, so that the first answers do not wait for it, and do not scroll it away. Whoever
+  // typed a row knows which values it lacks.
+  const changes = changesIn(model, X)?.filter(({ kind }) => !(isTyped && kind === "emptied"));
+  for (const warning of driftWarnings(changes)) note(`warning: ${warning}`);
 }

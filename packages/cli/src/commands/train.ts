@@ -39,11 +39,13 @@ async function train(
   const trained = await (chosen.automatic ? trainAutomatic : trainOneKind)(loaded, training);
   const { summary, model, scores, warnings } = trained;
 
-  const { notes, ...inUse } = withFeatures(summary, model.usedColumns);
+  const { notes, ...inUse } = withFeatures(summary, model);
   const result = {
     ...inUse,
     notes: [...notes, ...goal.notes],
-    warnings: [...new Set([...summary.warnings, ...warnings])],
+    warnings: [...new Set([...summary.warnings, ...warnings])].filter(
+      (text) => !notes.includes(text),
+    ),
     model: name,
     steps: chosen.steps,
     options: chosen.options,

@@ -1,10 +1,17 @@
 import type { Table } from "@sepal/datasets";
 import { readTable } from "@sepal/datasets/node";
-import { checkLaterRows, fromRecipe, type Problem, recipeFor, toProblem } from "@sepal/eval";
+import {
+  checkLaterRows,
+  describeUnused,
+  fromRecipe,
+  type Problem,
+  recipeFor,
+  toProblem,
+} from "@sepal/eval";
 import { type Column, SepalError, show, showList } from "@sepal/linalg";
-import type { Estimator, Executor } from "@sepal/models";
+import type { Estimator, Executor, Predictor } from "@sepal/models";
 import type { ProblemFlags } from "../flags/flags.js";
-import { readOptionsOf } from "../flags/read-flags.js";
+import { type ReadFlags, readOptionsOf } from "../flags/read-flags.js";
 import { withFlags } from "../flags/spelling.js";
 import type { Preset } from "../preset.js";
 import type { DataSummary } from "../results.js";
@@ -24,18 +31,19 @@ export interface LoadedProblem {
 }
 
 async function readData(flags: ProblemFlags, own: Preset["table"]): Promise<Table> {
+  if (!own) return readTable(await openSource(flags.data), trainingReadOptions(flags));
+  if (Object.keys(readOptionsOf(flags)).length === 0) return own.load();
+  throw new SepalError("invalid-option", "The flags for reading a file need --data.");
+}
+
+/** Dropped columns are read as text, so that nothing in them can be refused. */
+export function trainingReadOptions(
+  flags: ReadFlags & Pick<ProblemFlags, "drop" | "time">,
+): ReadFlags {
   const options = readOptionsOf(flags);
-  if (own) {
-    if (Object.keys(options).length === 0) return own.load();
-    throw new SepalError("invalid-option", "The flags for reading a file need --data.");
-  }
-  // As text, whatever a dropped column holds can be read.
   const dropped = (flags.drop ?? []).filter((name) => name !== flags.time);
   const kinds = Object.fromEntries(dropped.map((name) => [name, "string" as const]));
-  return readTable(await openSource(flags.data), {
-    ...options,
-    kinds: { ...kinds, ...options.kinds },
-  });
+  return { ...options, kinds: { ...kinds, ...options.kinds } };
 }
 
 /** Where the last column was taken for want of `--target`, points to one that is named like a target. */
@@ -81,11 +89,15 @@ export async function loadProblem(flags: ProblemFlags, preset: Preset): Promise<
 }
 
 /** The summary, with only the features that are used, and a word on the others. */
-export function withFeatures(summary: DataSummary, features: readonly string[]): DataSummary {
-  const used = new Set(features);
-  const unused = summary.features.filter((name) => !used.has(name));
-  const note = `Not used, as there is too little to learn from: ${showList(unused)}.`;
-  return { ...summary, features, notes: summary.notes.concat(unused.length > 0 ? note : []) };
+export function withFeatures(
+  summary: DataSummary,
+  model: Pick<Predictor, "columns" | "usedColumns">,
+): DataSummary {
+  return {
+    ...summary,
+    features: model.usedColumns,
+    notes: [...summary.notes, ...describeUnused(model)],
+  };
 }
 
 /**

@@ -22,7 +22,7 @@ function reliance({ importance }: ColumnChange): string {
     : `It has ${Math.round(100 * importance)}% of the influence on the model's answers.`;
 }
 
-export function driftWarnings(changes: readonly ColumnChange[] | null): string[] {
+export function driftWarnings(changes?: readonly ColumnChange[] | null): string[] {
   const rest = changes?.slice(MOST_WARNINGS) ?? [];
   return (changes ?? [])
     .slice(0, MOST_WARNINGS)

@@ -4,6 +4,7 @@ import type { Finding } from "./finding.js";
 import { leakingColumn } from "./leaks.js";
 import { namesBandOf } from "./names.js";
 import type { RankedColumn } from "./ranked-column.js";
+import { sortsTarget } from "./sorted-files.js";
 
 /** A copy may be mistyped in this share of the rows that are not of the commonest class. */
 const MAX_SLIP_SHARE = 0.03;
@@ -132,7 +133,10 @@ export function findNumericLeaks(
   return features
     .filter(
       (column) =>
-        tracks(column) || dividesIntoBands(column, target) || isLabelCopy(column, target, true),
+        tracks(column) ||
+        sortsTarget(column, target) ||
+        dividesIntoBands(column, target) ||
+        isLabelCopy(column, target, true),
     )
     .map((column) => leakingColumn(column, target));
 }

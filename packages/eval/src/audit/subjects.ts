@@ -2,6 +2,7 @@
 import { extentOf, isIdColumn } from "./id-columns.js";
 import { idHintOf, namesCategory, namesPerson, namesQuantity } from "./names.js";
 import { isWhole, type RankedColumn } from "./ranked-column.js";
+import { scatteredRow } from "./sorted-files.js";
 import { holdsFreeText, isAddressColumn } from "./text-columns.js";
 
 /** With fewer values, "customer" is new or returning, and an id of something else is a category. */
@@ -22,8 +23,7 @@ function variationWithin(subject: RankedColumn, { kind, ranks }: RankedColumn): 
     const id = subject.ranks[row];
     if (id > 0 && previous[id] >= 0) {
       within += distance(row, previous[id]);
-      // A scattered row stands for a random one.
-      between += distance(row, (Math.imul(row, 0x9e3779b1) >>> 0) % rows);
+      between += distance(row, scatteredRow(row, rows));
     }
     previous[id] = row;
   }
@@ -33,8 +33,12 @@ function variationWithin(subject: RankedColumn, { kind, ranks }: RankedColumn): 
 /** Whether the other columns all but repeat with this one, so that a model could recognise it. */
 function isRecognisable(column: RankedColumn, columns: readonly RankedColumn[]): boolean {
   const others = columns.filter((other) => other !== column && other.count > 1);
-  const alike = others.filter((other) => variationWithin(column, other) <= LIKENESS.maxVariation);
-  return alike.length >= Math.max(LIKENESS.minColumns, LIKENESS.shareOfColumns * others.length);
+  let spare =
+    others.length - Math.max(LIKENESS.minColumns, LIKENESS.shareOfColumns * others.length);
+  return (
+    spare >= 0 &&
+    others.every((other) => variationWithin(column, other) <= LIKENESS.maxVariation || --spare >= 0)
+  );
 }
 
 function holdsLongCodes(column: RankedColumn): boolean {

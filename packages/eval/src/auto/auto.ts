@@ -14,6 +14,7 @@ import { weightedMean, withMetadata } from "@sepal/models/internal";
 import { join } from "../metrics/outcome.js";
 import { profileOf } from "../monitor/profile.js";
 import { evaluationOf, scorerFor } from "../tasks/tasks.js";
+import { describeUnused } from "../text/unused.js";
 import { metaEstimator, withFindings } from "../validate/meta-estimator.js";
 import { countSplits } from "../validate/splits.js";
 import { assemble, finalModels } from "./assemble.js";
@@ -84,9 +85,8 @@ function* fitAuto(
     1,
     finish.wrap(yield* assemble(data, members), data, rows, goal.seed),
   );
-  // Only the preparation's warnings are the user's to act on. The members' options are not theirs.
-  for (const { models } of members)
-    for (const text of Reflect.get(models[0], "steps")[0].warnings) warnings.add(text);
+  // The members' own warnings are about options that are not the user's to change.
+  for (const text of describeUnused(model)) warnings.add(text);
   const untried = result.entrants.filter(
     ({ bag }) => !bag.error && bag.models.length < schedule.screening.length,
   );

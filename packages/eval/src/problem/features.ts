@@ -4,6 +4,7 @@ import type { TaskName } from "@sepal/models";
 import { isIdColumn, isRowCounter } from "../audit/id-columns.js";
 import { isLabelCopy } from "../audit/label-copies.js";
 import type { RankedColumn } from "../audit/ranked-column.js";
+import { countsSortedRows } from "../audit/sorted-files.js";
 import { isAddressColumn } from "../audit/text-columns.js";
 
 /** The names of the columns that are not features, by the reason. */
@@ -37,7 +38,9 @@ export function whyMisleading(
 ): keyof typeof REASONS | undefined {
   if (isIdColumn(column) || isRowCounter(column)) return "ids";
   if (isAddressColumn(column)) return "addresses";
-  return isLabelCopy(column, target, task === "regression") ? "labelCopies" : undefined;
+  const isNumeric = task === "regression";
+  if (countsSortedRows(column, target, isNumeric)) return "ids";
+  return isLabelCopy(column, target, isNumeric) ? "labelCopies" : undefined;
 }
 
 /** A line for each reason. Groups have their own. */

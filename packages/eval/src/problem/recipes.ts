@@ -73,7 +73,9 @@ export function modelNamesFor(task: TaskName): ModelName[] {
 
 export function recipeFor(name: ModelName, task: TaskName): Recipe {
   const { [task]: factory, standardize = false, defaults } = familyOf(name);
-  if (factory) return { steps: [autoPrepare({ standardize })], factory, defaults };
+  // Each fold would warn again, where `describeUnused` can tell it once of the final model.
+  const steps = [autoPrepare({ standardize, warnOfDropped: false })];
+  if (factory) return { steps, factory, defaults };
   const names = showList(modelNamesFor(task), String, MODEL_NAMES.length);
   throw new SepalError(
     "invalid-option",

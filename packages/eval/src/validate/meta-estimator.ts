@@ -57,11 +57,10 @@ export function withFindings(
   warnings: readonly string[],
   extras?: object,
 ): Predictor {
-  return modelFrom(
-    model.spec,
-    { ...recordOf(model), warnings: [...warnings, ...model.warnings] },
-    extras,
-  );
+  const all = [...warnings, ...model.warnings];
+  // What the folds and the final fit both warn of is given once.
+  const distinct = all.filter((text) => !all.some((other) => text.endsWith(`: ${other}`)));
+  return modelFrom(model.spec, { ...recordOf(model), warnings: distinct }, extras);
 }
 
 /** What the outermost search in a model chose, if it has one. */

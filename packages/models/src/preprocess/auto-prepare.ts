@@ -68,7 +68,11 @@ function fromVersion1(plans: readonly (object | null)[]): unknown {
 /** Makes any table fit for the model that follows it, and gives that model all that it can use. */
 export const autoPrepare = defineTransformer<AutoPrepareOptions, Encodings, AutoPrepareDetails>({
   kind: "autoPrepare",
-  options: { standardize: [rules.flag(), false], maxCategories: [rules.integer(1), 32] },
+  options: {
+    standardize: [rules.flag(), false],
+    maxCategories: [rules.integer(1), 32],
+    warnOfDropped: [rules.flag(), true],
+  },
   accepts: { gaps: true, text: true, weights: true },
 
   *fit(data, options, warn) {
@@ -85,7 +89,7 @@ export const autoPrepare = defineTransformer<AutoPrepareOptions, Encodings, Auto
     const { text, gaps } = data.consumer ?? {};
     const state = inOrder(byColumn, Boolean(text && gaps && byColumn.flat().length > 0));
     const dropped = droppedOf({ state, columns });
-    if (dropped.length > 0) {
+    if (options.warnOfDropped && dropped.length > 0) {
       warn(
         `autoPrepare left out ${showList(dropped)}: no value recurs often enough to learn from.`,
       );

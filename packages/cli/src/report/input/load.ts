@@ -4,8 +4,8 @@ import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { readTable } from "@sepal/datasets/node";
 import { SepalError } from "@sepal/linalg";
-import { readOptionsOf } from "../../flags/read-flags.js";
 import { flagName } from "../../flags/spelling.js";
+import { trainingReadOptions } from "../../input/problem.js";
 import type { ReportFlags, ReportPreset } from "../flags.js";
 import type { Source } from "../report.js";
 import { readForSaved, savedInput } from "./saved-input.js";
@@ -59,6 +59,6 @@ export async function loadInput(
       "Name the column to predict with --target, or a saved model with --load.",
     );
   }
-  const table = await readTable(data, readOptionsOf(flags));
+  const table = await readTable(data, trainingReadOptions(flags));
   return { input: tableInput(table, await sourceOf(), { ...flags, target }), path: data };
 }

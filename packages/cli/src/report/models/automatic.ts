@@ -1,5 +1,5 @@
 // The model that `sepal train` gives, and the same choice made again without each row.
-import { type AutoDetails, foldsFor, type Problem } from "@sepal/eval";
+import { type AutoDetails, describeUnused, foldsFor, type Problem } from "@sepal/eval";
 import { SepalError, show } from "@sepal/linalg";
 import type { Label, Model, Predictor } from "@sepal/models";
 import { AUTO } from "../../flags/training-flags.js";
@@ -125,7 +125,8 @@ export async function assessAutomatic(
     isInformed: false,
     isOrderOnly: false,
     cautions: [],
-    warnings: trained.warnings,
+    // The report lists every column that is left out.
+    warnings: trained.warnings.filter((text) => !describeUnused(trained.model).includes(text)),
   };
   return {
     model: withTrainingMetadata(trained, goal, flags),

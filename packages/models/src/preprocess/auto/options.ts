@@ -11,6 +11,11 @@ export interface AutoPrepareOptions {
    * @default 32
    */
   readonly maxCategories?: number;
+  /**
+   * Whether a warning lists the columns that it drops.
+   * @default true
+   */
+  readonly warnOfDropped?: boolean;
 }
 
 /** One row cannot show that a category, or a missing value, matters. */
