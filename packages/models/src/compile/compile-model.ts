@@ -11,6 +11,7 @@ import type { Model } from "../tasks/classification-model.js";
 import { levelRules, type PredictIntervalOptions } from "../tasks/regression-model.js";
 import { runtime } from "./calls.js";
 import { PREDICT_TYPE, typesOf } from "./declarations.js";
+import { additiveStages } from "./kinds/additive.js";
 import { type CompiledModel, inSequence } from "./kinds/compiler.js";
 import { compileStages } from "./kinds/index.js";
 import { link } from "./link.js";
@@ -94,7 +95,8 @@ export function compileModel(model: Predictor, options?: CompileOptions): string
       schema,
       runtime.rowReader(schema, named, convertersFor(columns)),
       checks,
-      inSequence(stages),
+      // Reasons need the encoders anyway.
+      inSequence((!reasons && additiveStages(model, columns)) || stages),
       classes ? runtime.labelDecision(classes, decide) : runtime.valueDecision(intervalOf),
       reasons ? NO_REASONS : "It was compiled without reasons.",
       reasons ? rankingFor(model, compiled) : undefined,

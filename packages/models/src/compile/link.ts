@@ -9,6 +9,8 @@ const MARK = /\uE000(\d+)\uE001/g;
 /** What could end a comment or a script element, or pass for a mark. */
 const UNSAFE = /<(?=[/!])|(?<=\*)\/|[\uE000\uE001]/g;
 
+const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_";
+
 function markOf(id: number): string {
   return `\uE000${id}\uE001`;
 }
@@ -35,7 +37,7 @@ function callsIn(root: unknown): string[] {
   const marks = new Map<object, string>();
   let characters = 0;
   const callText = (name: string, args: string): string => {
-    const code = `${markOf(EXPORTS[name])}(${args})`;
+    const code = name === "shared" ? args : `${markOf(EXPORTS[name])}(${args})`;
     if (!ids.has(code)) {
       characters += code.length;
       checkLimit("savedCharacters", characters, "The model is too large to compile: its text");
@@ -45,10 +47,11 @@ function callsIn(root: unknown): string[] {
   };
   const objectText = (value: object): string => {
     const call = callOf(value);
-    if (call)
-      return call.args
-        ? callText(call.name, call.args.map(write).join())
-        : markOf(EXPORTS[call.name]);
+    if (call?.args) {
+      const given = call.args.slice(0, call.args.findLastIndex((arg) => arg !== undefined) + 1);
+      return callText(call.name, given.map(write).join());
+    }
+    if (call) return markOf(EXPORTS[call.name]);
     if (Array.isArray(value)) return `[${value.map(write)}]`;
     if (value instanceof Float64Array || value instanceof Int32Array)
       return objectText(arrayCall(value));
@@ -67,14 +70,23 @@ function callsIn(root: unknown): string[] {
   return [...ids.keys()];
 }
 
-/** The most used get a capital letter, if no declaration has a variable of that name. */
-function namesFor(ids: readonly number[], uses: ReadonlyMap<number, number>): Map<number, string> {
-  const taken = new Set(ids.flatMap((id) => DECLARATIONS[id]?.match(/[\w$]+/g) ?? []));
-  const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].filter((letter) => !taken.has(letter));
-  const byUse = ids.toSorted((a, b) => (uses.get(b) as number) - (uses.get(a) as number));
-  // The minifier's own names start with $ only after thousands of others.
+/** The most used get one letter: any that no code which uses them has for a variable of its own. */
+function namesFor(
+  ids: readonly number[],
+  users: ReadonlyMap<number, readonly number[]>,
+): Map<number, string> {
+  const usersOf = (id: number): readonly number[] => users.get(id) ?? [];
+  const free = new Set(LETTERS);
+  const byUse = ids.toSorted((a, b) => usersOf(b).length - usersOf(a).length);
   return new Map(
-    byUse.map((id, rank) => [id, letters[rank] ?? `$${(rank - letters.length).toString(36)}`]),
+    byUse.map((id, rank) => {
+      const taken = new Set(
+        usersOf(id).flatMap((user) => DECLARATIONS[user]?.match(/[\w$]+/g) ?? []),
+      );
+      const letter = [...free].find((letter) => !taken.has(letter)) ?? "";
+      // The minifier's own names start with $ only after thousands of others.
+      return [id, free.delete(letter) ? letter : `$${rank.toString(36)}`];
+    }),
   );
 }
 
@@ -82,13 +94,17 @@ function namesFor(ids: readonly number[], uses: ReadonlyMap<number, number>): Ma
 export function link(root: unknown): { statements: string; expression: string } {
   const codes = [...DECLARATIONS, ...callsIn(root)];
   const last = codes.length - 1;
-  const uses = new Map([[last, 1]]);
-  for (const id of uses.keys()) {
-    for (const used of idsIn(codes[id])) uses.set(used, (uses.get(used) ?? 0) + 1);
+  const users = new Map<number, number[]>([[last, []]]);
+  for (const id of users.keys()) {
+    for (const used of idsIn(codes[id])) {
+      if (!users.has(used)) users.set(used, []);
+      users.get(used)?.push(id);
+    }
   }
-  const isNamed = (id: number): boolean => id < DECLARATIONS.length || uses.get(id) !== 1;
-  const named = [...uses.keys()].filter(isNamed).sort((a, b) => a - b);
-  const names = namesFor(named, uses);
+  const isNamed = (id: number): boolean =>
+    id < DECLARATIONS.length || (users.get(id) as number[]).length > 1;
+  const named = [...users.keys()].filter(isNamed).sort((a, b) => a - b);
+  const names = namesFor(named, users);
   const expand = (id: number): string =>
     codes[id].replace(MARK, (_, used) => names.get(Number(used)) ?? expand(Number(used)));
   const bindings = named.map((id) => `${names.get(id)}=${expand(id)}`);

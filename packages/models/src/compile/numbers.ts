@@ -1,5 +1,6 @@
 // Chooses how an array is written. Every way is exact, and they differ in how well they compress.
 import { checkLimit } from "@sepal/linalg";
+import type { Contributions } from "../contract/definition.js";
 import { runtime } from "./calls.js";
 import { BACKSLASH, FIRST_DIGIT } from "./runtime/numbers.js";
 
@@ -10,6 +11,14 @@ const SHORT_DIGITS = 13;
 /** No number takes more characters than this as a decimal, with its comma. */
 const LONGEST = 26;
 const MANTISSA_BITS = 52;
+
+/** Half of the 1e-9 within which a compiled model agrees with its source. */
+const ROUNDING_ERROR = 5e-10;
+
+/** How far rounding its terms may move a sum. Where the `largest` is a small value, less. */
+export function allowedError(scale: Contributions["scale"], largest: number): number {
+  return ROUNDING_ERROR * (scale === "value" ? Math.min(1, largest) : 1);
+}
 
 export function numberText(value: number): string {
   return Object.is(value, -0) ? "-0" : String(value).replace(/^(-?)0\./, "$1.");

@@ -48,12 +48,15 @@ export async function assertCompilesAlike(
   model: Predictor,
   rows: readonly object[],
 ): Promise<void> {
-  const predict = await importCompiled(model, { reasons: true });
-  for (const row of rows) {
-    const [form, numbers] = formOf(() => predict(row, ALL_REASONS));
-    const [expectedForm, expected] = formOf(() => model.predictOne(row, ALL_REASONS));
-    assert.equal(form, expectedForm);
-    assertClose(numbers, expected);
+  // Without reasons a model may be written in a shorter form.
+  for (const options of [ALL_REASONS, undefined]) {
+    const predict = await importCompiled(model, { reasons: Boolean(options) });
+    for (const row of rows) {
+      const [form, numbers] = formOf(() => predict(row, options));
+      const [expectedForm, expected] = formOf(() => model.predictOne(row, options));
+      assert.equal(form, expectedForm);
+      assertClose(numbers, expected);
+    }
   }
 }
 

@@ -22,7 +22,7 @@ function outputStages({ sizes, output }: Architecture): AnyStage[] {
   if (output === "identity") return [];
   if (output === "exponential") return [runtime.exponential];
   if (output === "softmax") return [runtime.softmax];
-  return sizes.at(-1) === 1 ? [runtime.twoClasses] : [runtime.logSigmoids, runtime.softmax];
+  return sizes.at(-1) === 1 ? [runtime.againstFirstClass] : [runtime.logSigmoids, runtime.softmax];
 }
 
 function network(

@@ -9,16 +9,7 @@ import {
 import { voteScales } from "../../ensemble/ada-boost-votes.js";
 import type { AveragedTrees } from "../../tree/averaged-trees.js";
 import { decisionTree } from "../../tree/decision-tree.js";
-import {
-  depthOf,
-  entryCount,
-  firstEntry,
-  isCategorical,
-  isLeaf,
-  leftChild,
-  SET_WORDS,
-  type Tree,
-} from "../../tree/format/tree.js";
+import { depthOf, type Tree } from "../../tree/format/tree.js";
 import { expectedOutput } from "../../tree/predict/tree-shap.js";
 import { runtime } from "../calls.js";
 import type { AnyStage, Explain, Outputs } from "../runtime/index.js";
@@ -31,87 +22,7 @@ import {
   inSequence,
   type ModelCompiler,
 } from "./compiler.js";
-
-/** Half of the 1e-9 within which a compiled model agrees with its source. */
-const LEAF_ERROR = 5e-10;
-
-interface Split {
-  readonly test: number;
-  readonly cut: number;
-  place: number;
-}
-
-/** A tree's nodes, level by level. */
-function levelOrder(tree: Tree): number[] {
-  const order = [0];
-  for (const node of order) {
-    if (!isLeaf(tree, node)) order.push(leftChild(tree, node), leftChild(tree, node) + 1);
-  }
-  return order;
-}
-
-/**
- * The call that gives the trees back. Splits recur from tree to tree, so each is written once, and
- * in order, which compresses well. With a `step`, leaves are rounded to whole numbers of it.
- */
-function written(trees: readonly Tree[], step?: number): ReturnType<typeof runtime.readTrees> {
-  const [shape, outputs, values, sets]: number[][] = [[], [], [], []];
-  const met: Split[] = [];
-  const known = new Map<number, Map<number, Split>>();
-  for (const tree of trees) {
-    for (const node of levelOrder(tree)) {
-      const test = tree.nodes[2 * node];
-      shape.push(isLeaf(tree, node) ? entryCount(tree, node) : 0);
-      if (isLeaf(tree, node)) {
-        const first = firstEntry(tree, node);
-        for (let entry = first; entry < first + entryCount(tree, node); entry++) {
-          outputs.push(tree.outputs[entry]);
-          values.push(tree.values[entry]);
-        }
-        continue;
-      }
-      const cut = tree.thresholds[node] + (isCategorical(tree, node) ? sets.length / SET_WORDS : 0);
-      const byCut = known.get(test) ?? new Map<number, Split>();
-      const split = byCut.get(cut) ?? { test, cut, place: 0 };
-      known.set(test, byCut.set(cut, split));
-      met.push(split);
-    }
-    for (const word of tree.sets) sets.push(word);
-  }
-  const splits = [...known.values()].flatMap((byCut) =>
-    [...byCut.values()].sort((a, b) => a.cut - b.cut),
-  );
-  for (const [place, split] of splits.entries()) split.place = place;
-  return runtime.readTrees({
-    shape: Int32Array.from(shape),
-    places: Int32Array.from(met, ({ place }) => place),
-    tests: Int32Array.from(splits, ({ test }) => test),
-    cuts: Float64Array.from(splits, ({ cut }) => cut),
-    outputs: Int32Array.from(outputs),
-    values: step
-      ? runtime.multiples(
-          step,
-          Float64Array.from(values, (value) => Math.round(value / step) + 0),
-        )
-      : Float64Array.from(values),
-    sets: Int32Array.from(sets),
-  });
-}
-
-/**
- * A power of two to round leaves to, so that no sum of them moves by more than `LEAF_ERROR`, or by
- * that share of itself where it is small. Undefined if it would leave nothing to round away.
- */
-function leafStep(trees: readonly Tree[], scale: Contributions["scale"]): number | undefined {
-  const largest = trees.reduce(
-    (most, { values }) => values.reduce((a, b) => Math.max(a, Math.abs(b)), most),
-    0,
-  );
-  const error = LEAF_ERROR * (scale === "value" ? Math.min(1, largest) : 1);
-  const step = 2 ** Math.floor(Math.log2((2 * error) / trees.length));
-  // An error in a logarithm grows with the value.
-  return scale !== "log" && largest / step < Number.MAX_SAFE_INTEGER ? step : undefined;
-}
+import { leafStep, levelOrder, written } from "./written-trees.js";
 
 /** The sum of some trees over a divisor, plus an offset for each output. */
 function summed(
@@ -120,11 +31,10 @@ function summed(
   divisor: number,
   scale: Contributions["scale"],
   { columns }: Flow,
-  step?: number,
+  joined = written(trees),
 ): { stage: AnyStage; explain(): Explain } {
-  const joined = written(trees, step);
   return {
-    stage: runtime.leafSums(joined, offsets, divisor),
+    stage: runtime.leafSums(joined, columns.length, offsets, divisor),
     explain() {
       const covers = trees.flatMap((tree) => levelOrder(tree).map((node) => tree.covers[node]));
       const depth = trees.reduce((deepest, tree) => Math.max(deepest, depthOf(tree)), 1);
@@ -155,13 +65,19 @@ function boosted(
   const { trees, baseline, categories, coercions } = state;
   const encoders = categories.map((bins, col) => {
     const coercion = coercions?.[col] ?? "none";
-    const encode = bins ? runtime.binned(bins, unknownBin(coercion)) : runtime.unchanged;
+    const texts = bins?.map((bin) => (bin.length === 1 ? bin[0] : bin));
+    const encode = texts ? runtime.binned(texts, unknownBin(coercion)) : runtime.unchanged;
     return coercion === "none" ? encode : runtime.coerced(coercion, encode);
   });
   const encode =
     (coercions || categories.some(Boolean)) && runtime.encoded([...encoders.keys()], encoders);
   const step = context.mayRound ? leafStep(trees, scale) : undefined;
-  const { stage, explain } = summed(trees, [...baseline], 1, scale, input, step);
+  const joined = written(
+    trees,
+    categories.map((bins) => bins?.length ?? 0),
+    step,
+  );
+  const { stage, explain } = summed(trees, [...baseline], 1, scale, input, joined);
   const link = { logit: [runtime.softmax], log: [runtime.exponential], value: [] }[scale];
   return {
     stages: [...(encode ? [encode] : []), stage, ...link],

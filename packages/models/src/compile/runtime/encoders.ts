@@ -1,6 +1,6 @@
 // Each encoder adds to a row what it makes of one cell.
 import { SepalError, show } from "@sepal/linalg";
-import { type CategoryBins, indexBins } from "../../boosting/categories.js";
+import { indexBins } from "../../boosting/categories.js";
 import { type Coercion, coerce } from "../../boosting/coercion.js";
 import type { Category } from "../../preprocess/categories.js";
 import { type DatePart, partOfDate } from "../../preprocess/encode/date-part.js";
@@ -101,9 +101,12 @@ export function textScore(learned: TextScore): CellEncoder {
   );
 }
 
-/** The bin that boosted trees know a category by. */
-export function binned(bins: CategoryBins, unknown: number): CellEncoder {
-  const byText = indexBins(bins);
+/** The bin that boosted trees know a category by. A bin of one text is written as that text. */
+export function binned(
+  bins: readonly (string | readonly string[])[],
+  unknown: number,
+): CellEncoder {
+  const byText = indexBins(bins.map((bin) => [bin].flat()));
   return (cell, row) => row.push(Number.isNaN(cell) ? cell : (byText.get(String(cell)) ?? unknown));
 }
 

@@ -12,7 +12,7 @@ import {
 } from "../../tree/format/tree.js";
 import { gaussLegendre } from "../../tree/predict/gauss-legendre.js";
 import type { Explain } from "./explain.js";
-import { childFor, type JoinedTrees } from "./trees.js";
+import { childFor, type JoinedTrees, type SplitRow, splitRowReader } from "./trees.js";
 
 /** For each node of one tree, counted from its root. */
 interface Paths {
@@ -24,7 +24,7 @@ interface Paths {
   readonly follows: Uint8Array;
 }
 
-function pathsOf(trees: JoinedTrees, root: number, size: number, row: Float64Array): Paths {
+function pathsOf(trees: JoinedTrees, root: number, size: number, row: SplitRow): Paths {
   const [parents, earlier] = [new Int32Array(size), new Int32Array(size)];
   const shares = new Float64Array(size).fill(1);
   const follows = new Uint8Array(size).fill(1);
@@ -35,7 +35,7 @@ function pathsOf(trees: JoinedTrees, root: number, size: number, row: Float64Arr
     while (last > 0 && featureOf(trees, root + parents[last]) !== featureOf(trees, split))
       last = parents[last];
     const left = leftChild(trees, split);
-    const taken = childFor(trees, split, row);
+    const taken = childFor(trees, split, ...row);
     for (let child = left; child < left + 2; child++) {
       const passed = trees.covers[child] / (trees.covers[left] + trees.covers[left + 1]);
       parents[child - root] = node;
@@ -91,8 +91,8 @@ export function treeContributions(
   const trees = { ...joined, covers };
   const { points, weights } = gaussLegendre(pointCount);
   return (cells) => {
-    const row = new Float64Array(cells as number[]);
-    const values = Array.from(base, () => new Matrix(1, row.length));
+    const row = splitRowReader(cells.length)(cells as number[]);
+    const values = Array.from(base, () => new Matrix(1, cells.length));
     trees.roots.forEach((root, index) => {
       const size = (trees.roots[index + 1] ?? nodeCount(trees)) - root;
       const paths = pathsOf(trees, root, size, row);
