@@ -8,14 +8,14 @@ import { sumLeaves } from "../dist/tree/predict/sum-leaves.js";
 import { sweepFor } from "../dist/tree/predict/sweep/sweep-leaves.js";
 import { bytesOf, importCases } from "./import-cases.js";
 
-const ROWS = 1100;
+const ROWS = 600;
 const OUTPUTS = 3;
 /** Column 0 has more thresholds than a byte tells apart. Column 2 has more categories than a set. */
 const SIZES = [2000, 5, 600];
 const CATEGORICAL = 2;
 const SETS_A_SPLIT = 3;
 
-function randomTree(leafCount: number, random: Random): Tree {
+function randomTree(leafCount: number, random: Random, cols = SIZES.length): Tree {
   const below = (count: number): number => random.integer(count);
   const count = 2 * leafCount - 1;
   const nodes = new Int32Array(2 * count).fill(-1);
@@ -24,7 +24,7 @@ function randomTree(leafCount: number, random: Random): Tree {
   let setCount = 0;
   for (let left = 1; left < count; left += 2) {
     const [split] = leaves.splice(below(leaves.length), 1, left, left + 1);
-    const feature = below(SIZES.length);
+    const feature = below(cols);
     nodes.set([(feature << 2) | (feature === CATEGORICAL ? 2 : 0) | below(2), left], 2 * split);
     thresholds[split] = feature === CATEGORICAL ? SETS_A_SPLIT * setCount++ : below(SIZES[feature]);
   }
@@ -39,30 +39,38 @@ function randomTree(leafCount: number, random: Random): Tree {
   };
 }
 
-test("a sweep of any trees of up to 256 leaves gives what a walk does", () => {
-  const leafCounts = fc.array(fc.integer({ min: 1, max: 256 }), { maxLength: 6 });
+function expectSweptAsWalked(trees: readonly Tree[], random: Random): void {
+  const cols = SIZES.length;
+  const data = new Float64Array(ROWS * cols).map((_, cell) =>
+    random.uniform() < 0.1 ? Number.NaN : random.integer(SIZES[cell % cols]),
+  );
+  const sums = (): Float64Array =>
+    sumLeaves(trees, { rows: ROWS, cols, data, mayHaveMissing: true }, OUTPUTS).data;
+  const walked = sums();
+  expect(sweepFor(trees, ROWS / 2)).toBeNull();
+  expect(sweepFor(trees, 1e6)).not.toBeNull();
+  expect(sums()).toEqual(walked);
+}
+
+test.each([
+  { most: 256, cols: SIZES.length },
+  { most: 2000, cols: CATEGORICAL },
+])("a sweep of trees of up to $most leaves gives what a walk does", ({ most, cols }) => {
+  const leafCounts = fc.array(fc.integer({ min: 1, max: most }), { minLength: 6, maxLength: 8 });
   fc.assert(
     fc.property(leafCounts, fc.nat(), (counts, seed) => {
       const random = new Random(seed);
-      const trees = [256, 1, 256, ...counts].map((count) => randomTree(count, random));
-      const cols = SIZES.length;
-      const data = new Float64Array(ROWS * cols).map((_, cell) =>
-        random.uniform() < 0.1 ? Number.NaN : random.integer(SIZES[cell % cols]),
+      expectSweptAsWalked(
+        [most, 1, ...counts].map((count) => randomTree(count, random, cols)),
+        random,
       );
-      const sums = (rows: number): Float64Array =>
-        sumLeaves(trees, { rows, cols, data, mayHaveMissing: true }, OUTPUTS).data;
-      expect(sweepFor(trees, 1000)).toBeNull();
-      const walked = sums(1000);
-      expect(sums(ROWS).subarray(0, walked.length)).toEqual(walked);
-      expect(sweepFor(trees, 1000)).not.toBeNull();
-      expect(sums(1000)).toEqual(walked);
     }),
-    { numRuns: 20 },
+    { numRuns: 15 },
   );
 });
 
-test("a larger tree is walked", () => {
-  expect(sweepFor([randomTree(257, new Random(0))], ROWS)).toBeNull();
+test("large trees with sets low down are walked", () => {
+  expect(sweepFor(new Array(8).fill(randomTree(257, new Random(0))), 1e6)).toBeNull();
 });
 
 test("an imported model answers for many rows as it does for a few", () => {

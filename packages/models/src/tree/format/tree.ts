@@ -60,17 +60,20 @@ export function entryCount({ nodes }: Tree, leaf: number): number {
   return -nodes[2 * leaf];
 }
 
-/** The number of splits on the longest path. */
-export function depthOf(tree: Tree): number {
+/** For each node, the number of splits above it. */
+export function depthsOf(tree: Tree): Int32Array {
   const depths = new Int32Array(nodeCount(tree));
-  let deepest = 0;
   for (let node = 0; node < depths.length; node++) {
-    deepest = Math.max(deepest, depths[node]);
     if (isLeaf(tree, node)) continue;
     depths[leftChild(tree, node)] = depths[node] + 1;
     depths[leftChild(tree, node) + 1] = depths[node] + 1;
   }
-  return deepest;
+  return depths;
+}
+
+/** The number of splits on the longest path. */
+export function depthOf(tree: Tree): number {
+  return depthsOf(tree).reduce((deepest, depth) => Math.max(deepest, depth));
 }
 
 /** A threshold that separates two values, although their midpoint may round up to the larger. */

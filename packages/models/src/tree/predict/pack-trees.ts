@@ -1,6 +1,7 @@
 // Copies trees and rows into a kernel's memory, in the layout that `packed.as.ts` describes.
 import type { Features } from "../../data/features.js";
 import {
+  depthsOf,
   entryCount,
   featureOf,
   firstEntry,
@@ -18,10 +19,14 @@ import {
   ENTRY_BYTES,
   GROUP_ROWS,
   NODE_BYTES,
+  ROOT_BYTES,
   type Workspace,
 } from "./predict.wasm.js";
 
 const NAN_HIGH_WORD = 0x7ff80000;
+const MOST_SURE_STEPS = 32;
+/** The table is copied in pieces of about this size, which stay in the cache until they are laid out. */
+const PIECE_BYTES = 16 * 1024;
 
 export interface PackedTrees {
   readonly workspace: Workspace;
@@ -29,7 +34,8 @@ export interface PackedTrees {
   readonly nodes: number;
   readonly withSets: boolean;
   /** What a packed row holds: for each slot, `feature << 1 | missingRight`. Unused columns have none. */
-  readonly slots: readonly number[];
+  readonly slots: number;
+  readonly slotCount: number;
 }
 
 /** Rows to walk trees with. With no missing values, one slot serves a column whichever way they go. */
@@ -48,7 +54,7 @@ export function pack(
   mayHaveMissing: boolean,
   workspace: Workspace,
 ): PackedTrees {
-  const roots = workspace.allocate(trees.length * 4);
+  const roots = workspace.allocate(trees.length * ROOT_BYTES);
   const nodes = workspace.allocate(totalNodeCount(trees) * NODE_BYTES);
   const entryTotal = trees.reduce((total, { values }) => total + values.length, 0);
   let entries = workspace.allocate(entryTotal * ENTRY_BYTES);
@@ -59,7 +65,8 @@ export function pack(
     const sets = tree.sets.length > 0 ? workspace.put(tree.sets) : 0;
     const { f64, i32 } = workspace;
     packEntries(workspace, tree, entries);
-    i32[roots / 4 + index] = root;
+    const depths = depthsOf(tree);
+    let weightedDepth = 0;
     for (let node = 0, word = root / 4; node < nodeCount(tree); node++, word += 4) {
       if (isLeaf(tree, node)) {
         const first = entries + firstEntry(tree, node) * ENTRY_BYTES;
@@ -68,6 +75,7 @@ export function pack(
         i32[word + 2] = 0;
         i32[word + 3] = word * 4;
         i32[(first + entryCount(tree, node) * ENTRY_BYTES) / 4 - 1] = 0;
+        weightedDepth += depths[node] * tree.covers[node];
         continue;
       }
       const key =
@@ -82,36 +90,47 @@ export function pack(
       i32[word + 2] = slotOf[key] * GROUP_ROWS * 8 + (categorical ? CATEGORICAL : 0);
       i32[word + 3] = root + leftChild(tree, node) * NODE_BYTES;
     }
+    i32[(roots + index * ROOT_BYTES) / 4] = root;
+    // A file's covers may be anything, and a step too many is harmless.
+    i32[(roots + index * ROOT_BYTES) / 4 + 1] = Math.min(
+      Math.ceil(weightedDepth / tree.covers[0]),
+      MOST_SURE_STEPS,
+    );
     root += nodeCount(tree) * NODE_BYTES;
     entries += tree.values.length * ENTRY_BYTES;
   });
-  return { workspace, roots, nodes, slots, withSets: trees.some(({ sets }) => sets.length > 0) };
+  return {
+    workspace,
+    roots,
+    nodes,
+    slots: workspace.put(Int32Array.from(slots)),
+    slotCount: slots.length,
+    withSets: trees.some(({ sets }) => sets.length > 0),
+  };
 }
 
-/** Reserves room for the slots of this many rows. */
-export function allocateRows({ workspace, slots }: PackedTrees, count: number): number {
-  return workspace.allocate((count + GROUP_ROWS) * slots.length * 8);
-}
-
-/** Writes the slots of rows `start` to `end` at an address. */
-export function packRows(
-  { workspace: { f64 }, slots }: PackedTrees,
+/** Reserves room for this many rows. `load` lays out some there, from `start` to `end`. */
+export function rowBuffer(
+  { workspace, slots, slotCount }: PackedTrees,
   { cols, data }: Rows,
-  start: number,
-  end: number,
-  address: number,
-): void {
-  for (let first = start, at = address / 8; first < end; first += GROUP_ROWS) {
-    const members = Math.min(GROUP_ROWS, end - first);
-    for (let slot = 0; slot < slots.length; slot++, at += GROUP_ROWS) {
-      const missing = slots[slot] & 1 ? Number.POSITIVE_INFINITY : Number.NaN;
-      for (
-        let member = 0, cell = first * cols + (slots[slot] >> 1);
-        member < members;
-        member++, cell += cols
-      ) {
-        f64[at + member] = Number.isNaN(data[cell]) ? missing : data[cell];
+  capacity: number,
+): { address: number; load(start: number, end: number): void } {
+  const address = workspace.allocate((capacity + GROUP_ROWS) * slotCount * 8);
+  const pieceRows = Math.min(
+    capacity,
+    GROUP_ROWS * Math.ceil(PIECE_BYTES / (GROUP_ROWS * cols * 8)),
+  );
+  // Rows are read in pairs, so there may be one more.
+  const piece = workspace.allocate((pieceRows + 1) * cols * 8);
+  return {
+    address,
+    load(start, end) {
+      for (let first = start; first < end; first += pieceRows) {
+        const count = Math.min(pieceRows, end - first);
+        workspace.f64.set(data.subarray(first * cols, (first + count) * cols), piece / 8);
+        const target = address + (first - start) * slotCount * 8;
+        workspace.exports.fillSlots(piece, cols, count, slots, slotCount, target);
       }
-    }
-  }
+    },
+  };
 }

@@ -2,9 +2,11 @@
 //   split: its threshold (f64) or its set's address and size in bits; its slot's offset; its left child
 //   leaf:  its entries' address, in a NaN; 0; its own address
 // No value exceeds NaN, so a walk that has reached its leaf stays there with no test.
+// A root is its address, and the number of steps that a group of rows is almost sure to need.
 // Rows come in groups of eight, and a slot holds one column's value for each row of the group.
 
 export const NODE_BYTES = 16;
+export const ROOT_BYTES = 8;
 /** Rows that walk a tree together, so that one's wait for memory hides behind the others. */
 export const GROUP_ROWS = 8;
 const SLOT_BYTES = GROUP_ROWS * 8;
@@ -48,5 +50,31 @@ export function step(node: usize, group: usize, member: i32, withSets: bool): us
     const word = load<u32>(load<usize>(node) + (category >> 5) * 4);
     return leftChild(node) + ((word >> category) & 1) * NODE_BYTES;
   }
-  return leftChild(node) + u32(load<f64>(group + slot + member * 8) > load<f64>(node)) * NODE_BYTES;
+  const left = leftChild(node);
+  const isAbove = load<f64>(group + slot + member * 8) > load<f64>(node);
+  return select<usize>(left + NODE_BYTES, left, isAbove);
+}
+
+/** Lays out rows of a table in groups. `slots` has `feature << 1 | missingRight` for each slot. */
+export function fillSlots(
+  table: usize,
+  cols: i32,
+  rowCount: i32,
+  slots: usize,
+  slotCount: i32,
+  target: usize,
+): void {
+  const rowBytes = cols * 8;
+  for (let first = 0; first < rowCount; first += GROUP_ROWS) {
+    const members = min(GROUP_ROWS, rowCount - first);
+    for (let slot = 0; slot < slotCount; slot++, target += SLOT_BYTES) {
+      const key = load<i32>(slots + slot * 4);
+      const missing = f64x2.splat(key & 1 ? Infinity : NaN);
+      let cell = table + first * rowBytes + (key >> 1) * 8;
+      for (let member = 0; member < members; member += 2, cell += 2 * rowBytes) {
+        const pair = v128.load64_lane(cell + rowBytes, v128.load64_zero(cell), 1);
+        v128.store(target + member * 8, v128.bitselect(pair, missing, f64x2.eq(pair, pair)));
+      }
+    }
+  }
 }

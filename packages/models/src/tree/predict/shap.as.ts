@@ -13,6 +13,7 @@ import {
   leftChild,
   NODE_BYTES,
   outputOffset,
+  ROOT_BYTES,
   slotOf,
   step,
 } from "./packed.as";
@@ -29,7 +30,7 @@ class Settings {
   pointCount: i32;
   points: usize;
   pointWeights: usize;
-  slotFeatures: usize;
+  slots: usize;
   /** The first packed node, and an f64 for each node from there on. */
   nodes: usize;
   covers: usize;
@@ -52,7 +53,7 @@ function coverOf(node: usize): f64 {
 }
 
 function featureOf(split: usize): i32 {
-  return load<i32>(settings.slotFeatures + slotOf(split) * 4);
+  return load<i32>(settings.slots + slotOf(split) * 4) >> 1;
 }
 
 /** Once the row has left the path, a feature's share cancels from every ratio, so 1 stands in. */
@@ -166,7 +167,7 @@ export function explainRow(roots: usize, treeCount: i32, row: usize, contributio
   for (let point = 0; point < settings.pointCount; point++)
     store<f64>(settings.products + point * 8, 1);
   for (let tree = 0; tree < treeCount; tree++) {
-    const root = load<usize>(roots + tree * 4);
+    const root = load<usize>(roots + tree * ROOT_BYTES);
     if (!isLeaf(root)) explainTree(root, row, contributions);
   }
 }

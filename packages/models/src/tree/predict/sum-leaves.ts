@@ -1,6 +1,6 @@
 import { Matrix } from "@sepal/linalg";
 import type { Tree } from "../format/tree.js";
-import { allocateRows, packRows, type Rows } from "./pack-trees.js";
+import { type Rows, rowBuffer } from "./pack-trees.js";
 import { sweepFor, sweepLeaves } from "./sweep/sweep-leaves.js";
 import { withPacked } from "./with-packed.js";
 
@@ -11,24 +11,24 @@ const BLOCK_STEP = 32;
 
 function walkLeaves(trees: readonly Tree[], X: Rows, { cols: outputCount, data }: Matrix): void {
   withPacked(trees, X, (packed) => {
-    const { workspace, roots, slots, withSets } = packed;
-    const rowBytes = slots.length * 8;
+    const { workspace, roots, slotCount, withSets } = packed;
+    const rowBytes = slotCount * 8;
     const sumBytes = outputCount * 8;
     const fitting = Math.ceil(BLOCK_BYTES / (rowBytes + sumBytes) / BLOCK_STEP) * BLOCK_STEP;
     const blockRows = Math.min(X.rows, fitting);
-    const rows = allocateRows(packed, blockRows);
+    const rows = rowBuffer(packed, X, blockRows);
     const sums = workspace.allocate(blockRows * sumBytes);
     const { f64 } = workspace;
     for (let start = 0; start < X.rows; start += blockRows) {
       const count = Math.min(blockRows, X.rows - start);
       const cells = count * outputCount;
-      packRows(packed, X, start, start + count, rows);
+      rows.load(start, start + count);
       f64.fill(0, sums / 8, sums / 8 + cells);
       workspace.exports.addLeaves(
         roots,
         trees.length,
         withSets,
-        rows,
+        rows.address,
         count,
         rowBytes,
         sums,

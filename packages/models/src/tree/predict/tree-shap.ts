@@ -10,7 +10,7 @@ import {
   totalNodeCount,
 } from "../format/tree.js";
 import { gaussLegendre } from "./gauss-legendre.js";
-import { allocateRows, packRows, type Rows } from "./pack-trees.js";
+import { type Rows, rowBuffer } from "./pack-trees.js";
 import { FRAME_BYTES } from "./predict.wasm.js";
 import { withPacked } from "./with-packed.js";
 
@@ -51,7 +51,7 @@ export function treeShap(
       workspace.f64.set(tree.covers, next);
       next += tree.covers.length;
     }
-    const rowAt = allocateRows(packed, 1);
+    const buffer = rowBuffer(packed, X, 1);
     const result = workspace.allocate(outputCount * cols * 8);
     workspace.configure({
       cols,
@@ -59,7 +59,7 @@ export function treeShap(
       pointCount: points.length,
       points: workspace.put(points),
       pointWeights: workspace.put(weights),
-      slotFeatures: workspace.put(Int32Array.from(slots, (slot) => slot >> 1)),
+      slots,
       nodes,
       covers,
       frames: workspace.reserve(depth + 1, FRAME_BYTES),
@@ -70,8 +70,8 @@ export function treeShap(
     });
     const { f64 } = workspace;
     for (let row = 0; row < rows; row++) {
-      packRows(packed, X, row, row + 1, rowAt);
-      workspace.exports.explainRow(roots, trees.length, rowAt, result);
+      buffer.load(row, row + 1);
+      workspace.exports.explainRow(roots, trees.length, buffer.address, result);
       let from = result / 8;
       for (const { data } of values) {
         for (let col = 0; col < cols; col++) data[row * cols + col] = f64[from++] / divisor;

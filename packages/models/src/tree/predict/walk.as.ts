@@ -4,7 +4,9 @@ import {
   GROUP_ROWS,
   hasNextEntry,
   isLeaf,
+  leftChild,
   outputOffset,
+  ROOT_BYTES,
   step,
 } from "./packed.as";
 
@@ -17,7 +19,19 @@ function addLeaf(leaf: usize, sums: usize): void {
   }
 }
 
-function walkAbreast(root: usize, group: usize, sums: usize, sumBytes: u32, withSets: bool): void {
+/** Zero for a leaf. */
+function wayOn(node: usize): usize {
+  return leftChild(node) ^ node;
+}
+
+function walkAbreast(
+  root: usize,
+  sureSteps: i32,
+  group: usize,
+  sums: usize,
+  sumBytes: u32,
+  withSets: bool,
+): void {
   let a = root;
   let b = root;
   let c = root;
@@ -26,10 +40,12 @@ function walkAbreast(root: usize, group: usize, sums: usize, sumBytes: u32, with
   let f = root;
   let g = root;
   let h = root;
-  // Walks only move forward, so their total stands still once all have reached a leaf.
-  let total = root * GROUP_ROWS;
-  for (let before: usize = 0; total !== before; total = a + b + c + d + e + f + g + h) {
-    before = total;
+  for (
+    let steps = 0;
+    steps < sureSteps ||
+    (wayOn(a) | wayOn(b) | wayOn(c) | wayOn(d) | wayOn(e) | wayOn(f) | wayOn(g) | wayOn(h)) !== 0;
+    steps++
+  ) {
     a = inline.always(step(a, group, 0, withSets));
     b = inline.always(step(b, group, 1, withSets));
     c = inline.always(step(c, group, 2, withSets));
@@ -61,13 +77,14 @@ export function addLeaves(
   sumBytes: u32,
 ): void {
   for (let tree = 0; tree < treeCount; tree++) {
-    const root = load<usize>(roots + tree * 4);
+    const root = load<usize>(roots + tree * ROOT_BYTES);
+    const sureSteps = load<i32>(roots + tree * ROOT_BYTES, 4);
     let first = 0;
     for (; first + GROUP_ROWS <= rowCount; first += GROUP_ROWS) {
       const group = rows + first * rowBytes;
       const groupSums = sums + first * sumBytes;
-      if (withSets) inline.always(walkAbreast(root, group, groupSums, sumBytes, true));
-      else inline.always(walkAbreast(root, group, groupSums, sumBytes, false));
+      if (withSets) inline.always(walkAbreast(root, sureSteps, group, groupSums, sumBytes, true));
+      else inline.always(walkAbreast(root, sureSteps, group, groupSums, sumBytes, false));
     }
     for (let member = 0; first + member < rowCount; member++) {
       let node = root;

@@ -4,6 +4,9 @@
 // a split: the rows that are at its first leaf, and pass its test, jump over its left child's leaves.
 // After the steps, parents first, each row is at its own leaf.
 //
+// Each level has twice the splits of the last, so a large tree is swept only at the top. From there each
+// row descends by itself through `Node`s, of which the first are the top's leaves.
+//
 // Tests read bytes. A value becomes its rank among its column's thresholds, or stays its category.
 // A plane holds a window of 256 ranks for each row, and a rank outside it is clamped.
 
@@ -33,12 +36,17 @@ export class Plane {
 @unmanaged
 export class SweptTree {
   stepCount: i32;
-  leafCount: i32;
+  /** The levels below the top, and their `Node`s. */
+  levelCount: i32;
+  nodeCount: i32;
+  /** One for each `Node`, or else for each leaf. */
+  valueCount: i32;
   output: i32;
 }
 
 @unmanaged
 export class Step {
+  /** Where its plane starts among the planes. */
   plane: i32;
   firstLeaf: i32;
   jump: i32;
@@ -46,4 +54,11 @@ export class Step {
   threshold: i32;
   /** The first of four words with a bit for each category that passes, or -1. */
   set: i32;
+}
+
+@unmanaged
+export class Node {
+  plane: i32;
+  /** 256 times the left child, plus so much that a byte above the threshold carries into that. */
+  exit: i32;
 }

@@ -7,7 +7,7 @@ class Settings {
   /** Each `Input`, followed by its `Plane`s. */
   inputs: usize;
   thresholds: usize;
-  /** Each `SweptTree`, followed by its `Step`s. */
+  /** Each `SweptTree`, followed by its `Step`s and its `Node`s. */
   trees: usize;
   sets: usize;
   leafValues: usize;

@@ -1,18 +1,30 @@
 import type { Matrix } from "@sepal/linalg";
-import type { Tree } from "../../format/tree.js";
+import { type Tree, totalNodeCount } from "../../format/tree.js";
 import type { Rows } from "../pack-trees.js";
 import { planSweep, type SweepPlan } from "./plan.js";
 import { BLOCK_ROWS, kernel } from "./sweep.wasm.js";
 
-/** Fewer rows than this are walked in the time that planning takes. */
-const ROWS_WORTH_A_PLAN = 1024;
+/** Planning takes as long as walking this many rows, or this many for each node of the average tree. */
+const ROWS_WORTH_A_PLAN = { least: 1024, perNode: 16 };
+/** Ranking a row takes as long as walking a few trees. */
+const FEWEST_TREES = 8;
 
-const plans = new WeakMap<readonly Tree[], SweepPlan | null>();
+/** For some trees, their plan, or how many rows they have been asked for without one. */
+const plans = new WeakMap<readonly Tree[], SweepPlan | null | number>();
 
 /** A plan for the trees, if sweeping them is the quicker way through this many rows. */
 export function sweepFor(trees: readonly Tree[], rows: number): SweepPlan | null {
-  if (rows >= ROWS_WORTH_A_PLAN && !plans.has(trees)) plans.set(trees, planSweep(trees));
-  return rows >= BLOCK_ROWS / 2 ? (plans.get(trees) ?? null) : null;
+  if (rows < BLOCK_ROWS / 2 || trees.length < FEWEST_TREES) return null;
+  const size = totalNodeCount(trees) / trees.length;
+  // Each call copies the plan.
+  if (rows < size / 8) return null;
+  let plan = plans.has(trees) ? (plans.get(trees) as SweepPlan | null | number) : 0;
+  if (typeof plan === "number") {
+    const { least, perNode } = ROWS_WORTH_A_PLAN;
+    plan = plan + rows < Math.max(least, perNode * size) ? plan + rows : planSweep(trees);
+    plans.set(trees, plan);
+  }
+  return typeof plan === "number" ? null : plan;
 }
 
 /** Writes each row's sums. They have the same bits as those of a walk. */

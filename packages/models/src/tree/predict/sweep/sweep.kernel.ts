@@ -1,4 +1,4 @@
-import { BLOCK_ROWS, STEP_CATEGORIES, Step, SweptTree } from "./layout.as";
+import { BLOCK_ROWS, Node, STEP_CATEGORIES, Step, SweptTree } from "./layout.as";
 import { fillPlanes } from "./planes.as";
 import { settings } from "./settings.as";
 
@@ -26,7 +26,7 @@ function findLeaves(steps: usize, end: usize, firstRow: i32): void {
   let d = a;
   for (let at = steps; at < end; at += offsetof<Step>()) {
     const step = changetype<Step>(at);
-    const plane = planes + step.plane * BLOCK_ROWS;
+    const plane = planes + step.plane;
     const first = v128.load8_splat(at, offsetof<Step>("firstLeaf"));
     const jump = v128.load8_splat(at, offsetof<Step>("jump"));
     if (step.set < 0) {
@@ -66,6 +66,38 @@ function addLeaves(values: usize, sums: usize): void {
   }
 }
 
+function childOf(nodes: usize, index: u32, cells: usize, member: i32): u32 {
+  const node = changetype<Node>(nodes + index * offsetof<Node>());
+  return u32(node.exit + load<i8>(cells + node.plane + member)) >> 8;
+}
+
+function addValue(sum: usize, values: usize, index: u32): void {
+  store<f64>(sum, load<f64>(sum) + load<f64>(values + index * 8));
+}
+
+/** Takes the rows on from the top's leaves, four abreast, and adds the values that they reach. */
+function descend(nodes: usize, levelCount: i32, values: usize, sums: usize): void {
+  const leaves = settings.leaves;
+  const planes = settings.planes;
+  for (let row = 0; row < BLOCK_ROWS; row += 4, sums += 32) {
+    const cells = planes + row;
+    let a = u32(load<u8>(leaves + row));
+    let b = u32(load<u8>(leaves + row, 1));
+    let c = u32(load<u8>(leaves + row, 2));
+    let d = u32(load<u8>(leaves + row, 3));
+    for (let level = levelCount; level > 0; level--) {
+      a = inline.always(childOf(nodes, a, cells, 0));
+      b = inline.always(childOf(nodes, b, cells, 1));
+      c = inline.always(childOf(nodes, c, cells, 2));
+      d = inline.always(childOf(nodes, d, cells, 3));
+    }
+    inline.always(addValue(sums, values, a));
+    inline.always(addValue(sums + 8, values, b));
+    inline.always(addValue(sums + 16, values, c));
+    inline.always(addValue(sums + 24, values, d));
+  }
+}
+
 /** Sums the leaves that a block's rows reach, in the trees' order. */
 export function sweepBlock(): void {
   fillPlanes();
@@ -75,9 +107,12 @@ export function sweepBlock(): void {
   for (let index = 0; index < settings.treeCount; index++) {
     const tree = changetype<SweptTree>(at);
     const steps = at + offsetof<SweptTree>();
-    at = steps + tree.stepCount * offsetof<Step>();
-    for (let row = 0; row < BLOCK_ROWS; row += 64) findLeaves(steps, at, row);
-    addLeaves(values, settings.sums + tree.output * BLOCK_ROWS * 8);
-    values += tree.leafCount * 8;
+    const nodes = steps + tree.stepCount * offsetof<Step>();
+    const sums = settings.sums + tree.output * BLOCK_ROWS * 8;
+    for (let row = 0; row < BLOCK_ROWS; row += 64) findLeaves(steps, nodes, row);
+    if (tree.levelCount > 0) descend(nodes, tree.levelCount, values, sums);
+    else addLeaves(values, sums);
+    at = nodes + tree.nodeCount * offsetof<Node>();
+    values += tree.valueCount * 8;
   }
 }
