@@ -114,6 +114,25 @@ describe("a table of every kind of column", () => {
   });
 });
 
+test("a linear model of numbers and categories is one sum, and answers alike", async () => {
+  const plain = (row: object): object => ({ ...row, joined: 0, comment: null });
+  const [X, asked] = [rows, [...later, ...awkward.slice(0, -2)]].map((some) => some.map(plain));
+  const prepare = autoPrepare({ standardize: true, maxCategories: 3 });
+  const bands = spend.map((value, row) => `${left[row]} ${value > spend[0]}`);
+  for (const model of [
+    pipeline(prepare, models.logisticRegression()).fit(X, left),
+    pipeline(prepare, models.logisticRegression()).fit(X, bands),
+    pipeline(autoPrepare(), models.ridge()).fit(X, spend),
+    pipeline(prepare, models.ridge()).fit(
+      X,
+      spend.map((value) => value * 1e-12),
+    ),
+  ]) {
+    expect(compileModel(model)).not.toContain("Float64Array");
+    await assertCompilesAlike(model, asked);
+  }
+});
+
 test.each(importCases)("the imported $file answers alike", ({ file, options, rows }) =>
   assertCompilesAlike(importModel(bytesOf(file), options), rows.slice(0, 60)),
 );

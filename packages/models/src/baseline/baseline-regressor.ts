@@ -2,6 +2,7 @@ import { SepalError, show } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
 import { weightedQuantile } from "../statistics/quantile.js";
 import { weightedMean } from "../statistics/weighted.js";
+import { constantContributions } from "../tasks/attribution.js";
 import { defineRegressor } from "../tasks/regressor.js";
 
 export interface BaselineRegressorOptions {
@@ -56,6 +57,8 @@ export const baselineRegressor = defineRegressor<
     return { constant: constant ?? weightedQuantile(targets, quantile ?? 0.5, weights) };
   },
   predict: ({ state }, { rows }) => new Float64Array(rows).fill(state.constant),
+  explain: ({ state }, features) =>
+    constantContributions({ scale: "value", base: [state.constant] }, features),
   saved: () => rules.fields({ constant: rules.finite() }),
   details: { constant: ({ state }) => state.constant },
 });

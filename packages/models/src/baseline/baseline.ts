@@ -3,9 +3,10 @@ import { rules } from "@sepal/linalg/options";
 import type { Features } from "../data/features.js";
 import type { Label } from "../data/labels.js";
 import { hashRow } from "../statistics/hash.js";
+import { constantContributions } from "../tasks/attribution.js";
 import type { ClassWeightOption } from "../tasks/class-weight.js";
 import { classTotals, classWeightRule } from "../tasks/class-weight.js";
-import { defineClassifier } from "../tasks/classifier.js";
+import { defineClassifier, type LearnedClassifier } from "../tasks/classifier.js";
 
 export interface BaselineOptions extends ClassWeightOption {
   /**
@@ -44,6 +45,20 @@ export function classAt(priors: Float64Array, draw: number): number {
   return chosen;
 }
 
+/** Every row's probabilities, unless its class is drawn. */
+export function sharedProbabilities({
+  state: { priors },
+  options: { constant },
+  classes,
+}: Pick<
+  LearnedClassifier<BaselineOptions, { priors: Float64Array }>,
+  "state" | "options" | "classes"
+>): Float64Array {
+  return priors.map((prior, code) =>
+    constant === null ? prior : Number(classes[code] === constant),
+  );
+}
+
 /** Learns nothing from the columns: the score that a real model has to beat. */
 export const baseline = defineClassifier<
   BaselineOptions,
@@ -78,11 +93,12 @@ export const baseline = defineClassifier<
     return { priors: totals.map((weight) => weight / total) };
   },
 
-  predictProba({ state: { priors }, options: { strategy, constant, seed }, classes }, features) {
-    const probabilities = new Matrix(features.rows, classes.length);
+  predictProba(model, features) {
+    const { priors } = model.state;
+    const { strategy, seed } = model.options;
+    const probabilities = new Matrix(features.rows, priors.length);
     const { rows, cols, data } = probabilities;
-    const shared =
-      constant === null ? priors : priors.map((_, code) => Number(classes[code] === constant));
+    const shared = sharedProbabilities(model);
     for (let row = 0; row < rows; row++) {
       if (strategy === "stratified")
         data[row * cols + classAt(priors, drawFor(features, row, seed))] = 1;
@@ -90,6 +106,12 @@ export const baseline = defineClassifier<
     }
     return probabilities;
   },
+
+  // A drawn class does depend on the columns, though by no rule.
+  explain: (model, features) =>
+    model.options.strategy === "stratified"
+      ? undefined
+      : constantContributions({ scale: "probability", base: sharedProbabilities(model) }, features),
 
   saved: ({ classes, options: { constant } }) =>
     rules.fields({

@@ -46,7 +46,8 @@ function checkExplanation(model: Predictor): void {
     explanation = model.explain(query);
   } catch (error) {
     assert.ok(error instanceof SepalError && error.code === "unsupported", error as Error);
-    assert.equal(model.spec.definition.explain, undefined, error);
+    const record = recordOf(model);
+    assert.equal(model.spec.definition.explain?.(record, matchInput(query, record)), undefined);
     return;
   }
   const { scale, base, contributions } = explanation;

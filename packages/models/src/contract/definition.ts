@@ -73,5 +73,9 @@ export interface Learner<Options, State, Details, Data, Described>
   fit(data: Data, options: Required<Options>, warn: Warn): State | Routine<State>;
   /** Builds, with pauses, whatever the first prediction would otherwise stop to build. */
   warmUp?(model: Learned<Options, State> & Described): Routine<unknown>;
-  explain?(model: Learned<Options, State> & Described, features: Features): Contributions;
+  /** Undefined where a model with these options has no contributions. */
+  explain?(
+    model: Learned<Options, State> & Described,
+    features: Features,
+  ): Contributions | undefined;
 }

@@ -9,14 +9,8 @@ import { estimatorRule, modelRule } from "../contract/nested-rules.js";
 import type { Predictor } from "../contract/predictor.js";
 import { ACCEPTS_ALL, type Features } from "../data/features.js";
 import { within } from "../runtime/routine.js";
-import {
-  againstReference,
-  placesAmong,
-  type ReferenceRow,
-  type Shares,
-  TO_OUTPUTS,
-  throughLink,
-} from "../tasks/attribution.js";
+import { againstReference, type ReferenceRow } from "../tasks/against-reference.js";
+import { placesAmong, type Shares, TO_OUTPUTS, throughLink } from "../tasks/attribution.js";
 import { referenceRowOf } from "./reference-row.js";
 
 export interface BlendedOptions {
@@ -85,7 +79,7 @@ function sharesOf(
       places,
     };
   }
-  const shares = againstReference(blend.state.reference, features, (rows) =>
+  const shares = againstReference(blend.state.reference, usesOf(model), features, (rows) =>
     aligned(blend, model, outputsOf(model, rows)),
   );
   return { ...shares, places: [...features.columns.keys()] };

@@ -1,6 +1,6 @@
 import type { Features } from "../data/features.js";
 import { weightedQuantile } from "../statistics/quantile.js";
-import type { ReferenceRow } from "../tasks/attribution.js";
+import type { ReferenceRow } from "../tasks/against-reference.js";
 
 /** Enough to find what is typical. */
 const MOST_ROWS = 5000;

@@ -1,7 +1,7 @@
 // Contributions for a model whose outputs are not a sum of its members' own contributions.
 import { Matrix } from "@sepal/linalg";
 import type { Contributions } from "../contract/definition.js";
-import type { FeatureColumn, Features } from "../data/features.js";
+import type { FeatureColumn } from "../data/features.js";
 import { softmaxRows } from "./softmax.js";
 
 /** Gives each row's outputs, and leaves its argument as it is. */
@@ -9,9 +9,6 @@ export type Link = (inputs: Matrix) => Matrix;
 
 /** Contributions that add up to the outputs themselves. */
 export type Shares = Pick<Contributions, "base" | "values">;
-
-/** A cell of each column, with text as its spelling. Null is a missing value. */
-export type ReferenceRow = readonly (number | string | null)[];
 
 /** Contributions whose sum is nearer 0 than this have no slope to share out. */
 const LEAST_CHANGE = 1e-12;
@@ -43,41 +40,29 @@ export const TO_OUTPUTS: Readonly<Record<Contributions["scale"], Link>> = {
   log: ({ rows, cols, data }) => new Matrix(rows, cols, data.map(Math.exp)),
 };
 
-/**
- * Moves from a base row to each row, one column at a time, and reports what each move did to the
- * outputs. The moves add up exactly. It goes in both orders, so the caller halves each.
- */
-function walk(
+/** For outputs that no column moves. */
+export function constantContributions(
+  { scale, base }: Omit<Contributions, "values">,
+  { rows, cols }: Pick<Matrix, "rows" | "cols">,
+): Contributions {
+  return { scale, base, values: Array.from(base, () => new Matrix(rows, cols)) };
+}
+
+/** No contributions yet, with the base that a link makes of its own. */
+export function emptyShares(
   base: ArrayLike<number>,
-  ends: Matrix,
   link: Link,
-  credit: (col: number, before: Matrix, after: Matrix) => void,
-): void {
-  const { rows, cols } = ends;
-  const forwards = Array.from(base, (_, col) => col);
-  for (const order of [forwards, forwards.toReversed()]) {
-    const current = new Matrix(
-      rows,
-      cols,
-      ends.data.map((_, cell) => base[cell % cols]),
-    );
-    let before = link(current);
-    for (const col of order) {
-      for (let cell = col; cell < current.data.length; cell += cols)
-        current.data[cell] = ends.data[cell];
-      const after = link(current);
-      credit(col, before, after);
-      before = after;
-    }
-  }
-}
-
-function emptyShares(base: ArrayLike<number>, link: Link, rows: number, cols: number): Shares {
+  rows: number,
+  cols: number,
+): Shares {
   const outputs = link(new Matrix(1, base.length, Float64Array.from(base))).data;
-  return { base: outputs, values: Array.from(outputs, () => new Matrix(rows, cols)) };
+  return constantContributions({ scale: "value", base: outputs }, { rows, cols });
 }
 
-/** Rescales contributions by the slope of a link between their base and their sum. */
+/**
+ * Rescales contributions by the slope of a link between their base and their sum. The link's inputs
+ * move there one at a time, so the changes add up exactly. They do so in both orders, for half each.
+ */
 export function throughLink({ base, values }: Shares, link: Link): Shares {
   const [{ rows, cols }] = values;
   const sums = new Matrix(rows, values.length);
@@ -89,54 +74,30 @@ export function throughLink({ base, values }: Shares, link: Link): Shares {
     }
   }
   const shares = emptyShares(base, link, rows, cols);
-  walk(base, sums, link, (input, before, after) => {
-    const own = values[input].data;
-    for (let row = 0; row < rows; row++) {
-      const change = sums.data[row * sums.cols + input] - base[input];
-      if (Math.abs(change) < LEAST_CHANGE) continue;
-      for (const [output, { data }] of shares.values.entries()) {
-        const at = row * after.cols + output;
-        const slope = (after.data[at] - before.data[at]) / change / 2;
-        for (let cell = row * cols; cell < (row + 1) * cols; cell++)
-          data[cell] += slope * own[cell];
+  const forwards = [...values.keys()];
+  for (const order of [forwards, forwards.toReversed()]) {
+    const current = new Matrix(
+      rows,
+      sums.cols,
+      sums.data.map((_, at) => base[at % sums.cols]),
+    );
+    let before = link(current);
+    for (const input of order) {
+      for (let at = input; at < sums.data.length; at += sums.cols) current.data[at] = sums.data[at];
+      const after = link(current);
+      const own = values[input].data;
+      for (let row = 0; row < rows; row++) {
+        const change = sums.data[row * sums.cols + input] - base[input];
+        if (Math.abs(change) < LEAST_CHANGE) continue;
+        for (const [output, { data }] of shares.values.entries()) {
+          const at = row * after.cols + output;
+          const slope = (after.data[at] - before.data[at]) / change / 2;
+          for (let cell = row * cols; cell < (row + 1) * cols; cell++)
+            data[cell] += slope * own[cell];
+        }
       }
+      before = after;
     }
-  });
-  return shares;
-}
-
-/** For a model with no contributions of its own: what each column changes, against a typical row. */
-export function againstReference(
-  reference: ReferenceRow,
-  features: Features,
-  predict: (rows: Features) => Matrix,
-): Shares {
-  const columns = features.columns.map((column, col) => {
-    const text = reference[col];
-    const isNew = typeof text === "string" && !column.categories?.includes(text);
-    return isNew ? { ...column, categories: [...(column.categories ?? []), text] } : column;
-  });
-  const base = reference.map((cell, col) =>
-    typeof cell === "string"
-      ? (columns[col].categories as string[]).indexOf(cell)
-      : (cell ?? Number.NaN),
-  );
-  const mayHaveMissing = features.mayHaveMissing || reference.includes(null);
-  const link: Link = ({ rows, data }) =>
-    predict({ ...features, rows, data: data.slice(), columns, mayHaveMissing });
-  return againstBase(base, new Matrix(features.rows, features.cols, features.data), link);
-}
-
-/** What each column changes in the outputs, on the way from a base row to each row. */
-export function againstBase(base: ArrayLike<number>, ends: Matrix, link: Link): Shares {
-  const { rows, cols } = ends;
-  const shares = emptyShares(base, link, rows, cols);
-  walk(base, ends, link, (col, before, after) => {
-    for (const [output, { data }] of shares.values.entries()) {
-      for (let row = 0, at = output; row < rows; row++, at += after.cols) {
-        data[row * cols + col] += (after.data[at] - before.data[at]) / 2;
-      }
-    }
-  });
+  }
   return shares;
 }

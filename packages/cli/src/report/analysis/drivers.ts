@@ -14,9 +14,6 @@ const LEAST_SHARE = 0.1;
 /** Rows are explained in blocks, which bounds the memory and keeps the progress moving. */
 const BLOCK = { rows: 250, cells: 200_000 };
 
-/** A blend may explain one column at a time, which takes time in the square of their number. */
-const MOST_COLUMNS = 500;
-
 type AddEffect = (at: number, feature: string, effect: number) => void;
 
 /** Null for a kind of model that has no explanation. */
@@ -79,7 +76,6 @@ export async function driversOf(
   const { input, folds } = context;
   const X = input.table.select(...input.features);
   const { columns } = X;
-  if (columns.length > MOST_COLUMNS) return rows.map(() => []);
   const cols = new Map(columns.map(({ name }, col) => [name, col]));
   const typicals = new Map(byImportance(context).map(({ name, typical }) => [name, typical]));
   const typicalOf = (column: Column): Driver["typical"] => {

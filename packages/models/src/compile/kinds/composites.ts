@@ -1,5 +1,6 @@
 import type { PipelineDetails } from "../../compose/pipeline.js";
 import type { ThresholdedOptions } from "../../compose/thresholded.js";
+import { usesOf } from "../../contract/input-schema.js";
 import type { WrapperState } from "../../contract/wrapper.js";
 import { type BlendedOptions, type BlendedState, weighted } from "../../stacked/blended.js";
 import type { CalibratedOptions } from "../../stacked/calibrated.js";
@@ -84,10 +85,10 @@ function blended(
       seen && seen.length < width
         ? [runtime.aligned(classes.map((label) => seen.indexOf(label)))]
         : [];
-    return { weight, explained, align, outputs: inSequence([...stages, ...align]) };
+    return { model, weight, explained, align, outputs: inSequence([...stages, ...align]) };
   });
-  const reference = state.reference.map((cell) => cell ?? Number.NaN);
   const shareOf = ({
+    model,
     weight,
     explained,
     align,
@@ -95,9 +96,16 @@ function blended(
   }: (typeof members)[number]): [number, Explain, Int32Array] => {
     const own = explained?.();
     const places = own && placesAmong(input.columns, own.columns);
-    return own && places
-      ? [weight, runtime.throughStage(own.explain, inSequence(align)), Int32Array.from(places)]
-      : [weight, runtime.againstTypical(reference, outputs), Int32Array.from(reference.keys())];
+    if (own && places)
+      return [
+        weight,
+        runtime.throughStage(own.explain, inSequence(align)),
+        Int32Array.from(places),
+      ];
+    const typical = usesOf(model).map((isUsed, col) =>
+      isUsed ? (state.reference[col] ?? Number.NaN) : null,
+    );
+    return [weight, runtime.againstTypical(typical, outputs), Int32Array.from(typical.keys())];
   };
   const terms = members.map(({ weight, outputs }): [number, Outputs] => [weight, outputs]);
   return {

@@ -1,29 +1,31 @@
-import type { BaselineOptions } from "../../baseline/baseline.js";
+import { type BaselineOptions, sharedProbabilities } from "../../baseline/baseline.js";
 import type { State as BayesState } from "../../bayes/distributions.js";
 import type { KNeighborsOptions, StoredRows } from "../../neighbors/nearest-rows.js";
 import { runtime } from "../calls.js";
-import type { CompiledModel, Fit, ModelCompiler } from "./compiler.js";
+import type { CompiledModel, Fit, Flow, ModelCompiler } from "./compiler.js";
 
 type Neighbors<Targets> = Fit<StoredRows & Targets, KNeighborsOptions>;
 
-function baseline({
-  state: { priors },
-  options,
-  classes,
-  columns,
-}: Fit<{ priors: Float64Array }, BaselineOptions>): CompiledModel {
-  const { strategy, constant, seed } = options;
-  if (strategy === "stratified") return { stages: [runtime.drawnClass(priors, seed, columns)] };
-  const shared =
-    constant === null ? [...priors] : classes.map((label) => Number(label === constant));
-  return { stages: [runtime.constant(shared)] };
+function constant(base: number[], { columns }: Flow): CompiledModel {
+  const explain = runtime.explainedBy(
+    runtime.constantContributions,
+    { scale: "value", base },
+    "value",
+  );
+  return { stages: [runtime.constant(base)], explained: () => ({ explain, columns }) };
+}
+
+function baseline(fit: Fit<{ priors: Float64Array }, BaselineOptions>, input: Flow): CompiledModel {
+  const { strategy, seed } = fit.options;
+  return strategy === "stratified"
+    ? { stages: [runtime.drawnClass(fit.state.priors, seed, fit.columns)] }
+    : constant([...sharedProbabilities(fit)], input);
 }
 
 export const SIMPLE_MODELS: Readonly<Record<string, ModelCompiler>> = {
   baseline,
-  baselineRegressor: ({ state }: Fit<{ constant: number }>) => ({
-    stages: [runtime.constant([state.constant])],
-  }),
+  baselineRegressor: ({ state }: Fit<{ constant: number }>, input) =>
+    constant([state.constant], input),
   gaussianNB: ({ state }: Fit<BayesState>, { columns }) => ({
     stages: [runtime.naiveBayes(state)],
     explained: () => ({

@@ -15,6 +15,7 @@ export { answerer, labelDecision, valueDecision } from "../../tasks/answer/answe
 export { checkCategory, checkRange } from "../../tasks/answer/notes.js";
 export { rowReader, valueConverter } from "../../tasks/answer/read-row.js";
 export { againstTypical } from "../../tasks/answer/reasons.js";
+export { constantContributions } from "../../tasks/attribution.js";
 export * from "./dense.js";
 export * from "./encoders.js";
 export * from "./explain.js";

@@ -1,7 +1,8 @@
 // Why a row got its answer, in the answer's own terms: the label's probability, or the value.
 import { Matrix } from "@sepal/linalg";
 import type { Contributions } from "../../contract/definition.js";
-import { againstBase, TO_OUTPUTS, throughLink } from "../attribution.js";
+import { againstBase } from "../against-reference.js";
+import { TO_OUTPUTS, throughLink } from "../attribution.js";
 
 import type { RowCell } from "./read-row.js";
 
@@ -33,17 +34,19 @@ export function againstTypical(
   outputsOf: (cells: readonly RowCell[]) => readonly number[],
 ): (cells: readonly RowCell[]) => Contributions {
   const zeros = new Float64Array(typical.length);
-  // Text cannot be walked to, so the walk is over flags that say which cells are the row's own.
-  const ones = new Matrix(1, zeros.length, zeros.slice().fill(1));
-  return (cells) => ({
-    scale: "value",
-    ...againstBase(zeros, ones, ({ data }) => {
+  return (cells) => {
+    // Text cannot be walked to, so the walk is over flags that say which cells are the row's own.
+    const differs = zeros.map((_, col) =>
+      Number(!Object.is(cells[col], typical[col] ?? cells[col])),
+    );
+    const shares = againstBase(zeros, new Matrix(1, zeros.length, differs), ({ data }) => {
       const outputs = outputsOf(
         cells.map((cell, col) => (data[col] ? cell : (typical[col] ?? cell))),
       );
       return new Matrix(1, outputs.length, new Float64Array(outputs));
-    }),
-  });
+    });
+    return { scale: "value", ...shares };
+  };
 }
 
 /** The columns that have an effect, the largest first. Rounding does not decide a tie. */
