@@ -1,7 +1,7 @@
 // Estimators and a processor that are not built in. Plain JavaScript, so that a worker can import them.
 import { threadId } from "node:worker_threads";
 import { Matrix, SepalError } from "@sepal/linalg";
-import { defineClassifier, rules } from "@sepal/models/contract";
+import { defineClassifier, defineRegressor, rules } from "@sepal/models/contract";
 
 /** Predicts every class equally, and keeps its option as its state. */
 export const keeper = defineClassifier({
@@ -15,6 +15,20 @@ export const keeper = defineClassifier({
     new Matrix(rows, length, new Float64Array(rows * length).fill(1 / length)),
   saved: () => rules.rule("anything but 13", (state) => state !== 13),
   details: { kept: ({ state }) => state },
+});
+
+const callCounts = new WeakMap();
+
+/** Predicts how often this copy of the model has been asked to. */
+export const counter = defineRegressor({
+  kind: "counter",
+  options: {},
+  fit: () => ({}),
+  predict({ state }, { rows }) {
+    callCounts.set(state, (callCounts.get(state) ?? 0) + 1);
+    return new Float64Array(rows).fill(callCounts.get(state));
+  },
+  saved: () => rules.fields({}),
 });
 
 let opened = 0;

@@ -1,4 +1,4 @@
 import { serve } from "@sepal/models/worker";
-import { keeper, obeyProcessor } from "./own-estimators.mjs";
+import { counter, keeper, obeyProcessor } from "./own-estimators.mjs";
 
-serve([keeper], [obeyProcessor]);
+serve([counter, keeper], [obeyProcessor]);

@@ -2,13 +2,20 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { Worker } from "node:worker_threads";
 import { SepalError } from "@sepal/linalg";
-import { createPool, gaussianNB, type Pool, type RunOptions, saveModel } from "@sepal/models";
+import {
+  createPool,
+  gaussianNB,
+  kNeighbors,
+  type Pool,
+  type RunOptions,
+  saveModel,
+} from "@sepal/models";
 import { fanOut } from "@sepal/models/contract";
 import { runAsync } from "@sepal/models/internal";
 import { serve } from "@sepal/models/worker";
 import { afterAll, describe, expect, test } from "vitest";
 import type { Json } from "../../../testing/index.js";
-import { keeper, obeyProcessor } from "./own-estimators.mjs";
+import { counter, keeper, obeyProcessor } from "./own-estimators.mjs";
 import { blobs } from "./sample.js";
 
 const { X, y } = blobs(600, 4, 3);
@@ -84,6 +91,23 @@ describe("a job", () => {
     expect(error).toBeInstanceOf(SepalError);
     expect(error).toMatchObject({ code: "invalid-input", message: "First." });
     await expect(obey([{}, { breaks: "A bug." }])).rejects.toEqual(new RangeError("A bug."));
+  });
+
+  test("throws the first error even if another thread began beyond it", async () => {
+    const items: object[] = numbered(40);
+    items[0] = { waits: true };
+    items[9] = { refuses: "First." };
+    items.fill({ signals: true, refuses: "Later." }, 10);
+    await expect(obey(items, gated())).rejects.toThrow("First.");
+  });
+
+  test("gives each thread items that lie together", async () => {
+    const items = Array.from({ length: 40 }, () => ({ reports: true }));
+    Object.assign(items[0], { waits: true });
+    Object.assign(items[39], { signals: true });
+    const threads = (await obey(items, gated())).map(({ threadId }) => threadId);
+    expect(threads.slice(20)).toEqual(new Array(20).fill(threads[39]));
+    expect(threads[0]).not.toBe(threads[39]);
   });
 
   test("rejects with what its progress callback throws", async () => {
@@ -168,6 +192,31 @@ describe("a pool", () => {
     );
     await expect(obey(numbered(2), {}, { pool: plain })).rejects.toThrow(/processor 'obey'/);
     await plain.close();
+  });
+
+  test("keeps the last model on its workers, where other jobs leave it intact", async () => {
+    const [first, second] = [1, 2].map((classes) => {
+      const large = blobs(3_000, 4, classes + 1);
+      return kNeighbors({ nNeighbors: classes }).fit(large.X, large.y);
+    });
+    await pool.start();
+    for (const models of [[first], [first], [second, first, second], [second], [first]]) {
+      const answers = await Promise.all(models.map((each) => each.predictProbaAsync(X, { pool })));
+      expect(answers).toEqual(models.map((each) => each.predictProba(X)));
+      await obey(numbered(2), { values: new Float64Array(12_000), labels: new Int32Array(20_000) });
+    }
+  });
+
+  test("lets each worker prepare a model once for many calls", async () => {
+    const single = createPool({ threads: 1, worker: ownWorker });
+    const model = counter().fit(
+      X,
+      y.map((_, row) => row),
+    );
+    const calls = [];
+    for (const _ of [1, 2]) calls.push(await model.predictAsync(X, { pool: single }));
+    expect(calls[1][0]).toBeGreaterThan(Math.max(...calls[0]));
+    await single.close();
   });
 
   test("refuses bad options, and serve refuses the main thread", () => {

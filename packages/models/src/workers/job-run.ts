@@ -3,9 +3,11 @@ import type { JobControl } from "../runtime/drivers.js";
 import { fromFailure } from "../runtime/failure.js";
 import type { Job, Routine } from "../runtime/job.js";
 import { openJob } from "../runtime/job.js";
+import { type KeptModel, withModel } from "./kept-model.js";
 import { type Batch, type BatchResult, type Packed, pack, unpack } from "./messages.js";
 import { findProcessor, PROCESSORS } from "./processors.js";
 import type { SharedMemory } from "./shared-memory.js";
+import { type Span, WaitingItems } from "./waiting-items.js";
 
 /** Long beside a message's round trip, and short enough for smooth progress. */
 const BATCH_MS = 25;
@@ -15,10 +17,8 @@ const BATCH_GROWTH = 4;
 const SMALL_JOB_BYTES = 1_000_000;
 
 /** Consecutive items that one thread is running. */
-export interface Claim {
+export interface Claim extends Span {
   readonly run: JobRun;
-  readonly start: number;
-  readonly end: number;
 }
 
 let jobCount = 0;
@@ -30,24 +30,29 @@ export class JobRun {
   readonly #job: Job;
   readonly #control: JobControl;
   readonly #shared: Packed;
+  readonly #model: KeptModel | undefined;
   readonly #estimators = new Map<string, AnyFactory>();
   readonly #results: unknown[];
+  readonly #waiting: WaitingItems;
   readonly #claims = new Set<Claim>();
   readonly #ending = new AbortController();
   #settle!: { resolve(results: unknown[]): void; reject(reason: unknown): void };
-  #next = 0;
   #done = 0;
   #batchSize = 1;
   /** The failure with the lowest index so far. */
   #failed: { index: number; error: unknown } | undefined;
 
-  constructor(job: Job, control: JobControl, memory: SharedMemory | undefined) {
+  constructor(job: Job, control: JobControl, memory: SharedMemory | undefined, model?: KeptModel) {
     this.#job = job;
     this.#control = control;
-    this.#shared = this.#pack(job.parts, memory);
+    this.#shared = this.#pack(model ? withModel(job.parts, null) : job.parts, memory);
+    this.#model = model;
+    model?.hold();
     this.ended.addEventListener("abort", () => {
       for (const buffer of this.#shared.borrowed) memory?.takeBack(buffer);
+      model?.release();
     });
+    this.#waiting = new WaitingItems(job.items.length);
     this.#results = new Array(job.items.length);
     this.result = new Promise((resolve, reject) => {
       this.#settle = { resolve, reject };
@@ -61,7 +66,7 @@ export class JobRun {
 
   /** How many items have yet to go out. */
   get waiting(): number {
-    return this.#failed || this.ended.aborted ? 0 : this.#job.items.length - this.#next;
+    return this.ended.aborted ? 0 : this.#waiting.count;
   }
 
   /**
@@ -69,11 +74,16 @@ export class JobRun {
    * pause, and a pool that does not know it should say so on small data too.
    */
   get mayStartHere(): boolean {
-    const { bytes, estimators } = this.#shared;
+    const packs = this.#model ? [this.#shared, this.#model.packed] : [this.#shared];
+    const bytes = packs.reduce((sum, packed) => sum + packed.bytes, 0);
     const isBuiltIn = this.#job.parts.every(({ processor }) =>
       PROCESSORS.some(({ name }) => name === processor),
     );
-    return bytes <= SMALL_JOB_BYTES && estimators.length === 0 && isBuiltIn;
+    return (
+      bytes <= SMALL_JOB_BYTES &&
+      isBuiltIn &&
+      packs.every(({ estimators }) => estimators.length === 0)
+    );
   }
 
   /** The next items for one of `threads`. Batches shrink towards the end, so all end together. */
@@ -82,14 +92,17 @@ export class JobRun {
   }
 
   batchOf({ start, end }: Claim, isFirst: boolean): Batch {
-    const parts = isFirst ? this.#shared.plain : undefined;
-    return { job: this.id, parts, items: this.#pack(this.#job.items.slice(start, end)).plain };
+    const batch = { job: this.id, items: this.#pack(this.#job.items.slice(start, end)).plain };
+    if (!isFirst) return batch;
+    const model = this.#model && { id: this.#model.id, plain: this.#model.packed.plain };
+    return { ...batch, parts: this.#shared.plain, ...(model && { model }) };
   }
 
-  /** Sizes the next batch by how long this one took. */
-  pace({ start, end }: Claim, { milliseconds }: BatchResult): void {
+  /** The next batch follows this one, and is sized by how long this one took. */
+  pace(claim: Claim, { milliseconds }: BatchResult): void {
     const growth = Math.min(BATCH_GROWTH, BATCH_MS / milliseconds);
-    this.#batchSize = Math.ceil((end - start) * growth);
+    this.#batchSize = Math.ceil((claim.end - claim.start) * growth);
+    this.#waiting.resumeAfter(claim);
   }
 
   receive(claim: Claim, { results, failure, isRemote }: BatchResult): void {
@@ -101,7 +114,7 @@ export class JobRun {
     }
   }
 
-  /** Runs items on the caller's thread, one at a time, for as long as `wanted` says. */
+  /** Runs items on the caller's thread, one at a time, for as long as `wanted` holds. */
   *runHere(wanted: () => boolean): Routine<void> {
     const { parts, items } = this.#job;
     const runner = openJob(parts, findProcessor);
@@ -115,6 +128,7 @@ export class JobRun {
         } catch (error) {
           failure = { error };
         }
+        this.#waiting.resumeAfter(claim);
         this.#record(claim, results, failure);
         yield;
       }
@@ -136,8 +150,7 @@ export class JobRun {
   }
 
   #take(count: number): Claim {
-    const claim = { run: this, start: this.#next, end: this.#next + count };
-    this.#next = claim.end;
+    const claim = { run: this, ...this.#waiting.take(count) };
     this.#claims.add(claim);
     return claim;
   }
@@ -149,11 +162,13 @@ export class JobRun {
     for (const result of results) this.#results[index++] = result;
     if (failure && !(this.#failed && this.#failed.index < index)) {
       this.#failed = { index, error: failure.error };
+      this.#waiting.dropFrom(index);
     }
     const failed = this.#failed;
     if (failed) {
       // One thread would stop at the first item that fails, so earlier ones have to finish.
-      if ([...this.#claims].every(({ start }) => start > failed.index)) this.fail(failed.error);
+      const areLater = [...this.#claims].every(({ start }) => start > failed.index);
+      if (areLater && this.waiting === 0) this.fail(failed.error);
       return;
     }
     this.#done += results.length;

@@ -15,6 +15,8 @@ interface Origin {
 export interface Batch extends Origin {
   readonly job: number;
   readonly parts?: unknown;
+  /** The model of a job that predicts. A worker that has kept the one with this id uses that. */
+  readonly model?: { readonly id: number; readonly plain: unknown };
   readonly items: unknown;
 }
 

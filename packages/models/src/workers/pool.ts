@@ -5,6 +5,7 @@ import { type Executor, type JobControl, runAsync } from "../runtime/drivers.js"
 import type { Job } from "../runtime/job.js";
 import type { AnyWorker } from "./connection.js";
 import { JobRun } from "./job-run.js";
+import { KeptModel, modelOf } from "./kept-model.js";
 import { SharedMemory } from "./shared-memory.js";
 import { cannotStart, Thread } from "./thread.js";
 
@@ -36,6 +37,7 @@ export class Pool implements Executor {
   #starts: { resolve(): void; reject(reason: unknown): void }[] = [];
   /** A page has shared memory only if it is cross-origin isolated. */
   readonly #memory = typeof SharedArrayBuffer === "function" ? new SharedMemory() : undefined;
+  #model: KeptModel | undefined;
   #patience = PATIENCE_MS;
   #isClosed = false;
 
@@ -49,7 +51,7 @@ export class Pool implements Executor {
     this.#checkOpen();
     signal?.throwIfAborted();
     if (job.items.length === 0) return [];
-    const run = new JobRun(job, control, this.#memory);
+    const run = new JobRun(job, control, this.#memory, this.#keepModel(job));
     const startsHere =
       run.mayStartHere &&
       !this.#hasReadyWorker() &&
@@ -80,6 +82,7 @@ export class Pool implements Executor {
   async close(): Promise<void> {
     this.#isClosed = true;
     this.#failAll(new SepalError("worker-failed", "The pool was closed before its job ended."));
+    this.#model = undefined;
     this.#memory?.clear();
     await Promise.all([...this.#workers].map((thread) => this.#remove(thread)));
   }
@@ -87,6 +90,16 @@ export class Pool implements Executor {
   #checkOpen(): void {
     if (!this.#isClosed) return;
     throw new SepalError("worker-failed", "The pool is closed. Make another with createPool().");
+  }
+
+  #keepModel(job: Job): KeptModel | undefined {
+    const model = modelOf(job);
+    if (!model) return undefined;
+    if (this.#model?.isOf(model)) return this.#model;
+    const earlier = this.#model;
+    this.#model = new KeptModel(model, this.#memory);
+    earlier?.release();
+    return this.#model;
   }
 
   #hasReadyWorker(): boolean {

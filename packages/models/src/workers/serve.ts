@@ -1,11 +1,13 @@
 // `@sepal/models/worker`: the workers' side of the pool.
-import { listen, reply } from "#port";
+import { SepalError } from "@sepal/linalg";
+import { IS_WORKER, listen, reply } from "#port";
 import type { AnyFactory } from "../contract/fitted.js";
 import { checkFactories } from "../persist/plain.js";
 import { runSync } from "../runtime/drivers.js";
 import { type Failure, toFailure } from "../runtime/failure.js";
 import type { Runner } from "../runtime/job.js";
 import { type AnyProcessor, type Job, type JobItem, openJob } from "../runtime/job.js";
+import { withModel } from "./kept-model.js";
 import { type Batch, type BatchResult, pack, unpack } from "./messages.js";
 import { findProcessor } from "./processors.js";
 
@@ -18,16 +20,32 @@ export function serve(
   processors: readonly AnyProcessor[] = [],
 ): void {
   checkFactories("serve", estimators);
+  if (!IS_WORKER) {
+    throw new SepalError(
+      "unsupported",
+      "serve runs in a worker. Do not import its file: start it with createPool({ worker }).",
+    );
+  }
   const runners = new Map<number, Runner<JobItem, unknown>>();
+  let kept: { id: number; model: unknown } | undefined;
 
-  function runBatch({ job, parts, items, isRemote }: Batch): BatchResult {
+  function partsOf({ parts, model, isRemote }: Batch): Job["parts"] {
+    const unpacked = unpack(parts, estimators, isRemote) as Job["parts"];
+    if (!model) return unpacked;
+    if (kept?.id !== model.id)
+      kept = { id: model.id, model: unpack(model.plain, estimators, isRemote) };
+    return withModel(unpacked, kept.model);
+  }
+
+  function runBatch(batch: Batch): BatchResult {
+    const { job, parts, items, isRemote } = batch;
     const results: unknown[] = [];
     let failure: Failure | undefined;
     let began = performance.now();
     try {
       if (parts) {
         const find = (name: string): AnyProcessor => findProcessor(name, processors);
-        runners.set(job, openJob(unpack(parts, estimators, isRemote) as Job["parts"], find));
+        runners.set(job, openJob(partsOf(batch), find));
         began = performance.now();
       }
       const runner = runners.get(job) as Runner<JobItem, unknown>;

@@ -1,5 +1,7 @@
 import type { Reply, Request } from "../messages.js";
 
+export const IS_WORKER = typeof document === "undefined";
+
 /** Takes requests from the pool, and tells it that this worker is ready. */
 export function listen(onRequest: (request: Request) => void): void {
   addEventListener("message", ({ data }) => onRequest(data));

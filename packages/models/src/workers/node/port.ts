@@ -1,16 +1,11 @@
 import { parentPort } from "node:worker_threads";
-import { SepalError } from "@sepal/linalg";
 import type { Reply, Request } from "../messages.js";
+
+export const IS_WORKER = parentPort !== null;
 
 /** Takes requests from the pool, and tells it that this worker is ready. */
 export function listen(onRequest: (request: Request) => void): void {
-  if (!parentPort) {
-    throw new SepalError(
-      "unsupported",
-      "serve runs in a worker. Do not import its file: start it with createPool({ worker }).",
-    );
-  }
-  parentPort.on("message", onRequest);
+  parentPort?.on("message", onRequest);
   reply({ ready: true });
 }
 
