@@ -10,7 +10,7 @@ import {
   transformed,
   transformedTraining,
 } from "../transform/transformer.js";
-import { fitStep } from "./pipeline.js";
+import { fitStep } from "./steps.js";
 
 /** What to do with some columns: transform them, keep them as they are, or leave them out. */
 export type ColumnAction = Transformer | "passthrough" | "drop";

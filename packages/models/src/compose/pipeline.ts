@@ -1,15 +1,10 @@
 import { SepalError, show } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
-import type { Warn } from "../contract/definition.js";
 import { defineEstimator, Estimator, train } from "../contract/estimator.js";
-import { acceptedBy } from "../contract/fitted.js";
 import { usesOf } from "../contract/input-schema.js";
 import { estimatorRule, modelRule } from "../contract/nested-rules.js";
 import type { Predictor } from "../contract/predictor.js";
-import { ACCEPTS_ALL, type Accepts, type Features } from "../data/features.js";
-import type { TrainingSet } from "../data/training-set.js";
-import type { Routine } from "../runtime/job.js";
-import { within } from "../runtime/routine.js";
+import { ACCEPTS_ALL } from "../data/features.js";
 import type { Model } from "../tasks/classification-model.js";
 import type { Classifier } from "../tasks/classifier.js";
 import type { RegressionModel } from "../tasks/regression-model.js";
@@ -19,12 +14,10 @@ import {
   type FittedTransformer,
   fittedTransformerRule,
   Transformer,
-  type TransformerSet,
-  trainTransformer,
-  transformed,
   transformedTraining,
   transformerRule,
 } from "../transform/transformer.js";
+import { applySteps, fitSteps, prepareFor } from "./steps.js";
 
 type FittedSteps<Steps> = {
   readonly [Index in keyof Steps]: Steps[Index] extends Transformer<infer Details>
@@ -45,10 +38,6 @@ export interface PipelineDetails<Steps = readonly Transformer[], Details = unkno
 
 type State = PipelineDetails<readonly Transformer[], unknown, Predictor>;
 
-function applySteps(steps: readonly FittedTransformer[], features: Features): Features {
-  return steps.reduce((current, step) => transformed(step, current), features);
-}
-
 /** Which columns the first step uses, given which of the last step's outputs are needed. */
 function usedBySteps(
   steps: readonly FittedTransformer[],
@@ -58,74 +47,6 @@ function usedBySteps(
     const isUsed = usesOf(step, isNeededNext);
     return (col) => isUsed[col];
   }, isNeeded);
-}
-
-/** Fits a transformer inside another estimator, which takes over its warnings. */
-export function* fitStep(
-  spec: Transformer,
-  data: TransformerSet,
-  warn: Warn,
-): Routine<FittedTransformer> {
-  const step = yield* within(0, 0, trainTransformer(spec, data));
-  step.warnings.forEach(warn);
-  yield;
-  return step;
-}
-
-/** Fits steps in order. The output of the last is made only if `needsOutput` says so. */
-function* fitSteps(
-  specs: readonly Transformer[],
-  data: TransformerSet,
-  warn: Warn,
-  needsOutput: boolean,
-): Routine<{ steps: FittedTransformer[]; features: Features }> {
-  const steps: FittedTransformer[] = [];
-  let { features } = data;
-  for (const [index, spec] of specs.entries()) {
-    const later = specs.slice(index + 1);
-    const input = {
-      ...data,
-      features,
-      consumer: data.consumer && acceptedBy(later, data.consumer),
-    };
-    steps.push(yield* fitStep(spec, input, warn));
-    if (needsOutput || later.length > 0) features = yield* transformedTraining(steps[index], input);
-    yield;
-  }
-  return { steps, features };
-}
-
-interface Preparation {
-  readonly specs: readonly Transformer[];
-  readonly consumer: Accepts;
-  readonly steps: FittedTransformer[];
-  readonly prepared: TrainingSet;
-}
-
-/** The last preparation of each training set. Candidates on one fold often share their steps. */
-const lastPreparations = new WeakMap<TrainingSet, Preparation>();
-
-function* prepareOnce(
-  specs: readonly Transformer[],
-  data: TrainingSet,
-  consumer: Accepts,
-): Routine<Preparation> {
-  const last = lastPreparations.get(data);
-  const isSame =
-    last?.specs.length === specs.length &&
-    last.specs.every((spec, index) => spec === specs[index]) &&
-    last.consumer.gaps === consumer.gaps &&
-    last.consumer.text === consumer.text;
-  if (isSame) return last;
-  lastPreparations.delete(data);
-  const { steps, features } = yield* fitSteps(specs, { ...data, consumer }, () => {}, true);
-  const validation = data.validation && {
-    ...data.validation,
-    features: applySteps(steps, data.validation.features),
-  };
-  const preparation = { specs, consumer, steps, prepared: { ...data, features, validation } };
-  lastPreparations.set(data, preparation);
-  return preparation;
 }
 
 /** Transformers, one after another. */
@@ -138,7 +59,7 @@ export const chain = defineTransformer<
   options: { steps: [rules.listOf(transformerRule(), 1)] },
   accepts: ACCEPTS_ALL,
   *fit(data, options, warn) {
-    return { steps: (yield* fitSteps(options.steps, data, warn, false)).steps };
+    return { steps: yield* fitSteps(options.steps, data, warn) };
   },
   transform: ({ state }, features) => applySteps(state.steps, features),
   uses({ state, columns }, isNeeded) {
@@ -165,11 +86,7 @@ export const estimatorPipeline = defineEstimator<
   taskOf: ({ final }) => final.task,
   accepts: ACCEPTS_ALL,
   *fit(data, options, warn) {
-    const { steps, prepared } = yield* prepareOnce(
-      options.steps,
-      data,
-      acceptedBy([options.final]),
-    );
+    const { steps, prepared } = yield* prepareFor(options.final, options.steps, data);
     for (const step of steps) step.warnings.forEach(warn);
     const final = yield* train(options.final, prepared);
     final.warnings.forEach(warn);
