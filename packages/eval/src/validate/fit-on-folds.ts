@@ -25,7 +25,7 @@ const BATCH_CELLS = 2 ** 23;
 const MIN_BATCH_FITS = 16;
 /** Enough items to share out evenly, and few enough that messages cost little. */
 const ITEMS_PER_BATCH = 256;
-/** Test rows that are handed over between pauses. */
+/** Rows that are split or handed over between pauses. */
 const ROWS_PER_PAUSE = 2 ** 12;
 
 /** One estimator, by its index, on one split. */
@@ -88,16 +88,16 @@ function toItems(
   return { specs: [...places.keys()], items };
 }
 
-function* runAsJob(run: Run, bundles: readonly Bundle[]): Routine<FoldResult[]> {
+function runAsJob(run: Run, bundles: readonly Bundle[]): Routine<FoldResult[]> {
   const { specs, items } = toItems(run, bundles);
-  return yield* fanOut(foldProcessor, { data: run.data, specs, ...run.options }, items);
+  return fanOut(foldProcessor, { data: run.data, specs, ...run.options }, items);
 }
 
 /** Searches run here, side by side, and their inner fits go out as one job. */
-function* runHere(run: Run, bundles: readonly Bundle[]): Routine<FoldResult[]> {
+function runHere(run: Run, bundles: readonly Bundle[]): Routine<FoldResult[]> {
   const { specs, items } = toItems(run, bundles);
   const runner = foldProcessor.open({ data: run.data, specs, ...run.options, keepsModels: true });
-  return yield* together(
+  return together(
     items.map((item) => runner.run(item)),
     bundles.map(([{ index }]) => run.costs[index]),
   );
@@ -133,8 +133,8 @@ function* runBatch(run: Run, batch: readonly Trial[]): Routine<void> {
   const costOf = (some: readonly Bundle[]): number =>
     sum(some.map((trials) => trials.reduce((cost, { index }) => cost + run.costs[index], 0)));
   const share = costOf(plain) / costOf(bundles);
-  const fromJob = (yield* within(0, share, runAsJob(run, plain))).values();
-  const fromHere = (yield* within(share, 1, runHere(run, local))).values();
+  const fromJob = (share > 0 ? yield* within(0, share, runAsJob(run, plain)) : []).values();
+  const fromHere = (share < 1 ? yield* within(share, 1, runHere(run, local)) : []).values();
   let rows = 0;
   for (const trials of bundles) {
     handOver(run, trials, (isLocal(trials) ? fromHere : fromJob).next().value as FoldResult);
@@ -163,14 +163,16 @@ export function* fitOnFolds(
   let batch: Trial[] = [];
   let done = 0;
   let size = { fits: 0, cells: 0 };
-  function* flush(): Routine<void> {
+  const flush = (): Routine<void> => {
     const from = done / total;
     done += size.fits;
-    yield* within(from, done / total, runBatch(run, batch));
+    const running = within(from, done / total, runBatch(run, batch));
     batch = [];
     size = { fits: 0, cells: 0 };
-  }
+    return running;
+  };
   let fold = 0;
+  let rowsSincePause = 0;
   for (const split of splits) {
     const { train, test } = split;
     size.cells += train.length + test.length;
@@ -183,6 +185,9 @@ export function* fitOnFolds(
         yield* flush();
     }
     fold++;
+    rowsSincePause += train.length + test.length;
+    if (rowsSincePause < ROWS_PER_PAUSE) continue;
+    rowsSincePause = 0;
     yield;
   }
   if (batch.length > 0) yield* flush();

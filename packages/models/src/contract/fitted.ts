@@ -4,7 +4,7 @@ import { ACCEPTS_ALL, type Accepts, checkAccepted, type Features } from "../data
 import { type InputColumn, inheritCategories, schemaOf, shapeOf } from "../data/schema.js";
 import { inLowerCase } from "../data/spellings.js";
 import type { Routine } from "../runtime/job.js";
-import { resultOf } from "../runtime/routine.js";
+import { isRoutine } from "../runtime/routine.js";
 import type { Definition, Learned, Warn } from "./definition.js";
 import type { Metadata } from "./metadata.js";
 
@@ -31,10 +31,13 @@ export abstract class Spec<Kind extends Definition = Definition> {
 
 /** The specs that a composite passes its features on to. */
 export function membersOf({ definition, options }: Spec): Spec[] {
+  const members: Spec[] = [];
   // `flat` is several times slower, and a pipeline asks at every fit.
-  const candidates =
-    definition.members?.(options) ?? ([] as unknown[]).concat(...Object.values(options));
-  return candidates.filter((candidate) => candidate instanceof Spec);
+  for (const value of definition.members?.(options) ?? Object.values(options)) {
+    if (value instanceof Spec) members.push(value);
+    else if (Array.isArray(value)) members.push(...value.filter((item) => item instanceof Spec));
+  }
+  return members;
 }
 
 /** What all of some specs accept, and all their members too. */
@@ -154,11 +157,10 @@ export function* recordFit(
   }
   checkAccepted(features, kind, definition.accepts);
   const warnings: string[] = [];
-  const state = yield* resultOf(
-    fit((message) => {
-      if (!warnings.includes(message)) warnings.push(message);
-    }),
-  );
+  const result = fit((message) => {
+    if (!warnings.includes(message)) warnings.push(message);
+  });
+  const state = isRoutine(result) ? yield* result : result;
   const { columns, named } = shapeOf(features);
   return { options, state, columns, named, warnings };
 }

@@ -69,7 +69,8 @@ export function ownContributions(
 }
 
 export function* warmUp(model: AnyModel): Routine<void> {
-  yield* model.spec.definition.warmUp?.(recordOf(model)) ?? [];
+  const own = model.spec.definition.warmUp?.(recordOf(model));
+  if (own) yield* own;
   const inner = innerOf(model);
   if (inner) yield* warmUp(inner);
 }

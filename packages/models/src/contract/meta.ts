@@ -4,15 +4,19 @@ import { type Fitted, modelsIn, Spec, withOptions } from "./fitted.js";
 
 /** For each model that an estimator with a meta-estimator in it gave, that estimator. */
 const origins = new WeakMap<Fitted, Spec>();
+/** Every fit asks, and a search fits one spec thousands of times. */
+const fitsInOptions = new WeakMap<Spec, number>();
 
 function innerFits(value: unknown): number {
   if (Array.isArray(value)) return value.reduce((sum, item) => sum + innerFits(item), 0);
   if (!(value instanceof Spec)) return 0;
   const { definition, options } = value as Spec<EstimatorDefinition>;
   if (definition.meta) return definition.meta.fits;
-  let fits = 0;
-  for (const name in options)
-    if (typeof options[name] === "object") fits += innerFits(options[name]);
+  let fits = fitsInOptions.get(value);
+  if (fits === undefined) {
+    fits = innerFits(Object.values(options));
+    fitsInOptions.set(value, fits);
+  }
   return fits;
 }
 

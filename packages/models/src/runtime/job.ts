@@ -14,6 +14,7 @@ export interface Processor<Shared, Item, Result> {
   open(shared: Shared): Runner<Item, Result>;
 }
 
+/** Declare `run` once, not inside `open`: V8 builds a prototype for each new generator function. */
 export interface Runner<Item, Result> {
   /** The result must not depend on which items ran before. */
   run(item: Item): Routine<Result>;

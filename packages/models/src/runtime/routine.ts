@@ -4,7 +4,7 @@ import type { Processor, Routine } from "./job.js";
 /** A pause passes through every routine around it, which adds up over thousands of small fits. */
 const LEAST_MS_BETWEEN_PAUSES = 1;
 
-function isRoutine<Result>(value: Result | Routine<Result>): value is Routine<Result> {
+export function isRoutine<Result>(value: Result | Routine<Result>): value is Routine<Result> {
   return typeof (value as Partial<Routine<Result>> | undefined)?.next === "function";
 }
 
@@ -32,21 +32,6 @@ export function* within<Result>(from: number, to: number, part: Routine<Result>)
   }
 }
 
-/** Runs a routine where there is no pool, so that it asks for none, and pauses only now and then. */
-function* withoutPool<Result>(part: Routine<Result>): Routine<Result> {
-  try {
-    for (let resumed = performance.now(); ; ) {
-      const { done, value } = part.next();
-      if (done) return value;
-      if (performance.now() - resumed < LEAST_MS_BETWEEN_PAUSES) continue;
-      yield typeof value === "object" ? undefined : value;
-      resumed = performance.now();
-    }
-  } finally {
-    part.return(undefined as never);
-  }
-}
-
 /** Runs a processor on each item, on the pool if there is one. Results are in the items' order. */
 export function* fanOut<Shared, Item, Result>(
   processor: Processor<Shared, Item, Result>,
@@ -61,16 +46,26 @@ export function* fanOut<Shared, Item, Result>(
   if (handedOut) return handedOut as Result[];
 
   const runner = processor.open(shared);
+  let part: Routine<Result> | undefined;
   try {
+    // A pool would have taken several items. A single one stays here, and may use it in turn.
+    if (items.length === 1) return [yield* runner.run(items[0])];
     const results: Result[] = [];
     for (let i = 0; i < items.length; i++) {
-      // A pool would have taken several items. A single one stays here, and may use it in turn.
-      const part = items.length > 1 ? withoutPool(runner.run(items[i])) : runner.run(items[i]);
-      results.push(yield* within(i / items.length, (i + 1) / items.length, part));
+      part = runner.run(items[i]);
+      let paused = performance.now();
+      let step = part.next();
+      for (; !step.done; step = part.next()) {
+        if (performance.now() - paused < LEAST_MS_BETWEEN_PAUSES) continue;
+        yield typeof step.value === "number" ? (i + step.value) / items.length : undefined;
+        paused = performance.now();
+      }
+      results.push(step.value);
       yield (i + 1) / items.length;
     }
     return results;
   } finally {
+    part?.return(undefined as never);
     runner.close?.();
   }
 }

@@ -6,22 +6,21 @@ import { type Failure, fromFailure, toFitFailure } from "../runtime/failure.js";
 import type { Processor, Routine } from "../runtime/job.js";
 import { fanOut } from "../runtime/routine.js";
 
-/** Whole fits. A failure is a result, so that it spares the other parts of the job. */
-export const fitProcessor: Processor<
-  TrainingSet,
-  Estimator,
-  { model: Predictor } | { failure: Failure }
-> = {
+type FitResult = { model: Predictor } | { failure: Failure };
+
+/** A failure is a result, so that it spares the other parts of the job. */
+function* tryFit(spec: Estimator, data: TrainingSet): Routine<FitResult> {
+  try {
+    return { model: yield* train(spec, data) };
+  } catch (error) {
+    return { failure: toFitFailure(error) };
+  }
+}
+
+/** Whole fits. */
+export const fitProcessor: Processor<TrainingSet, Estimator, FitResult> = {
   name: "fit",
-  open: (data) => ({
-    *run(spec) {
-      try {
-        return { model: yield* train(spec, data) };
-      } catch (error) {
-        return { failure: toFitFailure(error) };
-      }
-    },
-  }),
+  open: (data) => ({ run: (spec) => tryFit(spec, data) }),
 };
 
 /** `train` as a job, so that the last fits of searches that run side by side share the pool. */

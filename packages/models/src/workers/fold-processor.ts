@@ -8,7 +8,7 @@ import { type Features, takeRows } from "../data/features.js";
 import type { Targets } from "../data/task.js";
 import { rowsOf, subset, type TrainingSet } from "../data/training-set.js";
 import { type Failure, toFitFailure } from "../runtime/failure.js";
-import type { Processor, Routine } from "../runtime/job.js";
+import type { Processor, Routine, Runner } from "../runtime/job.js";
 import { within } from "../runtime/routine.js";
 
 /** For progress: predicting the test rows counts as this share of one plain fit. */
@@ -70,7 +70,7 @@ function emptyResult(data: TrainingSet, { specs, test }: FoldItem): FoldResult {
   const rows = specs.length * test.length;
   return {
     outputs: new Float64Array(rows * task.outputWidth(data)),
-    predicted: Reflect.construct(task.targetsOf(data).constructor, [rows]),
+    predicted: new (task.targetsOf(data).constructor as new (length: number) => Targets)(rows),
     warnings: specs.map(() => []),
     failures: specs.map(() => null),
     models: specs.map(() => null),
@@ -98,30 +98,33 @@ function* fitAndPredict(
   if (keepsModels) result.models[slot] = withSchema(model, training.features);
 }
 
+class FoldRunner implements Runner<FoldItem, FoldResult> {
+  readonly #shared: Shared;
+  /** Kept from item to item, so that what a model caches about its features serves the next one. */
+  #fold: Fold | undefined;
+
+  constructor(shared: Shared) {
+    this.#shared = shared;
+  }
+
+  *run(item: FoldItem): Routine<FoldResult> {
+    const shared = this.#shared;
+    const result = emptyResult(shared.data, item);
+    for (let slot = 0; slot < item.specs.length; slot++) {
+      try {
+        if (this.#fold?.id !== item.fold) this.#fold = prepareFold(shared, item);
+        yield* fitAndPredict(shared, shared.specs[item.specs[slot]], this.#fold, result, slot);
+      } catch (error) {
+        result.failures[slot] = toFitFailure(error);
+      }
+      yield (slot + 1) / item.specs.length;
+    }
+    return result;
+  }
+}
+
 /** The work of cross-validation and searches: fit on a fold's training rows, predict its test rows. */
 export const foldProcessor: Processor<Shared, FoldItem, FoldResult> = {
   name: "fold",
-  open(shared) {
-    const { data, specs } = shared;
-    // Kept from item to item, so that what a model caches about its features serves the next one.
-    let last: Fold | undefined;
-    const foldOf = (item: FoldItem): Fold => {
-      if (last?.id !== item.fold) last = prepareFold(shared, item);
-      return last;
-    };
-    return {
-      *run(item) {
-        const result = emptyResult(data, item);
-        for (let slot = 0; slot < item.specs.length; slot++) {
-          try {
-            yield* fitAndPredict(shared, specs[item.specs[slot]], foldOf(item), result, slot);
-          } catch (error) {
-            result.failures[slot] = toFitFailure(error);
-          }
-          yield (slot + 1) / item.specs.length;
-        }
-        return result;
-      },
-    };
-  },
+  open: (shared) => new FoldRunner(shared),
 };

@@ -30,16 +30,24 @@ function placeThresholds(tree: Tree, data: Float64Array, cols: number): void {
   }
 }
 
-function openGrower(input: GrowerInput): Runner<number, GrownTree> {
-  const { values, ranks, targets } = input;
-  const cols = values.length / targets.length;
-  const workspace = kernel.acquire();
-  const grower = workspace.exports;
-  const at = configureGrower(workspace, input);
+class Grower implements Runner<number, GrownTree> {
+  readonly #input: GrowerInput;
+  readonly #workspace = kernel.acquire();
+  readonly #at: ReturnType<typeof configureGrower>;
 
-  function* run(seed: number): Routine<GrownTree> {
+  constructor(input: GrowerInput) {
+    this.#input = input;
+    this.#at = configureGrower(this.#workspace, input);
+  }
+
+  *run(seed: number): Routine<GrownTree> {
+    const { values, ranks, targets, listsOutOfBag } = this.#input;
+    const cols = values.length / targets.length;
+    const workspace = this.#workspace;
+    const at = this.#at;
+    const grower = workspace.exports;
     grower.begin(seed);
-    const outOfBag = input.listsOutOfBag
+    const outOfBag = listsOutOfBag
       ? workspace.takeIntegers(at.outputs, grower.listUndrawn(at.outputs))
       : undefined;
     while (!grower.grow(CELLS_BETWEEN_PAUSES)) yield;
@@ -47,11 +55,14 @@ function openGrower(input: GrowerInput): Runner<number, GrownTree> {
     if (ranks) placeThresholds(tree, values, cols);
     return { tree, gains: workspace.takeFloats(at.gains, cols), outOfBag };
   }
-  return { run, close: () => workspace.release() };
+
+  close(): void {
+    this.#workspace.release();
+  }
 }
 
 /** Grows one tree for each seed. */
 export const growProcessor: Processor<GrowerInput, number, GrownTree> = {
   name: "grow",
-  open: openGrower,
+  open: (input) => new Grower(input),
 };
