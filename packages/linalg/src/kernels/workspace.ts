@@ -124,9 +124,10 @@ export class Workspace<Exports, Settings = never> {
 
 function compile(base64: string): WebAssembly.Module {
   try {
-    return new WebAssembly.Module(
-      Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)),
-    );
+    const text = atob(base64);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+    return new WebAssembly.Module(bytes);
   } catch (cause) {
     throw new SepalError(
       "unsupported",

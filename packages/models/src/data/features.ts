@@ -8,6 +8,8 @@ import {
   selectRows,
   show,
 } from "@sepal/linalg";
+import { eachBlock, tryKernel } from "./passes.js";
+import { HAS_INFINITY, HAS_MISSING, kernel } from "./passes.wasm.js";
 
 export interface FeatureColumn extends ColumnHeader {
   /** The user's column that this one was made from, where that has another name. */
@@ -49,17 +51,19 @@ export function placeOf({ cols, columns, rowIds }: Features, cell: number): Erro
   return { rows: [rowIds?.[row] ?? row], columns: [columns[cell % cols].name] };
 }
 
-/** The index of the first value from `start` that is NaN or infinite, or -1. */
-export function findNonFinite(data: Float64Array, start: number): number {
-  let cell = start;
-  // A finite sum clears eight values with one test.
-  for (const last = data.length - 8; cell <= last; cell += 8) {
-    const low = data[cell] + data[cell + 1] + data[cell + 2] + data[cell + 3];
-    const high = data[cell + 4] + data[cell + 5] + data[cell + 6] + data[cell + 7];
-    if ((low + high) * 0 !== 0) break;
+/** `HAS_MISSING` and `HAS_INFINITY`, as far as the values have them. */
+export function flawsOf(data: Float64Array): number {
+  let flaws = 0;
+  const isDone = tryKernel(kernel, data.length, (workspace) => {
+    eachBlock(workspace, { rows: data.length, cols: 1, data }, (block, count) => {
+      flaws |= workspace.exports.findFlaws(block, count);
+    });
+    return true;
+  });
+  for (let cell = 0; !isDone && cell < data.length; cell++) {
+    if (data[cell] * 0 !== 0) flaws |= Number.isNaN(data[cell]) ? HAS_MISSING : HAS_INFINITY;
   }
-  for (; cell < data.length; cell++) if (data[cell] * 0 !== 0) return cell;
-  return -1;
+  return flaws;
 }
 
 /** Features from numbers that have not been checked yet. */
@@ -69,18 +73,16 @@ export function checkedFeatures(
   named: boolean,
   rowIds?: Int32Array,
 ): Features {
-  const first = findNonFinite(data, 0);
-  const mayHaveMissing = first >= 0;
+  const flaws = flawsOf(data);
+  const mayHaveMissing = flaws > 0;
   const features = { rows, cols: columns.length, data, columns, named, mayHaveMissing, rowIds };
-  for (let cell = first; cell >= 0; cell = findNonFinite(data, cell + 1)) {
-    if (Number.isNaN(data[cell])) continue;
-    throw new SepalError(
-      "invalid-input",
-      `X has infinity at ${describeCell(features, cell)}. Replace it with a number, or with NaN for a missing value.`,
-      placeOf(features, cell),
-    );
-  }
-  return features;
+  if (!(flaws & HAS_INFINITY)) return features;
+  const cell = data.findIndex((value) => Math.abs(value) === Number.POSITIVE_INFINITY);
+  throw new SepalError(
+    "invalid-input",
+    `X has infinity at ${describeCell(features, cell)}. Replace it with a number, or with NaN for a missing value.`,
+    placeOf(features, cell),
+  );
 }
 
 /** Arithmetic on booleans or dates gives plain numbers. */
@@ -132,8 +134,8 @@ export function checkAccepted(features: Features, kind: string, accepts: Accepts
       { columns: [columns[col].name] },
     );
   }
-  const missing = features.mayHaveMissing && !accepts.gaps ? findNonFinite(features.data, 0) : -1;
-  if (missing >= 0) {
+  if (features.mayHaveMissing && !accepts.gaps && flawsOf(features.data)) {
+    const missing = features.data.findIndex(Number.isNaN);
     throw new SepalError(
       "invalid-input",
       `${kind} cannot use missing values, and there is one at ${describeCell(features, missing)}. Put imputer() or autoPrepare() before it in a pipeline.`,

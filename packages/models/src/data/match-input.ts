@@ -18,7 +18,7 @@ import {
   keyFinder,
   positionsAmong,
 } from "./expected-columns.js";
-import { checkedFeatures, describeColumn, type Features, findNonFinite } from "./features.js";
+import { checkedFeatures, describeColumn, type Features } from "./features.js";
 import { holdsArrays, type Input, interleave } from "./input.js";
 import type { InputShape } from "./schema.js";
 
@@ -126,17 +126,9 @@ export function matchInput(X: Input, shape: InputShape): Features {
   const { named } = shape;
   const cols = shape.columns.length;
   const isMatrix = X instanceof Matrix;
-  if (isMatrix && expected.arePlain && X.cols === cols && findNonFinite(X.data, 0) < 0) {
+  if (isMatrix && expected.arePlain && X.cols === cols) {
     checkTableSize(X.rows, cols, "X");
-    return {
-      rows: X.rows,
-      cols,
-      data: X.data,
-      columns: shape.columns,
-      named,
-      mayHaveMissing: false,
-      rowIds: undefined,
-    };
+    return checkedFeatures(X, shape.columns, named);
   }
   const isArrays = !isMatrix && !isFrame(X) && holdsArrays(X);
   const rows = isMatrix ? X.rows : isFrame(X) ? X.rowCount : X.length;

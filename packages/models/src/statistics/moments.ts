@@ -1,5 +1,7 @@
 import { SepalError } from "@sepal/linalg";
 import { describeColumn } from "../data/features.js";
+import { eachBlock } from "../data/passes.js";
+import { kernel, MISSING, PAIR_CELLS, SQUARES, SUM } from "../data/passes.wasm.js";
 import type { TransformerSet } from "../transform/transformer.js";
 
 /** Each array has a row for each class, or one row without labels, and a cell for each column. */
@@ -15,64 +17,50 @@ export interface Moments {
 /** A squared distance from pivot to mean, in variances, past which too many digits cancel. */
 const FAR_PIVOT = 1000;
 
-// Each class and column has four numbers side by side. In one plain array, V8 checks and finds them
-// in two thirds of the time that four typed arrays take.
-const FIELDS = 4;
-const SUM = 1;
-const SQUARES = 2;
-const MISSING_WEIGHT = 3;
-
-/** Rows in one call of `addRows`. V8 optimises a small function that is called often the soonest. */
-const BLOCK_ROWS = 256;
-
-function addRows(
-  { features: { cols, data }, labels, weights }: TransformerSet,
-  tallies: number[],
-  classWeights: Float64Array,
-  start: number,
-  end: number,
-): void {
-  for (let row = start; row < end; row++) {
-    const weight = weights ? weights[row] : 1;
-    if (weight === 0) continue;
-    const code = labels ? labels[row] : 0;
-    classWeights[code] += weight;
-    let at = code * cols * FIELDS;
-    for (let cell = row * cols, last = cell + cols; cell < last; cell++, at = (at + FIELDS) | 0) {
-      const value = data[cell];
-      const deviation = value - tallies[at];
-      if (!Number.isNaN(deviation)) {
-        const weighted = weight * deviation;
-        tallies[at | SUM] += weighted;
-        tallies[at | SQUARES] += weighted * deviation;
-      } else if (Number.isNaN(value)) tallies[at | MISSING_WEIGHT] += weight;
-      else tallies[at] = value;
-    }
-  }
-}
-
 /** Sums are taken about pivots. One that is NaN becomes the first value that is met. */
-function momentsAbout(data: TransformerSet, pivots: Float64Array): Moments {
-  const { rows, cols } = data.features;
-  const tallies: number[] = [];
-  for (const pivot of pivots) tallies.push(pivot, 0, 0, 0);
-  const classWeights = new Float64Array(pivots.length / cols);
-  for (let start = 0; start < rows; start += BLOCK_ROWS) {
-    addRows(data, tallies, classWeights, start, Math.min(rows, start + BLOCK_ROWS));
-  }
-  const [totals, means, remainders, variances] = [0, 0, 0, 0].map(
-    () => new Float64Array(pivots.length),
-  );
-  for (let index = 0, at = 0; index < pivots.length; index++, at += FIELDS) {
-    const pivot = tallies[at];
-    pivots[index] = pivot;
-    if (Number.isNaN(pivot)) continue;
-    totals[index] = classWeights[Math.floor(index / cols)] - tallies[at | MISSING_WEIGHT];
-    const shift = tallies[at | SUM] / totals[index];
-    means[index] = pivot + shift;
-    remainders[index] = shift - (means[index] - pivot);
-    variances[index] = Math.max(0, tallies[at | SQUARES] / totals[index] - shift * shift);
-  }
+function momentsAbout(
+  { features, labels, weights }: TransformerSet,
+  pivots: Float64Array,
+): Moments {
+  const { cols } = features;
+  const { length } = pivots;
+  const classCells = Math.ceil(cols / 2) * PAIR_CELLS;
+  const [totals, means, remainders, variances] = [0, 0, 0, 0].map(() => new Float64Array(length));
+  kernel.run((workspace) => {
+    const sums = workspace.allocateZeros((8 * classCells * length) / cols);
+    const classWeights = workspace.allocateZeros((8 * length) / cols);
+    const labelsAt = labels ? workspace.put(labels) : 0;
+    const weightsAt = weights ? workspace.put(weights) : 0;
+    const placeOf = (index: number): number => {
+      const col = index % cols;
+      return sums / 8 + ((index - col) / cols) * classCells + (col >> 1) * PAIR_CELLS + (col & 1);
+    };
+    for (let index = 0; index < length; index++) workspace.f64[placeOf(index)] = pivots[index];
+    eachBlock(workspace, features, (block, rows, start) =>
+      workspace.exports.addMoments(
+        block,
+        rows,
+        cols,
+        features.mayHaveMissing,
+        labelsAt && labelsAt + 4 * start,
+        weightsAt && weightsAt + 8 * start,
+        classWeights,
+        sums,
+      ),
+    );
+    const { f64 } = workspace;
+    for (let index = 0; index < length; index++) {
+      const at = placeOf(index);
+      const pivot = f64[at];
+      pivots[index] = pivot;
+      if (Number.isNaN(pivot)) continue;
+      totals[index] = f64[classWeights / 8 + Math.floor(index / cols)] - f64[at + MISSING];
+      const shift = f64[at + SUM] / totals[index];
+      means[index] = pivot + shift;
+      remainders[index] = shift - (means[index] - pivot);
+      variances[index] = Math.max(0, f64[at + SQUARES] / totals[index] - shift * shift);
+    }
+  });
   return { totals, means, remainders, variances };
 }
 
