@@ -10,6 +10,7 @@ import { gatherPresent, medianOf } from "../statistics/median.js";
 import { momentsOf } from "../statistics/moments.js";
 import { defineTransformer } from "../transform/transformer.js";
 import { type Category, categoryRule, countCategories } from "./categories.js";
+import { rescaleTable } from "./cells.js";
 import { usesKept } from "./uses.js";
 
 export interface ImputerOptions {
@@ -140,13 +141,10 @@ export const imputer = defineTransformer<ImputerOptions, Fills, ImputerDetails>(
     const columns = filled.map(([column]) => column);
     if (!source.mayHaveMissing) return { ...source, columns };
 
-    const fills = filled.map(([, fill]) => fill);
-    const data = source === features ? source.data.slice() : source.data;
-    for (let cell = 0; cell < data.length; ) {
-      for (let col = 0; col < fills.length; col++, cell++) {
-        if (Number.isNaN(data[cell])) data[cell] = fills[col];
-      }
-    }
+    const fills = new Float64Array(filled.map(([, fill]) => fill));
+    const [zeros, ones] = [0, 1].map((value) => fills.map(() => value));
+    // Only adding -0 leaves both zeros as they are.
+    const data = rescaleTable(source, zeros, ones, -0, fills);
     return { ...source, data, columns, mayHaveMissing: false };
   },
 

@@ -2,6 +2,7 @@ import { type MatrixData, SepalError } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
 import { describeColumn, withValues } from "../data/features.js";
 import { defineTransformer } from "../transform/transformer.js";
+import { rangesOf, rescaleTable } from "./cells.js";
 import { rescale, scaleOf } from "./rescale.js";
 import { usesEach } from "./uses.js";
 
@@ -34,10 +35,11 @@ export function intoRange(
   features: MatrixData,
   { min, max }: State,
   { featureRange, clip }: Required<MinMaxScalerOptions>,
+  rescaleCells = rescale,
 ): Float64Array {
   const [low, high] = featureRange;
   const scales = max.map((top, col) => scaleOf(top - min[col], top) / (high - low));
-  const values = rescale(features, min, scales, low);
+  const values = rescaleCells(features, min, scales, low);
   for (let cell = 0; clip && cell < values.length; cell++) {
     values[cell] = Math.min(high, Math.max(low, values[cell]));
   }
@@ -64,16 +66,8 @@ export const minMaxScaler = defineTransformer<MinMaxScalerOptions, State, MinMax
   accepts: { gaps: true },
 
   fit({ features }) {
-    const { cols, data } = features;
-    const min = new Float64Array(cols).fill(Number.POSITIVE_INFINITY);
-    const max = new Float64Array(cols).fill(Number.NEGATIVE_INFINITY);
-    for (let cell = 0; cell < data.length; ) {
-      for (let col = 0; col < cols; col++, cell++) {
-        if (data[cell] < min[col]) min[col] = data[cell];
-        if (data[cell] > max[col]) max[col] = data[cell];
-      }
-    }
-    for (let col = 0; col < cols; col++) {
+    const { min, max } = rangesOf(features);
+    for (let col = 0; col < features.cols; col++) {
       if (min[col] > max[col]) min[col] = max[col] = 0;
       if (Number.isFinite(max[col] - min[col])) continue;
       throw new SepalError(
@@ -85,7 +79,7 @@ export const minMaxScaler = defineTransformer<MinMaxScalerOptions, State, MinMax
   },
 
   transform: ({ state, options }, features) =>
-    withValues(features, intoRange(features, state, options)),
+    withValues(features, intoRange(features, state, options, rescaleTable)),
 
   uses: usesEach,
   saved: ({ columns }) =>

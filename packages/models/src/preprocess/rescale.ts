@@ -14,17 +14,22 @@ export function deviationOf({ means, variances }: Moments, col: number): number 
   return scaleOf(Math.sqrt(variances[col]), means[col]);
 }
 
-/** `(x - centre) / scale + offset`. Subtracting first keeps the digits of large, close values. */
+/**
+ * `(x - centre) / scale + offset`, with its column's fill for a missing x. Subtracting first keeps the
+ * digits of large, close values.
+ */
 export function rescale(
   { cols, data }: MatrixData,
-  centres: ArrayLike<number>,
-  scales: ArrayLike<number>,
+  centres: Float64Array,
+  scales: Float64Array,
   offset = 0,
+  fills?: Float64Array,
 ): Float64Array {
   const values = new Float64Array(data.length);
   for (let cell = 0; cell < data.length; ) {
     for (let col = 0; col < cols; col++, cell++) {
-      values[cell] = (data[cell] - centres[col]) / scales[col] + offset;
+      const value = fills && Number.isNaN(data[cell]) ? fills[col] : data[cell];
+      values[cell] = (value - centres[col]) / scales[col] + offset;
     }
   }
   return values;

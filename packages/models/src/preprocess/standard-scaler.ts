@@ -2,7 +2,8 @@ import { rules } from "@sepal/linalg/options";
 import { withValues } from "../data/features.js";
 import { momentsOf } from "../statistics/moments.js";
 import { defineTransformer } from "../transform/transformer.js";
-import { deviationOf, rescale } from "./rescale.js";
+import { rescaleTable } from "./cells.js";
+import { deviationOf } from "./rescale.js";
 import { usesEach } from "./uses.js";
 
 export interface StandardScalerOptions {
@@ -45,7 +46,7 @@ export const standardScaler = defineTransformer<
     return { means: withMean ? moments.means : moments.means.fill(0), scales };
   },
   transform: ({ state }, features) =>
-    withValues(features, rescale(features, state.means, state.scales)),
+    withValues(features, rescaleTable(features, state.means, state.scales)),
   uses: usesEach,
   saved: ({ columns }) =>
     rules.fields({
