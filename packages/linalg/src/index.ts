@@ -5,6 +5,7 @@ export * from "./frame/index.js";
 export { checkLimit, checkTableSize, limits } from "./limits.js";
 export { Matrix, type MatrixData, rowLength } from "./matrix.js";
 export { formatMessage, type Message, message, type OptionMention } from "./message.js";
+export { type Factor, productSteps } from "./product/blocks.js";
 export { type MatmulOptions, matmul } from "./product/matmul.js";
 export { type ChoiceOptions, Random } from "./random.js";
 export { columnRanks, denseRanks, sortedValues } from "./rank/ranks.js";

@@ -1,9 +1,8 @@
 import {
   add,
-  choleskyRow,
+  choleskySolve,
   choleskySolveSteps,
   choleskySteps,
-  choleskySubstitute,
   Matrix,
   matmul,
   multiply,
@@ -122,10 +121,11 @@ describe("Cholesky's factorisation", () => {
     expectClose(matmul(finished(choleskySolveSteps(factor, sides)), a), sides, 1e-7);
   });
 
-  test("a row at a time, solves in place", () => {
-    const [cells, x] = [Float64Array.of(9, 4, 0, 2, 5), Float64Array.of(9, 9, 8, 12)];
-    for (const row of [0, 1]) choleskyRow(cells, 1, 2, row);
-    choleskySubstitute(cells, 1, 2, x, 2);
-    expectClose(x, [9, 9, 1, 2]);
+  test("reads only the lower triangle, and solves in place", () => {
+    const factor = finished(choleskySteps(matrixOf("4 99; 2 5"), [0, 0]));
+    const sides = Float64Array.of(8, 12, 4, 2);
+    choleskySolve(factor, sides);
+    expectClose(sides, [1, 2, 1, 0]);
+    expect(() => choleskySolve(factor, new Float64Array(3))).toThrow(/2 numbers each/);
   });
 });

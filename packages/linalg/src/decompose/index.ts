@@ -1,5 +1,4 @@
-export { type Cholesky, choleskySolveSteps, choleskySteps } from "./cholesky.js";
-export { choleskyRow, choleskySubstitute } from "./cholesky-rows.js";
+export { type Cholesky, choleskySolve, choleskySolveSteps, choleskySteps } from "./cholesky.js";
 export {
   type Eigen,
   symmetricEigen,

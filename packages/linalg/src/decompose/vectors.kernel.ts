@@ -1,6 +1,7 @@
 // The inner loops of the decompositions. A vector is `count` adjacent numbers.
-import { addProduct, LANES, multiplyPanels, packPanel, SLOT } from "../product/panels.as";
+import { addProduct } from "../product/panels.as";
 
+export { addBlockProducts, eliminateRows, mirror, packNegated, substitute } from "./cholesky.as";
 export { addScaled, dot } from "./vectors.as";
 
 /** (a, b) becomes (cos · a + sin · b, cos · b - sin · a). */
@@ -18,36 +19,5 @@ export function rotate(a: usize, b: usize, cos: f64, sin: f64, count: i32): void
     const y = load<f64>(b);
     store<f64>(a, cos * x + sin * y);
     store<f64>(b, cos * y - sin * x);
-  }
-}
-
-/** Packs the `cols` columns of a block of `depth` rows, `down` apart, with their signs changed. */
-export function packNegated(packed: usize, block: usize, down: usize, depth: i32, cols: i32): void {
-  for (let col = 0; col < cols; col += LANES) {
-    packPanel(packed, block + col * 8, cols - col, 8, depth, down);
-    for (const end = packed + depth * SLOT; packed < end; packed += 16) {
-      v128.store(packed, f64x2.neg(v128.load(packed)));
-    }
-  }
-}
-
-/** Adds blockᵀ · packed to rows `from` to `until` of the upper triangle that lies below the block. */
-export function addBlockProducts(
-  packed: usize,
-  block: usize,
-  down: usize,
-  depth: i32,
-  cols: i32,
-  from: i32,
-  until: i32,
-): void {
-  const step = depth * SLOT;
-  for (let row = from; row < until; row += LANES) {
-    const left = block + row * 8;
-    const right = packed + (row / LANES) * step;
-    const panels = (cols - row + LANES - 1) / LANES;
-    const out = left + (depth + row) * down;
-    const height = min(LANES, until - row);
-    multiplyPanels(left, height, 8, depth, down, right, step, panels, out, down, SLOT, true);
   }
 }

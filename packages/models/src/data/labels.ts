@@ -47,7 +47,7 @@ function checkLabel(label: unknown, row: number, first: unknown, name: string): 
 }
 
 /** Many labels that are already the codes 0, 1, 2 and so on need no more than a copy. */
-function asCodes(y: ArrayLike<Label>): EncodedLabels | undefined {
+export function asCodes(y: ArrayLike<Label>): EncodedLabels | undefined {
   if (typeof y[0] !== "number" || !ArrayBuffer.isView(y)) return undefined;
   const data = y as unknown as Float64Array;
   return tryKernel(kernel, y.length, (workspace) => {

@@ -20,12 +20,16 @@ export function findFlaws(values: usize, count: i32): i32 {
   }
   // A finite sum clears them all.
   if (!v128.any_true(f64x2.sub(sum, sum))) return 0;
-  let flaws = 0;
-  for (; values < end; values += 8) {
-    const size = abs(load<f64>(values));
-    flaws |= HAS_MISSING * i32(size !== size) + HAS_INFINITY * i32(size > f64.MAX_VALUE);
+  let missing = i64x2.splat(0);
+  let largest = missing;
+  for (; values < end; values += 16) {
+    const pair = v128.load(values);
+    missing = v128.or(missing, f64x2.ne(pair, pair));
+    // It passes over a second argument that is NaN.
+    largest = f64x2.pmax(largest, f64x2.abs(pair));
   }
-  return flaws;
+  const isInfinite = v128.any_true(f64x2.sub(largest, largest));
+  return HAS_MISSING * i32(v128.any_true(missing)) + HAS_INFINITY * i32(isInfinite);
 }
 
 /** A bit for each of the whole numbers from 0 to 30 that the values have. With any other, -1. */

@@ -15,6 +15,7 @@ export function eachBlock(
   visit: (block: number, rows: number, start: number) => void,
 ): void {
   const blockRows = Math.min(rows, Math.ceil(BLOCK_CELLS / cols));
+  const { top } = workspace;
   const block = workspace.allocateZeros(8 * (blockRows * cols + SLACK_CELLS));
   const { f64 } = workspace;
   for (let start = 0; start < rows; start += blockRows) {
@@ -22,6 +23,7 @@ export function eachBlock(
     f64.set(data.subarray(start * cols, (start + count) * cols), block / 8);
     visit(block, count, start);
   }
+  workspace.top = top;
 }
 
 let isRefused = false;

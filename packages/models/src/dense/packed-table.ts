@@ -1,6 +1,6 @@
 import type { Routine } from "../runtime/job.js";
+import { checkSquares } from "../statistics/check-squares.js";
 import type { ClassificationSet } from "../tasks/classifier.js";
-import { checkSquares } from "./check-squares.js";
 import { type Network, panelBytes, panelsFor } from "./network.js";
 import { PANEL_ROWS, TARGET_BYTES } from "./network.wasm.js";
 

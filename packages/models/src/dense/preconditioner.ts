@@ -1,4 +1,4 @@
-import { choleskyRow, choleskySubstitute } from "@sepal/linalg";
+import { type Cholesky, choleskySolve, choleskySteps } from "@sepal/linalg";
 import type { HessianSample } from "../optimise/hessian-schedule.js";
 import type { Routine } from "../runtime/job.js";
 import { type Network, panelBytes } from "./network.js";
@@ -9,6 +9,8 @@ import type { PackedTable } from "./packed-table.js";
 const RUN_PANELS = 8;
 /** Keeps the estimate positive along redundant columns, and where probabilities have saturated. */
 const LEAST_CURVATURE = 1e-10;
+/** What is left of a pivot below this share of its diagonal cell is rounding error. */
+const LEAST_PIVOT = 1e-14;
 /** A sample may miss a rare column's values, so its curvature is held to this share of the norm. */
 const SAMPLED_FLOOR = 0.1;
 
@@ -23,11 +25,13 @@ export class Preconditioner {
   readonly #shares: Float64Array;
   /** The curvature that the penalty gives to each weight. */
   readonly #ridge: number;
-  /** The address of the factorised blocks, which are the last thing in the workspace. */
+  /** The address of the blocks being summed, which are the last thing in the workspace. */
   readonly #blocks: number;
   readonly #scratch: number;
-  /** How many parameters a block covers, or 0 while the estimate is a diagonal. */
+  /** How many parameters a block covers. */
   #side = 0;
+  /** One for each block, and none while the estimate is a diagonal. */
+  #factors: Cholesky[] = [];
   #lossLeft = 1;
 
   constructor(network: Network, table: PackedTable, shares: Float64Array, ridge: number) {
@@ -40,7 +44,7 @@ export class Preconditioner {
   }
 
   get isFactorised(): boolean {
-    return this.#side > 0;
+    return this.#factors.length > 0;
   }
 
   /** Takes the share of the first loss that is left. The curvature falls about as fast. */
@@ -51,13 +55,9 @@ export class Preconditioner {
   /** Multiplies a vector of parameters by the estimate's inverse, in place. */
   apply(vector: Float64Array): void {
     const side = this.#side;
-    const { f64 } = this.#network.workspace;
-    if (this.isFactorised) {
-      for (let at = 0; at < vector.length; at += side) {
-        choleskySubstitute(f64, this.#blocks / 8 + at * side, side, vector, at);
-      }
-    } else {
-      this.#applyDiagonal(vector);
+    if (!this.isFactorised) this.#applyDiagonal(vector);
+    for (const [block, factor] of this.#factors.entries()) {
+      choleskySolve(factor, vector.subarray(block * side, (block + 1) * side));
     }
     // A softmax ignores what all classes share, and at the optimum they share nothing.
     const outputs = this.#shares.length;
@@ -78,10 +78,11 @@ export class Preconditioner {
     const first = workspace.allocateZeros(8 * size * side) / 8;
     const share = yield* this.#addSample(rows, group);
     this.#regularise(share);
-    for (let at = 0; at < size; at++) {
-      const row = at % side;
-      choleskyRow(workspace.f64, first + (at - row) * side, side, row);
-      if (this.#network.isDuePause((row * row) / size)) yield;
+    this.#factors = [];
+    for (let at = first; at < first + size * side; at += side * side) {
+      const data = workspace.f64.subarray(at, at + side * side);
+      const floors = new Float64Array(side).map((_, i) => LEAST_PIVOT * data[i * (side + 1)]);
+      this.#factors.push(yield* choleskySteps({ rows: side, cols: side, data }, floors));
     }
   }
 

@@ -1,6 +1,6 @@
 import { rules } from "@sepal/linalg/options";
-import { checkSquares } from "../dense/check-squares.js";
 import type { Routine } from "../runtime/job.js";
+import { checkSquares } from "../statistics/check-squares.js";
 import { defineRegressor } from "../tasks/regressor.js";
 import { type Descent, type DescentSettings, descendCoordinates } from "./coordinate-descent.js";
 import {

@@ -1,6 +1,6 @@
 import { combine, dot, Matrix } from "@sepal/linalg";
-import { checkSquares } from "../dense/check-squares.js";
 import type { Routine } from "../runtime/job.js";
+import { checkSquares } from "../statistics/check-squares.js";
 import { momentsOf } from "../statistics/moments.js";
 import { CentredTable } from "./centred-table.js";
 import { equationsOf, type RegressionTable } from "./regression-table.js";

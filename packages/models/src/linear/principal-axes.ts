@@ -1,7 +1,7 @@
 import { combine, dot, type Matrix, Random, SepalError, symmetricEigenSteps } from "@sepal/linalg";
 import type { Features } from "../data/features.js";
-import { checkSquares } from "../dense/check-squares.js";
 import type { Routine } from "../runtime/job.js";
+import { checkSquares } from "../statistics/check-squares.js";
 import { momentsOf } from "../statistics/moments.js";
 import { CentredTable } from "./centred-table.js";
 import { normalEquations } from "./normal-equations.js";

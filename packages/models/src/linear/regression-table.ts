@@ -2,10 +2,9 @@ import { Matrix, type MatrixData, SepalError } from "@sepal/linalg";
 import type { Features } from "../data/features.js";
 import { weightedRows } from "../data/hold-out.js";
 import { subset } from "../data/training-set.js";
-import { checkSquares } from "../dense/check-squares.js";
 import type { Routine } from "../runtime/job.js";
+import { checkSquares } from "../statistics/check-squares.js";
 import { momentsOf } from "../statistics/moments.js";
-import { weightedMean } from "../statistics/weighted.js";
 import type { RegressionSet } from "../tasks/regressor.js";
 import { CentredTable } from "./centred-table.js";
 import { type NormalEquations, normalEquations } from "./normal-equations.js";
@@ -69,11 +68,8 @@ export function usualValues({ rows, cols, data }: MatrixData): {
   return { usual, isSparse: unusual <= SPARSE_SHARE * count * cols };
 }
 
-function squaresAbout(values: Float64Array, centre: number, weights?: Float64Array): number {
-  let squares = 0;
-  for (let row = 0; row < values.length; row++)
-    squares += (weights ? weights[row] : 1) * (values[row] - centre) ** 2;
-  if (Number.isFinite(squares)) return squares;
+function checkTargetSquares(squares: number): void {
+  if (Number.isFinite(squares)) return;
   throw new SepalError(
     "invalid-input",
     "The values of y are too large to square. Give them in a larger unit.",
@@ -91,8 +87,12 @@ export function* regressionTable(
   const weights = data.weights?.map((weight) => weight / weightUnit);
   const totalWeight = weights?.reduce((sum, weight) => sum + weight) ?? rows;
   const scales = weights?.map(Math.sqrt);
-  const targetCentre = hasIntercept ? weightedMean(data.targets, weights) : 0;
-  const targetSquares = squaresAbout(data.targets, targetCentre, weights);
+  const column = { ...features, cols: 1, data: data.targets, mayHaveMissing: false };
+  const moments = momentsOf({ features: column, weights }, () => {});
+  const [mean] = moments.means;
+  const targetCentre = hasIntercept ? mean : 0;
+  const targetSquares = totalWeight * (moments.variances[0] + (mean - targetCentre) ** 2);
+  checkTargetSquares(targetSquares);
   let targets: Float64Array | undefined;
 
   const { usual, isSparse } = usualValues(features);

@@ -1,12 +1,12 @@
 // The residuals r = y - X w as coordinate descent follows them, in the cheapest form for each table.
 import { combine, dot } from "@sepal/linalg";
+import { eachBlock } from "../data/passes.js";
 import type { Routine } from "../runtime/job.js";
 import { equationsOf, isNarrow, type RegressionTable } from "./regression-table.js";
 import { type SparseSide, SparseTable } from "./sparse-table.js";
 import type { Workspace } from "./table.wasm.js";
 
-/** Rows are turned into columns this many at a time: a cache line of each column. */
-const BLOCK_ROWS = 8;
+const CELLS_BETWEEN_PAUSES = 2 ** 20;
 
 export interface Residuals {
   /** Each column's dot product with itself. */
@@ -44,14 +44,16 @@ function* byDenseColumns(
 ): Routine<Residuals> {
   const residuals = workspace.put(targets);
   const first = workspace.allocate(8 * rows * cols);
-  const { f64, exports } = workspace;
-  const scales = targets.map((_, row) => Math.sqrt(weights?.[row] ?? 1));
-  for (let start = 0; start < rows; start += BLOCK_ROWS) {
-    const end = Math.min(rows, start + BLOCK_ROWS);
-    for (let col = 0, to = first / 8; col < cols; col++, to += rows) {
-      for (let row = start; row < end; row++)
-        f64[to + row] = scales[row] * (data[row * cols + col] - centres[col]);
-    }
+  const centresAt = workspace.put(centres);
+  const scales = workspace.put(weights?.map(Math.sqrt) ?? new Float64Array(rows).fill(1));
+  const { exports } = workspace;
+  const step = Math.ceil(CELLS_BETWEEN_PAUSES / cols);
+  for (let done = 0; done < rows; done += step) {
+    const part = { rows: Math.min(step, rows - done), cols, data: data.subarray(done * cols) };
+    eachBlock(workspace, part, (block, count, start) => {
+      const at = 8 * (done + start);
+      exports.putColumns(first + at, 8 * rows, block, count, cols, centresAt, scales + at);
+    });
     yield;
   }
   const column = (col: number): number => first + 8 * rows * col;

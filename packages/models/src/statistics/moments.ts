@@ -1,8 +1,7 @@
-import { SepalError } from "@sepal/linalg";
-import { describeColumn } from "../data/features.js";
 import { eachBlock } from "../data/passes.js";
 import { kernel, MISSING, PAIR_CELLS, SQUARES, SUM } from "../data/passes.wasm.js";
 import type { TransformerSet } from "../transform/transformer.js";
+import { checkSquares } from "./check-squares.js";
 
 /** Each array has a row for each class, or one row without labels, and a cell for each column. */
 export interface Moments {
@@ -69,21 +68,15 @@ function momentsAbout(
  * the digits that a large offset would cancel, and give a constant column a variance of exactly 0.
  * One pass does, unless that value proves to be an outlier.
  */
-export function momentsOf(data: TransformerSet): Moments {
+export function momentsOf(data: TransformerSet, check = checkSquares): Moments {
   const { features, classes } = data;
   const pivots = new Float64Array((classes?.length ?? 1) * features.cols).fill(Number.NaN);
   const moments = momentsAbout(data, pivots);
   const { means, variances } = moments;
-  let cancelled = false;
-  for (let at = 0; at < pivots.length; at++) {
-    if (!Number.isFinite(variances[at])) {
-      throw new SepalError(
-        "invalid-input",
-        `The values in ${describeColumn(features, at % features.cols)} are too large to square. Shrink them, as signedLog() does.`,
-      );
-    }
-    cancelled ||= (means[at] - pivots[at]) ** 2 > FAR_PIVOT * variances[at];
-  }
+  check(features, variances);
+  const cancelled = pivots.some(
+    (pivot, at) => (means[at] - pivot) ** 2 > FAR_PIVOT * variances[at],
+  );
   if (!cancelled) return moments;
   return momentsAbout(
     data,

@@ -1,4 +1,5 @@
 import { SepalError, show } from "@sepal/linalg";
+import { flawsOf } from "../data/features.js";
 import { checkIsArray } from "../data/rows.js";
 import type { Task } from "../data/task.js";
 import { RegressionModel } from "./regression-model.js";
@@ -23,6 +24,7 @@ function refuse(value: unknown, row: number, name: string): never {
 /** Checks and copies a numeric target. `name` is what messages call it. */
 export function encodeNumbers(y: ArrayLike<unknown>, name = "y"): Float64Array {
   checkIsArray(y, name);
+  if (y instanceof Float64Array && !flawsOf(y)) return y.slice();
   const targets = new Float64Array(y.length);
   for (let row = 0; row < targets.length; row++) {
     if (!Number.isFinite(y[row])) refuse(y[row], row, name);
