@@ -3,7 +3,7 @@ import type { TestFlags } from "../flags/flags.js";
 import { withFlags } from "../flags/spelling.js";
 import { readLabelled } from "../input/labelled-rows.js";
 import { loadSaved } from "../input/saved-model.js";
-import { nameOf } from "../input/source.js";
+import { nameOf, openSource } from "../input/source.js";
 import { unknownCategories } from "../input/unknown-categories.js";
 import { changesIn, driftWarnings } from "../monitor/drift.js";
 import { compareWithEstimate } from "../monitor/expected.js";
@@ -23,7 +23,7 @@ async function test(flags: TestFlags, preset: Preset): Promise<TestResult> {
   const saved = await loadSaved(flags.load, preset);
   const { model } = saved;
   const task = model.spec.task.name;
-  const read = await readLabelled(saved, flags);
+  const read = await readLabelled(await openSource(flags.data), saved, flags);
   const { rows, y, notes } = targetIn(read.target, task);
   const X = rows.length < read.X.rowCount ? read.X.take(rows) : read.X;
   const named = { target: read.target.name, unit: model.metadata.target?.notation?.unit };

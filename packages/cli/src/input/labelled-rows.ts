@@ -7,16 +7,17 @@ import { holdsTarget } from "../tasks/answers.js";
 import { TASKS } from "../tasks/index.js";
 import { checkHas, lacking, type ModelRows, readModelRows } from "./model-rows.js";
 import type { SavedModel } from "./saved-model.js";
-import { openSource } from "./source.js";
+import type { Source } from "./source.js";
 
 /** The rows, and the column that `--target` names, or the model does, or that alone could be it. */
 export async function readLabelled(
+  source: Source,
   saved: SavedModel,
   flags: TestFlags,
 ): Promise<{ X: Table; target: Column; notes: Message[] }> {
   const { model } = saved;
   const task = TASKS[model.spec.task.name];
-  const source = await openSource(flags.data);
+
   const read = (name?: string): Promise<ModelRows> =>
     readModelRows(
       source,

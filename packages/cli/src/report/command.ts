@@ -52,7 +52,9 @@ export function defineReport(command: Command, preset?: ReportPreset): Command {
   const name = [command.parent?.name(), command.name()].filter(Boolean).join(" ");
   command
     .optionsGroup("Your table:")
-    .addOption(new Option("--data <file>", "the table").makeOptionMandatory(!preset))
+    .addOption(
+      new Option("--data <file>", "a table, or - for standard input").makeOptionMandatory(!preset),
+    )
     .option("--target <column>", "the class or number to predict")
     .option("--load <file>", "report on this saved model, in place of training one")
     .addOption(taskOption())

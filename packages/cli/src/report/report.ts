@@ -45,13 +45,13 @@ export interface About {
   readonly negative: Label | null;
 }
 
-export interface Source {
+export interface Provenance {
   readonly file: string | null;
   readonly sha256: string | null;
   readonly credit: string | null;
 }
 
-export interface Method extends Source {
+export interface Method extends Provenance {
   readonly seed: number;
   readonly versions: { readonly sepal: string; readonly node: string };
   readonly command: string;

@@ -94,3 +94,18 @@ test.each([
   expect(await workspace.refusal([...TABLE, ...words])).toMatch(message);
   expect(["my claims.csv", "notes.txt"].map((name) => workspace.read(name))).toEqual([csv, "mine"]);
 });
+
+test("a table may be piped in, and a dropped column may hold anything", async () => {
+  const dates = ["25/03/2024", "03/25/2024"];
+  const lines = csv.trimEnd().split("\n");
+  const input = lines.map((line, at) => `${line},${at === 0 ? "seen" : dates[at % 2]}\n`).join("");
+  const piped = "report --data - --out piped.html";
+  await workspace.output(
+    `${piped} --target outcome --drop seen --effort quick --folds 2 --save-model piped.json`,
+    input,
+  );
+  expect((await workspace.json(`${piped} --load piped.json`, input)).method).toMatchObject({
+    file: "standard input",
+    sha256: createHash("sha256").update(input).digest("hex"),
+  });
+});

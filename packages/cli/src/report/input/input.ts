@@ -4,11 +4,11 @@ import type { Executor, Label, Predictor } from "@sepal/models";
 import type { GoalFlags } from "../../flags/flags.js";
 import type { Section } from "../blocks.js";
 import type { Basis, Control } from "../figures.js";
-import type { About, EarlierModel, FeatureRanking, Report, Saved, Source } from "../report.js";
+import type { About, EarlierModel, FeatureRanking, Provenance, Report, Saved } from "../report.js";
 
 export interface ReportInput {
   readonly about: About;
-  readonly source: Source;
+  readonly source: Provenance;
   /** Every row and column, before any cleaning. */
   readonly table: Table;
   /** For each row of the table, what to call it and its label, if it has one. */

@@ -1,25 +1,24 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { readTable } from "@sepal/datasets/node";
 import { SepalError } from "@sepal/linalg";
 import { flagName } from "../../flags/spelling.js";
 import { trainingReadOptions } from "../../input/problem.js";
+import { nameOf, openSource, pathOf, type Source } from "../../input/source.js";
 import type { ReportFlags, ReportPreset } from "../flags.js";
-import type { Source } from "../report.js";
+import type { Provenance } from "../report.js";
 import { readForSaved, savedInput } from "./saved-input.js";
 import { tableInput } from "./table-input.js";
 
 const TRAINING_FLAGS = ["task", "drop", "use", "time", "effort"] as const;
 const TABLE_FLAGS = ["positive", "id", "dropRow", "groups", "cost"] as const;
 
-/** Null for a pipe, which cannot be read twice. */
-async function checksumOf(path: string): Promise<string | null> {
-  if (!(await stat(path)).isFile()) return null;
+async function provenanceOf(data: string, source: Source): Promise<Provenance> {
   const hash = createHash("sha256");
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
-  return hash.digest("hex");
+  for await (const chunk of typeof source === "string" ? createReadStream(source) : [source])
+    hash.update(chunk);
+  return { file: basename(nameOf(data)), sha256: hash.digest("hex"), credit: null };
 }
 
 function refuse(flags: ReportFlags, keys: readonly (keyof ReportFlags)[], reason: string): void {
@@ -42,16 +41,13 @@ export async function loadInput(
   if (data === undefined) {
     throw new SepalError("invalid-option", "The report needs a table. Name its file with --data.");
   }
-  const sourceOf = async (): Promise<Source> => ({
-    file: basename(data),
-    sha256: await checksumOf(data),
-    credit: null,
-  });
+  const path = pathOf(data);
   if (load !== undefined) {
     const reason = "is for training, and --load takes a model as it was saved.";
     refuse(flags, [...TRAINING_FLAGS, "metric", "folds", "saveModel"], reason);
-    const read = await readForSaved({ ...flags, data, load });
-    return { input: savedInput(read, await sourceOf(), flags), path: data };
+    const source = await openSource(data);
+    const read = await readForSaved(source, { ...flags, load });
+    return { input: savedInput(read, await provenanceOf(data, source), flags), path };
   }
   if (target === undefined) {
     throw new SepalError(
@@ -59,6 +55,7 @@ export async function loadInput(
       "Name the column to predict with --target, or a saved model with --load.",
     );
   }
-  const table = await readTable(data, trainingReadOptions(flags));
-  return { input: tableInput(table, await sourceOf(), { ...flags, target }), path: data };
+  const source = await openSource(data);
+  const table = await readTable(source, trainingReadOptions(flags));
+  return { input: tableInput(table, await provenanceOf(data, source), { ...flags, target }), path };
 }

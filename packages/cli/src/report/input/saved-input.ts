@@ -9,11 +9,12 @@ import { withFlags } from "../../flags/spelling.js";
 import { readLabelled } from "../../input/labelled-rows.js";
 import { readModelRows } from "../../input/model-rows.js";
 import { loadSaved } from "../../input/saved-model.js";
+import type { Source } from "../../input/source.js";
 import { classFinder } from "../../tasks/classification/labels.js";
 import { count } from "../../terminal/output.js";
 import type { ReportFlags } from "../flags.js";
 import { assessSaved } from "../models/saved.js";
-import type { About, Source } from "../report.js";
+import type { About, Provenance } from "../report.js";
 import { classesToFind } from "./classes.js";
 import type { ReportInput } from "./input.js";
 import { aboutOf, DROPPED_ROW, idColumn, idsOf, keptRows, namesOf } from "./naming.js";
@@ -27,11 +28,12 @@ interface Read extends Awaited<ReturnType<typeof readLabelled>> {
 }
 
 export async function readForSaved(
-  flags: ReportFlags & { readonly data: string; readonly load: string },
+  source: Source,
+  flags: ReportFlags & { readonly load: string },
 ): Promise<Read> {
   const saved = await loadSaved(flags.load, {});
-  const labelled = await readLabelled(saved, flags);
-  const { file, others } = await readModelRows(flags.data, saved, readOptionsOf(flags));
+  const labelled = await readLabelled(source, saved, flags);
+  const { file, others } = await readModelRows(source, saved, readOptionsOf(flags));
   return { ...labelled, file, others, model: saved.model, modelFile: basename(flags.load) };
 }
 
@@ -53,7 +55,7 @@ function soughtBy(
   );
 }
 
-export function savedInput(read: Read, source: Source, flags: ReportFlags): ReportInput {
+export function savedInput(read: Read, source: Provenance, flags: ReportFlags): ReportInput {
   const { model, X, file } = read;
   const target = read.target.name;
   const id = idColumn(file, { ...flags, target });

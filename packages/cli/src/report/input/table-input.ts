@@ -16,7 +16,7 @@ import type { SplitFlags } from "../../flags/shared.js";
 import { withFlags } from "../../flags/spelling.js";
 import { hasAddress } from "../addresses.js";
 import { assessAutomatic } from "../models/automatic.js";
-import type { About, Source } from "../report.js";
+import type { About, Provenance } from "../report.js";
 import { checkClassSize, classesToFind } from "./classes.js";
 import type { ReportInput } from "./input.js";
 import {
@@ -95,7 +95,7 @@ function soughtIn(
   return sought;
 }
 
-export function tableInput(table: Table, source: Source, flags: TableFlags): ReportInput {
+export function tableInput(table: Table, source: Provenance, flags: TableFlags): ReportInput {
   const id = idColumn(table, flags);
   if (id === table.select(flags.target).columnNames[0]) {
     throw new SepalError("invalid-option", `--id and --target both name ${show(id)}.`);
