@@ -11,6 +11,7 @@ import {
 import { resolveOptions, rules } from "@sepal/linalg/options";
 import type { Label, TaskName } from "@sepal/models";
 import { gather, range, rowsByCode } from "@sepal/models/internal";
+import { count } from "../text/count.js";
 import { type DescribeRows, FINDING_KINDS, type Finding } from "./finding.js";
 import { isIdColumn, isRowCounter } from "./id-columns.js";
 import { findNumericLeaks } from "./label-copies.js";
@@ -68,10 +69,10 @@ function divide(
 }
 
 function classesOf(column: RankedColumn): Target {
-  const { name, values, ranks, count } = column;
+  const { name, values, ranks } = column;
   const rows = range(0, ranks.length).filter((row) => ranks[row] > 0);
   const labels = gather(ranks, rows).map((rank) => rank - 1);
-  const members = rowsByCode(labels, count);
+  const members = rowsByCode(labels, column.count);
   const classes = members.map(([first]) => cellOf(column, values[rows[first]]) as Label);
   return { name, classes, rows, labels, counts: members.map(({ length }) => length) };
 }
@@ -80,8 +81,8 @@ function findImbalance({ name, classes, counts, rows }: Target): Finding[] {
   const [fewest, most] = [Math.min(...counts), Math.max(...counts)];
   if (classes.length < 2 || most < IMBALANCE_RATIO * fewest) return [];
   const rare = show(classes[counts.indexOf(fewest)]);
-  const share = (100 * (1 - fewest / rows.length)).toFixed(1);
-  const message = `Class ${rare} has only ${fewest} of ${rows.length} rows, so a model that never predicts it can be ${share}% accurate. Go by precision and recall instead.`;
+  const share = Math.min(99.9, 100 * (1 - fewest / rows.length)).toFixed(1);
+  const message = `Class ${rare} has only ${fewest.toLocaleString("en-US")} of ${count(rows.length, "row")}, so a model that never predicts it can be ${share}% accurate. Go by precision and recall instead.`;
   return [{ kind: "imbalance", rows: [], columns: [name], message }];
 }
 

@@ -1,5 +1,4 @@
-// Columns that are the target in other words. One that merely predicts it well is no copy.
-import { range } from "@sepal/models/internal";
+import { sortedValues } from "@sepal/linalg";
 import type { Finding } from "./finding.js";
 import { leakingColumn } from "./leaks.js";
 import { namesBandOf } from "./names.js";
@@ -18,7 +17,11 @@ const MIN_BAND_VALUES = 4;
 const LEAKING_CORRELATION = 0.995;
 
 function sharedRows(column: RankedColumn, target: RankedColumn): Int32Array {
-  return range(0, column.ranks.length).filter((row) => column.ranks[row] && target.ranks[row]);
+  const rows = new Int32Array(column.ranks.length);
+  let count = 0;
+  for (let row = 0; row < rows.length; row++)
+    if (column.ranks[row] > 0 && target.ranks[row] > 0) rows[count++] = row;
+  return rows.subarray(0, count);
 }
 
 /** Whether the column has one value for each class. A blank may stand for one of them. */
@@ -53,7 +56,8 @@ function longestRise(values: Int32Array): number {
   const ends = new Int32Array(values.length);
   let length = 0;
   for (const value of values) {
-    let [low, high] = [0, length];
+    let low = 0;
+    let high = length;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (ends[middle] <= value) low = middle + 1;
@@ -68,8 +72,9 @@ function longestRise(values: Int32Array): number {
 /** The correlation of two columns' places among their distinct values. */
 function rankCorrelation(a: RankedColumn, b: RankedColumn, rows: Int32Array): number {
   let [sumA, sumB, sumAA, sumBB, sumAB] = [0, 0, 0, 0, 0];
-  for (const row of rows) {
-    const [x, y] = [a.ranks[row], b.ranks[row]];
+  for (let at = 0; at < rows.length; at++) {
+    const x = a.ranks[rows[at]];
+    const y = b.ranks[rows[at]];
     sumA += x;
     sumB += y;
     sumAA += x * x;
@@ -88,8 +93,13 @@ function isMonotoneCopy(column: RankedColumn, target: RankedColumn): boolean {
   const rows = sharedRows(column, target);
   const correlation = rankCorrelation(column, target, rows);
   if (rows.length < target.present / 2 || !(Math.abs(correlation) > 0.5)) return false;
-  const [x, y] = [column.ranks.map((rank) => Math.sign(correlation) * rank), target.ranks];
-  const ordered = rows.sort((a, b) => y[a] - y[b] || x[a] - x[b]).map((row) => x[row]);
+  // One key sorts by the target and then by the column, in the direction that they share.
+  const span = column.count + 1;
+  const keys = new Float64Array(rows).map(
+    (row) =>
+      target.ranks[row] * span + (correlation > 0 ? column.ranks[row] : span - column.ranks[row]),
+  );
+  const ordered = new Int32Array(sortedValues(keys).map((key) => key % span));
   // Rows that share a target are in order by construction, so they are no evidence.
   return (
     rows.length - longestRise(ordered) <= MAX_SLIP_SHARE * Math.min(column.count, target.count)
@@ -100,11 +110,18 @@ function isMonotoneCopy(column: RankedColumn, target: RankedColumn): boolean {
 function dividesIntoBands(column: RankedColumn, target: RankedColumn): boolean {
   if (column.count < 2 || target.count < Math.max(MIN_ROWS, MIN_BAND_VALUES * column.count))
     return false;
-  const rows = sharedRows(column, target).sort((a, b) => target.ranks[a] - target.ranks[b]);
-  const changes = rows.filter(
-    (row, at) => at > 0 && column.ranks[row] !== column.ranks[rows[at - 1]],
+  const rows = sharedRows(column, target);
+  const bands = Array.from({ length: column.count }, () => ({ low: target.count, high: 0 }));
+  for (let at = 0; at < rows.length; at++) {
+    const band = bands[column.ranks[rows[at]] - 1];
+    band.low = Math.min(band.low, target.ranks[rows[at]]);
+    band.high = Math.max(band.high, target.ranks[rows[at]]);
+  }
+  bands.sort((a, b) => a.low - b.low || a.high - b.high);
+  return (
+    rows.length >= target.present / 2 &&
+    bands.every(({ low, high }, at) => high > 0 && (at === 0 || low >= bands[at - 1].high))
   );
-  return rows.length >= target.present / 2 && changes.length === column.count - 1;
 }
 
 /** Whether a column restates the target. */

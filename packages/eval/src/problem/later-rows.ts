@@ -9,7 +9,7 @@ import type { Interval } from "../uncertainty/bootstrap-intervals.js";
 import { confidenceIntervals } from "../uncertainty/intervals.js";
 import { crossValidate } from "../validate/cross-validate.js";
 import type { Problem } from "./problem.js";
-import { fixedSplitter, holdOutFor } from "./splits.js";
+import { fixedSplitter, holdOutFor, sampleOf } from "./splits.js";
 
 export interface LaterRowsOptions extends SeedOption, RunOptions {
   /**
@@ -42,6 +42,8 @@ const MIN_DATED_SHARE = 0.9;
 /** The error must be this many times as large to matter. */
 const MIN_ERROR_RATIO = 1.1;
 const RESAMPLES = 200;
+/** A quarter of so many rows shows any difference that matters. */
+const MOST_ROWS = 100_000;
 
 function describeScore(metric: string, score: number): string {
   if (metric === "accuracy") return `${(100 * score).toFixed(1)}% accuracy`;
@@ -70,9 +72,11 @@ export async function checkLaterRows(
 ): Promise<LaterRowsCheck | undefined> {
   const dates = problem.time ? undefined : recordDate(problem);
   if (!dates) return undefined;
-  const { X, y, groups } = problem;
+
   const timed = { ...problem, time: { column: dates.name, values: dates.values } };
-  const splits = [problem, timed].map((rows) => holdOutFor(rows, { seed }));
+  const sample = sampleOf(timed, MOST_ROWS, { seed });
+  const { X, y, groups } = sample;
+  const splits = [{ ...sample, time: undefined }, sample].map((rows) => holdOutFor(rows, { seed }));
   if (splits[1].test.length < MIN_LATER_ROWS) return undefined;
 
   const scorer = scorerFor(estimator.task, metric);
@@ -103,6 +107,6 @@ export async function checkLaterRows(
     later: later.estimate,
     isWorse,
     problem: timed,
-    note: message`${figures}${isWorse ? " The data changes over time, so expect the first figure on new rows." : ""}`,
+    note: message`${figures}${isWorse ? " The data changes over time, so only later rows show what to expect." : ""}`,
   };
 }

@@ -2,7 +2,7 @@
 import { type Message, message, SepalError, show, showList } from "@sepal/linalg";
 import { type OptionRules, resolveOptions, rules } from "@sepal/linalg/options";
 import type { Label } from "@sepal/models";
-import { encodeLabels, pick, range, rowsByCode } from "@sepal/models/internal";
+import { encodeLabels, gather, pick, range, rowsByCode } from "@sepal/models/internal";
 import { repeatedStratifiedKFold } from "../split/k-fold.js";
 import { laterRowSplits } from "../split/later-rows.js";
 import { stratifiedShuffleSplit } from "../split/shuffle-split.js";
@@ -15,6 +15,7 @@ import {
   splitterFrom,
 } from "../split/splitter.js";
 import { stratifiedGroupKFold } from "../split/stratified-group-k-fold.js";
+import { levelsOf } from "../stats/levels.js";
 import { count } from "../text/count.js";
 import { DEFAULT_FOLDS } from "../validate/splits.js";
 import { type Problem, subsetOf } from "./problem.js";
@@ -91,8 +92,12 @@ function stratify(problem: Rows, testRows: number, seed: number): Split {
   };
 }
 
+function countDistinct(values: Int32Array): number {
+  return levelsOf(new Float64Array(values)).count;
+}
+
 function countGroups(groups: Int32Array): number {
-  const { size } = new Set(groups);
+  const size = countDistinct(groups);
   if (size > 1) return size;
   throw new SepalError(
     "invalid-input",
@@ -166,7 +171,7 @@ export function foldsFor(problem: Rows, options?: FoldOptions): Warned<Splitter>
     return { ...fixedSplitter(splitByTime(time, shares, groups), y), warnings: [] };
   }
   const members = membersOf(problem);
-  const sizes = members.map((rows) => (groups ? new Set(pick(groups, rows)).size : rows.length));
+  const sizes = members.map((rows) => (groups ? countDistinct(gather(groups, rows)) : rows.length));
   const most = groups ? countGroups(groups) : Math.max(...sizes);
   const nSplits = cv ?? Math.max(2, Math.min(DEFAULT_FOLDS, most));
   if (most < nSplits) {

@@ -40,19 +40,23 @@ function dealGroups(
   nSplits: number,
 ): Int32Array {
   const held = Array.from({ length: nSplits }, () => new Int32Array(classSizes.length));
+  const squares = classSizes.map((size) => size ** 2);
   const loads = new Int32Array(nSplits);
   const folds = new Int32Array(labels.length);
   for (const rows of groups) {
-    let [best, least] = [0, Number.POSITIVE_INFINITY];
+    let best = 0;
+    let least = Number.POSITIVE_INFINITY;
     for (let fold = 0; fold < nSplits; fold++) {
       let cost = 0;
-      for (const row of rows) cost += held[fold][labels[row]] / classSizes[labels[row]] ** 2;
-      if (cost < least || (cost === least && loads[fold] < loads[best]))
-        [best, least] = [fold, cost];
+      for (let at = 0; at < rows.length; at++)
+        cost += held[fold][labels[rows[at]]] / squares[labels[rows[at]]];
+      if (cost > least || (cost === least && loads[fold] >= loads[best])) continue;
+      best = fold;
+      least = cost;
     }
-    for (const row of rows) {
-      folds[row] = best;
-      held[best][labels[row]]++;
+    for (let at = 0; at < rows.length; at++) {
+      folds[rows[at]] = best;
+      held[best][labels[rows[at]]]++;
     }
     loads[best] += rows.length;
   }

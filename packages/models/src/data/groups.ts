@@ -23,9 +23,25 @@ function checkGroup(groups: Groups, row: number): void {
   );
 }
 
+/** Groups that are row numbers or the like need no map and no sort, which take seconds on millions. */
+function encodeIndices(groups: Groups): EncodedGroups | undefined {
+  const places = new Int32Array(4 * groups.length);
+  for (let row = 0; row < groups.length; row++) {
+    const group = groups[row];
+    if (typeof group !== "number" || places[group] === undefined) return undefined;
+    places[group] = 1;
+  }
+  const names: number[] = [];
+  for (let group = 0; group < places.length; group++)
+    if (places[group]) places[group] = names.push(group) - 1;
+  return { names, codes: gather(places, new Int32Array(groups as ArrayLike<number>)) };
+}
+
 /** Checks and numbers groups. Unlike classes, they may be as many as the rows, and fractional. */
 export function encodeGroups(groups: Groups): EncodedGroups {
   checkIsArray(groups, "groups");
+  const indices = encodeIndices(groups);
+  if (indices) return indices;
   const seen = new Map<Label, number>();
   const codes = new Int32Array(groups.length);
   for (let row = 0; row < codes.length; row++) {

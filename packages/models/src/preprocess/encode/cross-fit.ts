@@ -82,9 +82,9 @@ function unitsOf(data: TrainingSet, random: Random): Int32Array {
   const { codes, count } = data.task.strataOf(data);
   const units = new Int32Array(codes.length);
   if (groups?.codes.some((code) => code !== groups.codes[0])) {
-    const present = [...new Set(groups.codes)];
     const places = new Int32Array(groups.names.length);
-    for (const [place, code] of random.shuffle(present).entries()) places[code] = place;
+    const present = random.shuffle(groups.codes.filter((code) => places[code]++ === 0));
+    for (let place = 0; place < present.length; place++) places[present[place]] = place;
     return gather(places, groups.codes);
   }
   let next = 0;
