@@ -10,3 +10,4 @@ shellEmulator: true
 loglevel: info
 ignoredBuiltDependencies:
   - esbuild
+  - msgpackr-extract

@@ -39,6 +39,7 @@ const FOLDER_FLOORS: Readonly<Record<string, Floors>> = {
     ["persist"],
     ["compile"],
     ["workers", "conformance", "import"],
+    ["queue"],
     ["entries"],
   ],
   eval: [

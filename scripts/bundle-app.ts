@@ -18,6 +18,8 @@ const dir = process.argv[2];
 const { output } = await build({
   input: ["src/main.ts", join(import.meta.dirname, "../packages/cli/src/worker.ts")],
   platform: "node",
+  // Optional peers, which only a queue loads.
+  external: ["bullmq", "ioredis"],
   // write-file-atomic is CommonJS, and names its temporary files after its own path.
   transform: { define: { __filename: "import.meta.filename" } },
   output: { dir, cleanDir: true, comments: false },
