@@ -4,7 +4,7 @@ import { printable, SepalError } from "@sepal/linalg";
 import { Command, CommanderError } from "commander";
 import { arrange } from "./flags/arrange.js";
 import { nameFlagsOf } from "./flags/spelling.js";
-import { note, printableLines, watchOutput } from "./terminal/output.js";
+import { note, printableLines, watchOutput, withoutPasswords } from "./terminal/output.js";
 
 const EXIT_MISTAKE = 1;
 /** `EX_SOFTWARE` of sysexits.h. */
@@ -22,7 +22,9 @@ export function createProgram(name: string, manifest: URL): Command {
     .description(description)
     .version(version, "-V, --version", "show the version")
     .helpOption("-h, --help", "show this help")
-    .configureOutput({ outputError: (text, write) => write(`${printable(oneLine(text))}\n`) })
+    .configureOutput({
+      outputError: (text, write) => write(`${printable(oneLine(withoutPasswords(text)))}\n`),
+    })
     .exitOverride();
 }
 
@@ -35,14 +37,15 @@ function report(error: unknown, name: string): number {
     return EXIT_MISTAKE;
   }
   note(`${name} has a bug. Please report it, with the command and what follows.`);
-  process.stderr.write(`${printableLines(inspect(error))}\n`);
+  process.stderr.write(`${printableLines(withoutPasswords(inspect(error)))}\n`);
   return EXIT_BUG;
 }
 
 /**
  * Runs a program. A user's mistake is one message and exit code 1; anything else is a bug, with its
  * stack and exit code 70. Ctrl-C is left to the system on purpose: a handler would have to wait for
- * the event loop, and without one the process ends at once, even inside a kernel.
+ * the event loop, and without one the process ends at once, even inside a kernel. Only a queue,
+ * which has jobs to take back, sets one.
  */
 export async function runProgram(program: Command, defaultCommand?: string): Promise<void> {
   const fail = (error: unknown): void => {

@@ -11,7 +11,7 @@ export function threadsOption(): Option {
 }
 
 /** A bundle does not have the library's own file, but it has this one beside it. */
-function worker(): Worker {
+export function worker(): Worker {
   return new Worker(new URL("worker.js", import.meta.url), { execArgv: [] });
 }
 

@@ -6,13 +6,13 @@ import { withFlags } from "../flags/spelling.js";
 import { AUTO } from "../flags/training-flags.js";
 import { loadProblem, withFeatures, withLaterRowsIfWorse } from "../input/problem.js";
 import type { Preset } from "../preset.js";
+import { withExecutor } from "../queue.js";
 import { comparisonText } from "../render/compare.js";
 import { printResult } from "../render/result.js";
 import type { ComparedModel, CompareResult, FailedModel } from "../results.js";
 import { TASKS } from "../tasks/index.js";
 import { count } from "../terminal/output.js";
 import { withProgress } from "../terminal/progress.js";
-import { withPool } from "../threads.js";
 import { type ChosenModel, chooseModel, presetModelFor } from "../training/choose-model.js";
 import { type Goal, goalOf } from "../training/goal.js";
 import { validate } from "../training/validate.js";
@@ -121,6 +121,6 @@ async function compare(
 }
 
 export async function runCompare(flags: CompareFlags, preset: Preset): Promise<void> {
-  const result = await withPool(flags.threads, (pool) => compare(flags, preset, pool));
+  const result = await withExecutor(flags, (pool) => compare(flags, preset, pool));
   printResult(result, comparisonText, flags);
 }

@@ -13,6 +13,7 @@ import {
   withProblemFlags,
 } from "../flags/training-flags.js";
 import type { Preset } from "../preset.js";
+import { queueOption } from "../queue.js";
 import { threadsOption } from "../threads.js";
 
 const COMPARED_ROWS = 10_000;
@@ -54,6 +55,7 @@ function defineTrain(program: Command, preset: Preset): Command {
     .option("--brief", "print the scores, without the loss and each prediction")
     .option("--out <file>", "save a model of all rows")
     .addOption(forceOption())
+    .addOption(queueOption())
     .action(async (flags) => (await import("./train.js")).runTrain(flags, preset));
 }
 
@@ -88,6 +90,7 @@ function defineCompare(program: Command, preset: Preset): Command {
     .option("--model <kind>", "only this model (repeatable)", repeated(modelNameParser(preset)))
     .option("--cv <folds>", "the number of folds (default: 5)", wholeNumber(2))
     .option("--max-rows <count>", "sample a longer table", wholeNumber(10), COMPARED_ROWS)
+    .addOption(queueOption())
     .action(async (flags) => (await import("./compare.js")).runCompare(flags, preset));
 }
 

@@ -7,11 +7,11 @@ import { loadProblem, withFeatures } from "../input/problem.js";
 import { pathOf } from "../input/source.js";
 import { checkOutputs, MODEL_FILE, writeOutput } from "../outputs.js";
 import type { Preset } from "../preset.js";
+import { withExecutor } from "../queue.js";
 import { printResult } from "../render/result.js";
 import { trainText } from "../render/train.js";
 import type { TrainResult } from "../results.js";
 import { count, print } from "../terminal/output.js";
-import { withPool } from "../threads.js";
 import { trainAutomatic } from "../training/automatic.js";
 import { chooseModel, presetModelFor } from "../training/choose-model.js";
 import { type Goal, goalOf } from "../training/goal.js";
@@ -60,9 +60,7 @@ export async function runTrain(flags: TrainFlags, preset: Preset): Promise<void>
   const rules = { force, inputs: data === undefined ? [] : [pathOf(data)] };
   const output = out === undefined ? undefined : { flag: "--out", path: out, kind: MODEL_FILE };
   if (output) await checkOutputs([output], rules);
-  const { result, trained, goal } = await withPool(flags.threads, (pool) =>
-    train(flags, preset, pool),
-  );
+  const { result, trained, goal } = await withExecutor(flags, (pool) => train(flags, preset, pool));
 
   // The scores outlive a failure to save. JSON is one value, so it waits to say what was saved.
   if (!json) printResult(flags.brief ? { ...result, ...DETAILS } : result, trainText, flags);

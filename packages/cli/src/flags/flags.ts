@@ -13,6 +13,7 @@ export interface CommonFlags extends ReadFlags {
 
 /** What the commands that learn take. */
 export interface ProblemFlags extends CommonFlags, SplitFlags {
+  readonly queue?: string;
   readonly target?: string;
   readonly task?: TaskName;
   readonly drop?: readonly string[];

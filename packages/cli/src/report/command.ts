@@ -12,6 +12,7 @@ import {
   taskOption,
 } from "../flags/shared.js";
 import { withGoalFlags } from "../flags/training-flags.js";
+import { queueOption } from "../queue.js";
 import { threadsOption } from "../threads.js";
 import type { ReportFlags, ReportPreset } from "./flags.js";
 
@@ -19,7 +20,17 @@ const DEFAULT_SEED = 42;
 const MAX_FOLDS = 10_000;
 
 /** These change where a result goes and how soon, but not the result. */
-const INCIDENTAL = ["out", "scores", "save-model", "force", "json", "brief", "threads", "version"];
+const INCIDENTAL = [
+  "out",
+  "scores",
+  "save-model",
+  "force",
+  "json",
+  "brief",
+  "threads",
+  "queue",
+  "version",
+];
 /** The page is for others, who have no use for the author's folders. */
 const PATHS = ["data", "load"];
 
@@ -69,6 +80,7 @@ export function defineReport(command: Command, preset?: ReportPreset): Command {
     )
     .addOption(seedOption(DEFAULT_SEED))
     .addOption(threadsOption())
+    .addOption(queueOption())
     .optionsGroup("Output:")
     .option("--out <file>", "where to write the page", `${name.replace(" ", "-")}.html`)
     .option("--scores <file>", "write the whole ranking as CSV")

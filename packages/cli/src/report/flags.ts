@@ -9,6 +9,7 @@ export interface ReportFlags extends ReadFlags, GoalFlags, Partial<TableFlags> {
   readonly seed: number;
   readonly load?: string;
   readonly threads?: number;
+  readonly queue?: string;
   readonly out: string;
   readonly scores?: string;
   readonly saveModel?: string;

@@ -2,9 +2,9 @@
 import { SepalError } from "@sepal/linalg";
 import { saveModel } from "@sepal/models";
 import { checkOutputs, type FileKind, MODEL_FILE, type Output, writeOutput } from "../outputs.js";
+import { withExecutor } from "../queue.js";
 import { note, print, printJson } from "../terminal/output.js";
 import { withProgress } from "../terminal/progress.js";
-import { withPool } from "../threads.js";
 import { withoutAddresses } from "./addresses.js";
 import { type Analysis, analyse } from "./analysis/analyse.js";
 import type { ReportFlags, ReportPreset } from "./flags.js";
@@ -80,7 +80,7 @@ async function run(
   await checkOutputs(outputs, rules);
 
   const { seed, folds, metric, cost, effort } = flags;
-  await withPool(flags.threads, async (pool) => {
+  await withExecutor(flags, async (pool) => {
     const analysis = await analyse(input, {
       seed,
       folds,

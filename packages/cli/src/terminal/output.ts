@@ -15,6 +15,12 @@ export function printableLines(text: string): string {
   return text.split("\n").map(printable).join("\n");
 }
 
+/** A queue's address may be typed in the wrong place, where a message would quote it. */
+export function withoutPasswords(text: string): string {
+  const secrets = process.argv.flatMap((word) => /rediss?:\/\/(.+@)/is.exec(word)?.[1] ?? []);
+  return secrets.reduce((rest, secret) => rest.replaceAll(secret, "***@"), text);
+}
+
 /** Passes the failures of standard output on. A reader such as `head` that has had enough is none. */
 export function watchOutput(onFailure: (error: Error) => void): void {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -64,5 +70,5 @@ export function printJson(value: unknown): void {
 
 /** Writes a line to standard error, with options named by their flags. */
 export function note(text: Message | string): void {
-  process.stderr.write(`${printable(withFlags(text))}\n`);
+  process.stderr.write(`${printable(withoutPasswords(withFlags(text)))}\n`);
 }
