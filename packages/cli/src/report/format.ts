@@ -6,6 +6,7 @@ const LIST = new Intl.ListFormat("en-GB");
 const SMALL = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 });
 const LARGE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 });
 const YEARS = { from: 1700, to: 2100 };
+const LEAST_PERCENT = 0.000001;
 const SHOWN_NAMES = 8;
 const SHOWN_CHARACTERS = 40;
 
@@ -30,6 +31,8 @@ export function whole(value: number): string {
 /** Never rounded to none or all, unless it is. */
 export function percent(share: number): string {
   const margin = 100 * Math.min(share, 1 - share);
+  if (margin > 0 && margin < LEAST_PERCENT)
+    return share < 0.5 ? `under ${LEAST_PERCENT}%` : `over ${100 - LEAST_PERCENT}%`;
   const digits = margin > 0 && margin <= 0.5 ? Math.ceil(-Math.log10(margin)) : 0;
   return `${fixed(100 * share, digits)}%`;
 }

@@ -70,6 +70,7 @@ test("an audit with nothing to say says so", () => {
 
 test("rounding turns nothing into none or all, and gives zero no sign", () => {
   expect([0, 0.002, 0.9998, 1].map(percent)).toEqual(["0%", "0.2%", "99.98%", "100%"]);
+  expect([1e-30, 1 - 1e-12].map(percent)).toEqual(["under 0.000001%", "over 99.999999%"]);
   expect([-0.0001, 0.0001, 0.25].map((value) => signed(value))).toEqual([
     "0.000",
     "0.000",
