@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { commitCopy, manifestOf, PACKAGES, run } from "../scripts/workspace.js";
 import { createProject, runBin } from "./project.js";
+import { checkQueue } from "./queue.js";
 
 /** The bins run, and a strict program compiles and trains on the pool. */
 function checkUse(project: string): void {
@@ -34,11 +35,12 @@ export function checkTarballs(project: string): void {
   }
 }
 
-export function checkGitInstall(scratch: string): void {
+export async function checkGitInstall(scratch: string): Promise<void> {
   const repository = join(scratch, "repository");
   commitCopy(repository);
   const project = createProject(join(scratch, "project"), [`git+${pathToFileURL(repository)}`]);
   const program = join(project, "train.ts");
   writeFileSync(program, readFileSync(program, "utf8").replaceAll("@sepal/", "sepal/"));
   checkUse(project);
+  await checkQueue(project, "sepal/");
 }

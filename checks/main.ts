@@ -7,6 +7,7 @@ import { checkBundleSize } from "./bundle-size.js";
 import { checkDocExamples } from "./doc-examples.js";
 import { checkGitInstall, checkTarballs } from "./installs.js";
 import { projectFromTarballs } from "./project.js";
+import { checkQueue } from "./queue.js";
 import { checkShipping } from "./shipping.js";
 import { checkVersioning } from "./versioning.js";
 
@@ -17,6 +18,8 @@ const CHECKS: Record<string, (project: string) => unknown> = {
   browser: checkBrowser,
   shipping: checkShipping,
   "doc-examples": checkDocExamples,
+  // It adds the optional peers, so all that came before ran without them.
+  queue: checkQueue,
   versioning: () => inScratch(checkVersioning),
   "git-install": () => inScratch(checkGitInstall),
 };

@@ -10,6 +10,7 @@ export interface Manifest {
   readonly version: string;
   readonly packageManager?: string;
   readonly exports?: Readonly<Record<string, unknown>>;
+  readonly peerDependencies?: Readonly<Record<string, string>>;
   readonly devDependencies?: Readonly<Record<string, string>>;
 }
 

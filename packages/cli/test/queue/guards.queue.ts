@@ -35,7 +35,7 @@ test("a worker of another version gets no job, and the client is told why", asyn
   const other = await (await otherVersion(cluster)).serveQueue(cluster.address, { threads: 1 });
   cluster.atEnd(other.close);
   await expect(cluster.connect(SHORT)).rejects.toThrow(
-    /refuse the job: they have Sepal "9.9.9", and this is "\d/,
+    /refuse the job: they have Sepal '9.9.9', and this is '\d/,
   );
   // Only this one knows the estimator.
   await cluster.serve();
@@ -50,7 +50,7 @@ test("a worker refuses what is not a job of its version, and goes on", async (co
   const job = { version, run: "1", client: "2", items: "" };
   await cluster.redis.hset("sepal:run:1", { size: 4, 0: "junk" });
   const cases = [
-    [{ ...job, version: "9.9.9" }, /It is from Sepal "9.9.9", and the worker has "\d/],
+    [{ ...job, version: "9.9.9" }, /It is from Sepal '9.9.9', and the worker has '\d/],
     [null, /It is from Sepal undefined/],
     [{ ...job, run: "../workers" }, /job.run must be an id/],
     [job, /refused a job. Unable to deserialize/],
@@ -103,7 +103,7 @@ test("a worker runs only the estimators that it was started with, on tables that
   const plain = await cluster.serve({ worker: undefined });
   const pool = await cluster.connect();
   expect(String(await obey({}, { pool }))).toMatch(
-    /does not know the estimator "obedient".*serveQueue/,
+    /does not know the estimator 'obedient'.*serveQueue/,
   );
   await cluster.serve();
   await plain.close();
@@ -135,7 +135,7 @@ test("a worker that rounds differently is named in a warning", async (context) =
   );
   context
     .expect((await cluster.connect()).warnings.join())
-    .toMatch(/round differently on "abacus"/);
+    .toMatch(/round differently on 'abacus'/);
 });
 
 test("a password is in no message, cause, stack or object", async (context) => {

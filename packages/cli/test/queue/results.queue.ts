@@ -5,6 +5,7 @@ import {
   gaussianNB,
   gradientBoosting,
   pipeline,
+  type RunOptions,
   randomForest,
   saveModel,
   standardScaler,
@@ -18,6 +19,11 @@ const ROWS = Array.from({ length: 300 }, (_, row) => ({
   colour: ["red", "green", "blue"][row % 3],
   remark: `a ${row % 2 ? "fine" : "poor"} thing from shelf ${row} in the ${row % 5 ? "shop" : "store"}`,
 }));
+
+/** JSON has every digit of a result, and leaves out its metrics' functions. */
+function bitsOf(result: object): string {
+  return JSON.stringify(result);
+}
 
 test("searches and the automatic models are the same, bit for bit", async (context) => {
   const { expect } = context;
@@ -33,9 +39,9 @@ test("searches and the automatic models are the same, bit for bit", async (conte
     groups: y.map((_, row) => `site ${row % 20}`),
   };
   const nested = pipeline(standardScaler(), search);
-  expect(await crossValidate(nested, X, y, { ...rows, cv: 3, pool })).toEqual(
-    await crossValidate(nested, X, y, { ...rows, cv: 3 }),
-  );
+  const validate = (run: RunOptions): Promise<string> =>
+    crossValidate(nested, X, y, { ...rows, cv: 3, ...run }).then(bitsOf);
+  expect(await validate({ pool })).toBe(await validate({}));
 
   const table = Table.fromRecords(ROWS);
   const amounts = ROWS.map(({ size }, row) => (size ?? 0) + (row % 2));
@@ -77,9 +83,9 @@ test("a table is sent and fetched once, and stays until its last client leaves",
   await cluster.serve({ threads: 2 });
   const [first, second] = [await cluster.connect(), await cluster.connect()];
   const large = makeClassification({ rows: 5000, features: 50 });
-  const expected = await crossValidate(gaussianNB(), large.X, large.y);
+  const expected = await crossValidate(gaussianNB(), large.X, large.y).then(bitsOf);
   const validate = (pool: typeof first): Promise<unknown> =>
-    crossValidate(gaussianNB(), large.X, large.y, { pool });
+    crossValidate(gaussianNB(), large.X, large.y, { pool }).then(bitsOf);
   const results = [
     ...(await Promise.all([validate(first), validate(first)])),
     await validate(first),

@@ -1,6 +1,6 @@
 // A client's time on the server, from connecting until it closes or loses the server.
 import { randomUUID } from "node:crypto";
-import { SepalError, showList } from "@sepal/linalg";
+import { SepalError, show, showList } from "@sepal/linalg";
 import type { Queue } from "bullmq";
 import type { JobRun } from "../../workers/job-run.js";
 import { type JobData, KEYS, PREFIX, QUEUE_NAME } from "../protocol.js";
@@ -138,7 +138,7 @@ export class Session implements Connected {
     return new SepalError(
       "worker-failed",
       this.#otherVersions.length > 0
-        ? `The workers at ${label} refuse the job: they have Sepal ${showList(this.#otherVersions)}, and this is "${VERSION}". Install one version on all machines.`
+        ? `The workers at ${label} refuse the job: they have Sepal ${showList(this.#otherVersions)}, and this is ${show(VERSION)}. Install one version on all machines.`
         : `No worker is serving the queue at ${label}. Start one on each machine: sepal worker --queue ${label}`,
     );
   }

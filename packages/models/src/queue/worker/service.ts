@@ -16,7 +16,7 @@ const FAILED_KEPT = { age: 600, count: 10_000 };
 
 function checkJob({ id, data }: Job): JobData {
   if (data?.version !== VERSION) {
-    const versions = `It is from Sepal ${show(data?.version)}, and the worker has "${VERSION}"`;
+    const versions = `It is from Sepal ${show(data?.version)}, and the worker has ${show(VERSION)}`;
     throw new SepalError("unsupported", `${versions}. Install one version on all machines.`);
   }
   checked("id", idRule(), id);
