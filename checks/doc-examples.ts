@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { PACKAGES, ROOT, run } from "../scripts/workspace.js";
+import { ROOT, run } from "../scripts/workspace.js";
+import { findPages } from "./pages.js";
 import { runBin } from "./project.js";
 
 /** A fenced block, perhaps indented in a list, whose language is `ts` with nothing after it. */
@@ -14,12 +15,7 @@ interface Example {
 }
 
 function findExamples(): Example[] {
-  const pages = [".", "docs", "bench", ...PACKAGES].flatMap((folder) =>
-    readdirSync(join(ROOT, folder))
-      .filter((file) => file.endsWith(".md") && file !== "CHANGELOG.md")
-      .map((file) => join(folder, file)),
-  );
-  return pages.flatMap((page) => {
+  return findPages().flatMap((page) => {
     const text = readFileSync(join(ROOT, page), "utf8");
     return [...text.matchAll(EXAMPLE)].map(({ 2: code, index }) => ({
       name: `${page.replaceAll("/", "-")}-line-${text.slice(0, index).split("\n").length}`,
