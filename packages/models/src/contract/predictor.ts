@@ -1,6 +1,7 @@
 import type { Input } from "../data/input.js";
 import type { Label } from "../data/labels.js";
 import { matchInput } from "../data/match-input.js";
+import type { Task } from "../data/task.js";
 import { type RunOptions, runAsync, runSync } from "../runtime/drivers.js";
 import type { PredictOneOptions, RowAnswer } from "./answer.js";
 import { predictInBlocks, predictOnPool } from "./blocks.js";
@@ -52,13 +53,29 @@ export abstract class Predictor<Answer extends Label = Label> extends Fitted<Any
   }
 }
 
+type ModelClass = new (spec: AnyEstimator, record: never) => Predictor;
+
+const modelClasses = new Map<Task, ModelClass>();
+
+/**
+ * A task with the class of its models. Only definers join the two, so that a program with just
+ * transformers or metrics carries no code for predicting.
+ */
+export function withModelClass(task: Task, Model: ModelClass): Task {
+  modelClasses.set(task, Model);
+  return task;
+}
+
 /** A model from the record of its fit. `extras` are further properties, which saving leaves out. */
 export function modelFrom<Extras extends object = object>(
   spec: AnyEstimator,
   record: FitRecord,
   extras?: Extras,
 ): Predictor & Extras {
-  const base = spec.task.Model as new (spec: AnyEstimator, record: FitRecord) => Predictor;
+  const base = modelClasses.get(spec.task) as new (
+    spec: AnyEstimator,
+    record: FitRecord,
+  ) => Predictor;
   const model = new (classWithDetails(spec.definition, base))(spec, record);
   if (extras) Object.defineProperties(model, Object.getOwnPropertyDescriptors(extras));
   return Object.freeze(model) as Predictor & Extras;

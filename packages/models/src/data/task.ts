@@ -20,11 +20,6 @@ export interface Predictions {
  */
 export interface Task<Encoded extends object = object, Described extends object = object> {
   readonly name: TaskName;
-  /** The class of its models. */
-  readonly Model: new (
-    spec: never,
-    record: never,
-  ) => object;
   /** Checks a caller's `y`. */
   encode(y: ArrayLike<Label>): Encoded;
   targetsOf(data: Encoded): Targets;

@@ -85,7 +85,7 @@ export function toPlain(root: unknown, { leaf, join, check, onCustom }: Writing)
     if (value instanceof Spec) return writeSpec(value);
     if (value instanceof Fitted) return writeFitted(value);
     if (!isPlainObject(value)) return leaf(value);
-    if (value.Model && Object.values<unknown>(TASKS).includes(value))
+    if (value.strataOf && Object.values<unknown>(TASKS).includes(value))
       return { $: "task", name: value.name };
     const fields = mapValues(value, walk);
     return "$" in fields ? { $: "object", fields } : fields;

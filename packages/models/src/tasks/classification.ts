@@ -11,7 +11,6 @@ import {
 import { pick } from "../data/rows.js";
 import type { Predictions, Task } from "../data/task.js";
 import { weighByClass } from "./class-weight.js";
-import { Model } from "./classification-model.js";
 
 /** What a classifier remembers of its target. */
 export type Classes = Pick<EncodedLabels, "classes">;
@@ -90,7 +89,6 @@ function align(own: Predictions, seen: Classes, all: Classes, warn: Warn): Predi
 /** The task of predicting a class. A model's outputs are the classes' probabilities. */
 export const classification: Task<EncodedLabels, Classes> = {
   name: "classification",
-  Model,
   encode,
   targetsOf: ({ labels }) => labels,
   withTargets: ({ classes }, labels: Int32Array) => ({ classes, labels }),

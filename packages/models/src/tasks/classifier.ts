@@ -3,13 +3,14 @@ import type { Learned, Learner } from "../contract/definition.js";
 import { type AsyncFitOptions, defineEstimator, type Estimator } from "../contract/estimator.js";
 import type { EstimatorDefinition } from "../contract/estimator-definition.js";
 import type { Factory } from "../contract/fitted.js";
+import { withModelClass } from "../contract/predictor.js";
 import type { Features } from "../data/features.js";
 import type { Input } from "../data/input.js";
 import type { EncodedLabels, Label } from "../data/labels.js";
 import type { Task } from "../data/task.js";
 import type { FitOptions, TrainingSet } from "../data/training-set.js";
 import { type Classes, classification } from "./classification.js";
-import type { Model } from "./classification-model.js";
+import { Model } from "./classification-model.js";
 
 /** What a classifier learns from. Every class has a row, though its weight may be 0. */
 export interface ClassificationSet extends TrainingSet, EncodedLabels {}
@@ -41,7 +42,8 @@ export interface Classifier<Details = unknown> extends Estimator<Details> {
 export function defineClassifier<Options extends object, State, Details = unknown>(
   definition: ClassifierDefinition<Options, State, Details>,
 ): Factory<Options, Classifier<Details>> {
-  const general = { ...definition, taskOf: () => classification, predict: definition.predictProba };
+  const task = withModelClass(classification, Model);
+  const general = { ...definition, taskOf: () => task, predict: definition.predictProba };
   return defineEstimator(general as EstimatorDefinition<Options, State, Details>) as Factory<
     Options,
     Classifier<Details>

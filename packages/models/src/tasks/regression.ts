@@ -2,7 +2,6 @@ import { SepalError, show } from "@sepal/linalg";
 import { flawsOf } from "../data/features.js";
 import { checkIsArray } from "../data/rows.js";
 import type { Task } from "../data/task.js";
-import { RegressionModel } from "./regression-model.js";
 
 export interface EncodedNumbers {
   /** Each row's value. All are finite. */
@@ -45,7 +44,6 @@ function decode(_: object, values: ArrayLike<number>): number[] {
 /** The task of predicting a number. A model has one output, which is its answer. */
 export const regression: Task<EncodedNumbers> = {
   name: "regression",
-  Model: RegressionModel,
   encode: (y) => ({ targets: encodeNumbers(y) }),
   targetsOf: ({ targets }) => targets,
   withTargets: (_, targets: Float64Array) => ({ targets }),

@@ -2,12 +2,13 @@ import { Matrix } from "@sepal/linalg";
 import type { Learned, Learner } from "../contract/definition.js";
 import { type AsyncFitOptions, defineEstimator, type Estimator } from "../contract/estimator.js";
 import type { Factory } from "../contract/fitted.js";
+import { withModelClass } from "../contract/predictor.js";
 import type { Features } from "../data/features.js";
 import type { Input } from "../data/input.js";
 import type { Task } from "../data/task.js";
 import type { FitOptions, TrainingSet } from "../data/training-set.js";
 import { type EncodedNumbers, regression } from "./regression.js";
-import type { RegressionModel } from "./regression-model.js";
+import { RegressionModel } from "./regression-model.js";
 
 /** What a regressor learns from. */
 export interface RegressionSet extends TrainingSet, EncodedNumbers {}
@@ -35,9 +36,10 @@ export interface Regressor<Details = unknown> extends Estimator<Details> {
 export function defineRegressor<Options extends object, State, Details = unknown>(
   definition: RegressorDefinition<Options, State, Details>,
 ): Factory<Options, Regressor<Details>> {
+  const task = withModelClass(regression, RegressionModel);
   return defineEstimator<Options, State, Details>({
     ...definition,
-    taskOf: () => regression,
+    taskOf: () => task,
     predict: (model, features) => new Matrix(features.rows, 1, definition.predict(model, features)),
   }) as Factory<Options, Regressor<Details>>;
 }
