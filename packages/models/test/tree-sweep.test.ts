@@ -47,6 +47,8 @@ function expectSweptAsWalked(trees: readonly Tree[], random: Random): void {
   const sums = (): Float64Array =>
     sumLeaves(trees, { rows: ROWS, cols, data, mayHaveMissing: true }, OUTPUTS).data;
   const walked = sums();
+  const alone = { rows: 1, cols, data, mayHaveMissing: true };
+  expect(sumLeaves(trees, alone, OUTPUTS).data).toEqual(walked.subarray(0, OUTPUTS));
   expect(sweepFor(trees, ROWS / 2)).toBeNull();
   expect(sweepFor(trees, 1e6)).not.toBeNull();
   expect(sums()).toEqual(walked);

@@ -40,10 +40,30 @@ function withDistinctNames(columns: readonly FeatureColumn[]): FeatureColumn[] {
   });
 }
 
-/** Puts parts side by side, in one array that is allocated once. `subject` is what a refusal names. */
-export function assemble(source: Features, parts: readonly Part[], subject: string): Features {
+/** The fitted states whose outputs have distinct names. Finding that out takes longer than one row does. */
+const needNoRenaming = new WeakSet<object>();
+
+function columnsOf(parts: readonly Part[], state?: object): FeatureColumn[] {
+  const columns: FeatureColumn[] = [];
+  for (const part of parts) for (const column of part.columns) columns.push(column);
+  if (state && needNoRenaming.has(state)) return columns;
+  const distinct = withDistinctNames(columns);
+  if (state && distinct.every((column, col) => column === columns[col])) needNoRenaming.add(state);
+  return distinct;
+}
+
+/**
+ * Puts parts side by side, in one array that is allocated once. `subject` is what a refusal names,
+ * and `state` is what the parts were made from.
+ */
+export function assemble(
+  source: Features,
+  parts: readonly Part[],
+  subject: string,
+  state?: object,
+): Features {
   const { rows } = source;
-  const columns = withDistinctNames(parts.flatMap((part) => part.columns));
+  const columns = columnsOf(parts, state);
   const cols = columns.length;
   checkTableSize(rows, cols, subject);
   const data = new Float64Array(rows * cols);

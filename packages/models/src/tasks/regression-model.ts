@@ -64,11 +64,13 @@ export class RegressionModel extends Predictor<number> {
       { ...predictOneRules(), ...levelRules() },
       options,
     );
-    const decide = valueDecision(
-      this.hasIntervals
-        ? (cells) => intervalsOf(this, featuresOfRow(this, cells), level)[0]
-        : undefined,
-    );
-    return predictOne(this, decide, row, resolved) as ValueAnswer;
+    if (!this.hasIntervals) return predictOne(this, valueDecision(), row, resolved) as ValueAnswer;
+    // An interval comes with its value, so the model predicts only once.
+    let interval: PredictionInterval;
+    const decide = valueDecision(() => interval);
+    return predictOne(this, decide, row, resolved, (cells) => {
+      [interval] = intervalsOf(this, featuresOfRow(this, cells), level);
+      return [interval.value];
+    }) as ValueAnswer;
   }
 }

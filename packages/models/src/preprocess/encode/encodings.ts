@@ -78,7 +78,7 @@ export function encodeAll(features: Features, encodings: Encodings, subject: str
     encodings.every((encoding, col) => encoding.col === col && changesNothing(features, encoding));
   if (isIdentity) return features;
   const parts = encodings.map((encoding) => encodeOne(features, encoding));
-  return assemble(features, parts, subject);
+  return assemble(features, parts, subject, encodings);
 }
 
 /** `encodeAll` for the training rows, none of whose outputs may hold its own target. */

@@ -70,11 +70,13 @@ export function featuresOfRow(model: AnyModel, cells: readonly RowCell[]): Featu
   return featuresOf(cells, [...model.columns], recordOf(model).named);
 }
 
+/** `outputsAsked` is for the row itself, where its decision finds the outputs along the way. */
 export function predictOne(
   model: AnyModel,
   decide: Decision,
   row: object,
   options: PredictOneOptions,
+  outputsAsked?: (cells: readonly RowCell[]) => number[],
 ): AnswerNotes {
   const { columns, typical, read } = knownOf(model);
   const outputsOfRow = (cells: readonly RowCell[]): number[] => [
@@ -87,5 +89,13 @@ export function predictOne(
     return typical && [againstTypical(typical, outputsOfRow)(cells), [...columns.keys()]];
   });
   const checks = [checkCategory, checkRange];
-  return answerer(columns, read, checks, outputsOfRow, decide, NO_REASONS, rank)(row, options);
+  return answerer(
+    columns,
+    read,
+    checks,
+    outputsAsked ?? outputsOfRow,
+    decide,
+    NO_REASONS,
+    rank,
+  )(row, options);
 }

@@ -1,22 +1,17 @@
-// Decides which models stay packed between calls. Each that does holds a workspace, and a browser
-// allows only about a hundred of those.
+// Decides which models stay packed between calls, and where. A browser allows only about a hundred
+// workspaces.
 import { type Tree, totalNodeCount } from "../format/tree.js";
 import { type PackedTrees, pack, type Rows } from "./pack-trees.js";
-import { kernel } from "./predict.wasm.js";
+import { kernel, type Workspace } from "./predict.wasm.js";
 
-/** A larger model keeps its workspace for life. Memory runs out before a hundred of them do. */
+/** A model this large stays packed for life, as does one that answers row after row. */
 const PERMANENT_NODES = 500_000;
-
-/** Smaller models take turns. One under `minNodes` is packed again in about the time of the call. */
-interface Room {
-  readonly minNodes: number;
-  readonly models: number;
-}
-
-/** Each worker of a pool may fill this, so it is small. */
-const FOR_BATCHES: Room = { minNodes: 2_000, models: 16 };
-/** For a model that answers row after row. It holds all the members of an automatic model. */
-const FOR_SERVING: Room = { minNodes: 256, models: 56 };
+/** Those share a workspace until it holds this much, so a blend may have any number of members. */
+const SHARED_BYTES = 16 * 2 ** 20;
+/** Other models take turns. Each worker of a pool may fill these, so they are few. */
+const TURNS = 16;
+/** A smaller model is packed again in about the time of the call. */
+const FEWEST_NODES = 2_000;
 
 interface CacheEntry {
   packed?: PackedTrees;
@@ -26,21 +21,27 @@ const cacheWithMissing = new WeakMap<readonly Tree[], CacheEntry>();
 const cacheWithout = new WeakMap<readonly Tree[], CacheEntry>();
 /** The oldest first. */
 const takingTurns: CacheEntry[] = [];
+/** Once it is full, it lasts only as long as any of its models does. */
+let shared: Workspace | undefined;
 
-function packToKeep(
-  trees: readonly Tree[],
-  mayHaveMissing: boolean,
-  nodes: number,
-  room: Room,
-): CacheEntry {
-  const takesTurns = nodes < PERMANENT_NODES;
-  while (takesTurns && takingTurns.length >= room.models) {
+function packForLife(trees: readonly Tree[], mayHaveMissing: boolean): CacheEntry {
+  shared ??= kernel.acquire();
+  const workspace = shared;
+  try {
+    return { packed: pack(trees, mayHaveMissing, workspace) };
+  } finally {
+    if (workspace.top >= SHARED_BYTES) shared = undefined;
+  }
+}
+
+function packForTurn(trees: readonly Tree[], mayHaveMissing: boolean): CacheEntry {
+  if (takingTurns.length === TURNS) {
     const oldest = takingTurns.shift() as CacheEntry;
     oldest.packed?.workspace.release();
     oldest.packed = undefined;
   }
   const entry = { packed: pack(trees, mayHaveMissing, kernel.acquire()) };
-  if (takesTurns) takingTurns.push(entry);
+  takingTurns.push(entry);
   return entry;
 }
 
@@ -53,12 +54,14 @@ export function withPacked<Result>(
   const cache = mayHaveMissing ? cacheWithMissing : cacheWithout;
   if (!cache.get(trees)?.packed) {
     const nodes = totalNodeCount(trees);
-    const room = rows === 1 && cache.has(trees) ? FOR_SERVING : FOR_BATCHES;
-    if (nodes < room.minNodes) {
+    if (nodes >= PERMANENT_NODES || (rows === 1 && cache.has(trees))) {
+      cache.set(trees, packForLife(trees, mayHaveMissing));
+    } else if (nodes >= FEWEST_NODES) {
+      cache.set(trees, packForTurn(trees, mayHaveMissing));
+    } else {
       if (rows === 1) cache.set(trees, {});
       return kernel.run((workspace) => job(pack(trees, mayHaveMissing, workspace)));
     }
-    cache.set(trees, packToKeep(trees, mayHaveMissing, nodes, room));
   }
   const packed = cache.get(trees)?.packed as PackedTrees;
   const { top } = packed.workspace;
