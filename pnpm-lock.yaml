@@ -152,9 +152,6 @@ importers:
       '@sepal/linalg':
         specifier: workspace:^
         version: link:../linalg
-      '@uwdata/flechette':
-        specifier: ^2.8.1
-        version: 2.8.1
       env-paths:
         specifier: ^3.0.0
         version: 3.0.0
@@ -162,7 +159,7 @@ importers:
         specifier: ^0.8.4
         version: 0.8.4
       hyparquet:
-        specifier: ^1.35.0
+        specifier: 1.35.0
         version: 1.35.0
       hyparquet-compressors:
         specifier: ^1.1.2
@@ -857,12 +854,6 @@ packages:
     engines: {node: '>=16.20.0'}
     cpu: [x64]
     os: [win32]
-
-  '@uwdata/flechette@2.8.1':
-    resolution: {integrity: sha512-HhmSXANXwSIGWxZjbom325agKhe0FWNE7pr1JAjtU6UjcXFf8amA48VHCwVgptfyv+ALStZhyCqDrVVvm/nTsw==}
-
-  '@uwdata/wk-geojson@0.0.1':
-    resolution: {integrity: sha512-4RpnKbdrphwzP+BwgzuGRqA/s03oT1rzHAKdU43Ozn8J1BCTwS+2iAGQ7YQAnrCkCi213WtQ7VYaFjVtvZotPQ==}
 
   '@vitest/expect@4.1.12':
     resolution: {integrity: sha512-vFlTt+YEu9WBpNjdGayNmlMVzrWPi1+sv853/7t2FU7hpO5gAFBKHzQmkCq5Xjpr+evegF2994LQT3hF3mRlqQ==}
@@ -2342,12 +2333,6 @@ snapshots:
 
   '@typescript/typescript-win32-x64@7.1.2':
     optional: true
-
-  '@uwdata/flechette@2.8.1':
-    dependencies:
-      '@uwdata/wk-geojson': 0.0.1
-
-  '@uwdata/wk-geojson@0.0.1': {}
 
   '@vitest/expect@4.1.12':
     dependencies:

@@ -66,9 +66,7 @@ test("a named range index is kept, and a column of lists is left out with a warn
     ["n", "flag"],
     [0, 1, 2, 3],
   ]);
-  expect(table.warnings).toEqual([
-    "Column 'tags' is left out: in row 1 it holds a list, an object or bytes.",
-  ]);
+  expect(table.warnings).toEqual(["Column 'tags' is left out: it holds lists or objects."]);
 });
 
 describe("xlsx", () => {

@@ -10,8 +10,8 @@ type Reader = (source: Source, options: ReadOptions) => Promise<Table>;
 const READERS: Record<Format, () => Promise<Reader>> = {
   csv: async () => (await import("./csv/read-csv.js")).readCsv,
   xlsx: async () => (await import("./formats/xlsx/read-xlsx.js")).readXlsx,
-  parquet: async () => (await import("./formats/typed/parquet.js")).readParquet,
-  arrow: async () => (await import("./formats/typed/arrow.js")).readArrow,
+  parquet: async () => (await import("./formats/typed/parquet/read-parquet.js")).readParquet,
+  arrow: async () => (await import("./formats/typed/arrow/read-arrow.js")).readArrow,
   json: async () => (await import("./formats/json.js")).readJson,
   jsonl: async () => (await import("./formats/json.js")).readJson,
   arff: async () => (await import("./formats/arff/read-arff.js")).readArff,

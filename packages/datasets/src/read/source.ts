@@ -38,6 +38,14 @@ export async function decoding<T>(format: string, decode: () => T | Promise<T>):
   }
 }
 
+/** Bytes that a file says it has. */
+export function partOf(bytes: Uint8Array, start: number, length: number): Uint8Array {
+  if (!(start >= 0 && length >= 0 && start + length <= bytes.length)) {
+    throw new Error("it refers to bytes past its end");
+  }
+  return bytes.subarray(start, start + length);
+}
+
 export function sourceOf(input: Bytes): Source {
   if (input instanceof Blob) {
     checkLimit("unpackedBytes", input.size, "The file");

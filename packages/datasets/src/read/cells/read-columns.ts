@@ -12,8 +12,11 @@ export type Cells = readonly unknown[] | TypedCells;
 /** A column of a format that is not read row by row. An empty name means that it has none. */
 export interface RawColumn {
   readonly name: string;
-  /** Called when the column's turn comes, so that only one is held in this costly form. */
-  cells(): Cells | Promise<Cells>;
+  /**
+   * Called when the column's turn comes, so that only one is held in this costly form. Undefined
+   * where its type is one of lists or objects.
+   */
+  cells(): Cells | undefined | Promise<Cells | undefined>;
 }
 
 export interface RawTable {
@@ -39,6 +42,14 @@ export async function readColumns(
   for (const [j, column] of table.columns.entries()) {
     if (column.isIgnored) continue;
     const cells = await columns[j].cells();
+    const leaveOut = (reason: string): void => {
+      context.warnings.push(`Column ${show(column.name)} is left out: ${reason}.`);
+      column.isIgnored = true;
+    };
+    if (!cells) {
+      leaveOut("it holds lists or objects");
+      continue;
+    }
     const { length } = "kind" in cells ? cells.values : cells;
     if (length !== rowCount) {
       throw invalidFile(
@@ -48,10 +59,9 @@ export async function readColumns(
     const nested = Array.isArray(cells) ? cells.findIndex(isNested) : -1;
     if (nested >= 0) {
       checkNesting(cells as unknown[], column.name);
-      context.warnings.push(
-        `Column ${show(column.name)} is left out: in ${context.place} ${lines?.[nested] ?? nested + 1} it holds a list, an object or bytes.`,
+      leaveOut(
+        `in ${context.place} ${lines?.[nested] ?? nested + 1} it holds a list, an object or bytes`,
       );
-      column.isIgnored = true;
       continue;
     }
     feed(column, cells, lines);

@@ -1,15 +1,24 @@
 import { SepalError, show } from "@sepal/linalg";
 import { DAY } from "@sepal/linalg/cells";
-import { type Field, Type } from "@uwdata/flechette";
+import type { CellOfBytes } from "./value-decoder.js";
 
-/** What the numbers that Arrow or Parquet store stand for. */
+/** What the values that Arrow or Parquet store stand for. */
 export type Meaning =
   | { readonly is: "number" | "boolean" }
   | { readonly is: "decimal"; readonly scale: number }
   /** A time of day is the duration since midnight. */
   | { readonly is: "duration" | "instant"; readonly ticksPerSecond: number }
-  | { readonly is: "period"; readonly startOf: (count: number) => number };
+  | { readonly is: "period"; readonly startOf: (count: number) => number }
+  /** Text, and whatever else is converted once for each distinct value. */
+  | { readonly is: "bytes"; readonly cellOf: CellOfBytes };
 
+const NO_BYTES = new Uint8Array();
+const decoder = /* @__PURE__ */ new TextDecoder();
+
+export const TEXT: Meaning = { is: "bytes", cellOf: (bytes) => decoder.decode(bytes) };
+/** A column that holds any is left out, so their content does not matter. */
+export const BINARY: Meaning = { is: "bytes", cellOf: () => NO_BYTES };
+export const HALF_FLOAT: Meaning = { is: "bytes", cellOf: halfFloat };
 export const DAYS: Meaning = { is: "period", startOf: (days) => days * DAY };
 
 const MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split(" ");
@@ -30,33 +39,17 @@ const MILLISECONDS_IN: Record<string, number> = {
 /** pandas' week 0 of those that end on a Sunday starts this many days before 1970. */
 const FIRST_WEEK = 10;
 
-/** Undefined for text, and for what is not a single value. */
-export function meaningOf({ name, type, metadata }: Field): Meaning | undefined {
-  if (metadata?.get("ARROW:extension:name") === "pandas.period") {
-    return periodOf(JSON.parse(metadata.get("ARROW:extension:metadata") ?? "").freq, name);
-  }
-  switch (type.typeId) {
-    case Type.Int:
-    case Type.Float:
-      return { is: "number" };
-    case Type.Bool:
-      return { is: "boolean" };
-    case Type.Decimal:
-      return { is: "decimal", scale: type.scale };
-    case Type.Date:
-      return type.unit === 0 ? DAYS : { is: "instant", ticksPerSecond: 1000 };
-    case Type.Timestamp:
-      return { is: "instant", ticksPerSecond: 1000 ** type.unit };
-    case Type.Time:
-    case Type.Duration:
-      return { is: "duration", ticksPerSecond: 1000 ** type.unit };
-    default:
-      return undefined;
-  }
+/** IEEE 754's binary16: a sign, 5 bits of exponent and 10 of fraction. */
+function halfFloat([low, high]: Uint8Array): number {
+  const exponent = (high >> 2) & 31;
+  const fraction = (((high & 3) << 8) | low) / 1024;
+  const sign = high & 0x80 ? -1 : 1;
+  if (exponent === 31) return fraction ? Number.NaN : sign * Number.POSITIVE_INFINITY;
+  return sign * (exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14);
 }
 
 /** pandas counts periods from 1970. A frequency such as Q-MAR also names where a year or week ends. */
-function periodOf(frequency: string, column: string): Meaning {
+export function periodOf(frequency: string, column: string): Meaning {
   const [unit, end] = frequency.replace(/^\d+/, "").split("-");
   const is = "period";
   if (Object.hasOwn(MONTHS_IN, unit)) {
