@@ -65,9 +65,28 @@ test.each([
   ["protocol-0.pkl", "pickle"],
   ["protocol-5.pkl", "pickle"],
   ["values.pkl", "pickle"],
+  ["layouts.arrows", "arrow"],
+  ["polars-lz4.arrow", "arrow"],
+  ["zstd.feather", "arrow"],
+  ["snappy.parquet", "parquet"],
+  ["polars.parquet", "parquet"],
 ] as const)("a damaged %s gives a table or a SepalError", (name, format) =>
   expectTableOrRefusal(damaged(bytesOf(name)), { format }),
 );
+
+test.each([
+  ["layouts.arrows", "arrow"],
+  ["polars-uncompressed.arrow", "arrow"],
+  ["keyed.parquet", "parquet"],
+] as const)("no count in %s is believed, however large one byte makes it", async (name, format) => {
+  const file = bytesOf(name);
+  for (let at = 0; at < file.length; at++) {
+    const table = await read(Uint8Array.from(file).with(at, 0x7f), { format }).catch(
+      (error) => void expect(error).toBeInstanceOf(SepalError),
+    );
+    expect(table?.rowCount ?? 0).toBeLessThanOrEqual(6);
+  }
+});
 
 test("a damaged ARFF file gives a table or a SepalError", async () => {
   expect((await read(ARFF)).rowCount).toBe(3);

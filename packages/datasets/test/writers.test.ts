@@ -62,6 +62,32 @@ describe("Arrow and Parquet", () => {
     },
   );
 
+  test.each([
+    ...["snappy", "zstd", "lz4", "gzip", "brotli"].map((codec) => `varied-${codec}.parquet`),
+    "varied.arrow",
+  ])("%s is right in every page and encoding", async (name) => {
+    const rows = Array.from({ length: 4000 }, (_, i) => (i * i * 7919) % 1009).map((n) => [
+      n % 11 === 0 ? null : n - 500,
+      n / 8,
+      n % 7 === 0 ? null : n % 3 === 0,
+      n % 13 === 0 ? null : `é${n}${"ab".repeat(n % 40)}z`,
+      new Date((n - 500) * 86_400_123),
+    ]);
+    const table = await read(bytesOf(name));
+    expect(grid(table).slice(1)).toEqual(rows);
+    expect(table.columns[3]).toEqual((await read(table.toCsv())).columns[3]);
+  });
+
+  test("dictionaries may grow or be replaced, and values may come in runs", async () => {
+    const table = await read(bytesOf("layouts.arrows"));
+    expect(table.columnNames.map((name) => [name, ...table.column(name)])).toEqual([
+      ["tone", "q", "p", "r", "p", "s", null],
+      ["run", 1, 1, 1.5, 1.5, 0.5, 0.5],
+      ["none", null, null, null, null, null, null],
+    ]);
+    expect(table.warnings).toEqual(["Column 'pair' is left out: it holds lists or objects."]);
+  });
+
   test("a column that claims a vast length is refused before it is read", async () => {
     const bytes = bytesOf("uncompressed.feather");
     // A column's length, then its count of missing values.

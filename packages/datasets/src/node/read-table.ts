@@ -1,9 +1,9 @@
 import { open } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
+import type { ZlibOptions } from "node:zlib";
 import { checkLimit, SepalError, show } from "@sepal/linalg";
 import type { ReadOptions } from "../read/read-options.js";
-import { readTable as readBytes } from "../read/read-table.js";
-import type { Bytes, Source } from "../read/source.js";
+import { type Bytes, pieces, type Source, sourceOf } from "../read/source.js";
 import type { Table } from "../table/table.js";
 import { fileError } from "./file-error.js";
 
@@ -25,7 +25,7 @@ export async function readTable(
   if (input instanceof URL) return readPath(pathOf(input), options);
   if (typeof input === "string") return readPath(input, options);
   if (Symbol.asyncIterator in Object(input)) return readStream(input as Stream, "", options);
-  return readBytes(input as Bytes, options);
+  return read(sourceOf(input as Bytes), options);
 }
 
 function pathOf(url: URL): string {
@@ -42,7 +42,21 @@ function pathOf(url: URL): string {
 
 async function read(source: Source, options: ReadOptions): Promise<Table> {
   const { readSource } = await import("../read/read-source.js");
-  return readSource(source, options);
+  return readSource(source, options, inflate);
+}
+
+/** Several times faster than `DecompressionStream`, since large pieces are unpacked ahead on another thread. */
+async function* inflate(packed: Source): AsyncGenerator<Uint8Array> {
+  const [{ createGunzip }, { pipeline }] = await Promise.all([
+    import("node:zlib"),
+    import("node:stream"),
+  ]);
+  const gunzip = createGunzip({
+    chunkSize: READ_BYTES,
+    readableHighWaterMark: 2 * READ_BYTES,
+  } as ZlibOptions);
+  // A failure reaches the reader through the last stream.
+  yield* pipeline(pieces(packed, READ_BYTES), gunzip, () => {});
 }
 
 async function readPath(path: string, options: ReadOptions): Promise<Table> {
@@ -65,7 +79,15 @@ async function readPath(path: string, options: ReadOptions): Promise<Table> {
       return new Uint8Array(bytes.buffer);
     };
     async function* chunks(): AsyncGenerator<Uint8Array> {
-      for (let start = 0; start < stats.size; start += READ_BYTES) yield readAt(start, READ_BYTES);
+      let next = readAt(0, READ_BYTES);
+      for (let start = READ_BYTES; start < stats.size; start += READ_BYTES) {
+        const chunk = await next;
+        // It is read while this one is parsed. If it is never asked for, its failure does not matter.
+        next = readAt(start, READ_BYTES);
+        next.catch(() => {});
+        yield chunk;
+      }
+      yield next;
     }
     const whole = (): Promise<Uint8Array<ArrayBuffer>> => readAt(0, stats.size);
     return await read({ name: path, size: stats.size, chunks, whole }, options);

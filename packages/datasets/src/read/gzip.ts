@@ -1,17 +1,37 @@
 import { checkLimit } from "@sepal/linalg";
-import { bytesOf, CHUNK_BYTES, decoding, drain, pieces, type Source, sourceOf } from "./source.js";
+import {
+  after,
+  bytesOf,
+  CHUNK_BYTES,
+  decoding,
+  drain,
+  measure,
+  pieces,
+  type Source,
+  sourceOf,
+} from "./source.js";
 
 /** Deflate can grow a thousandfold, so small pieces keep each step's output small. */
 const PACKED_BYTES = CHUNK_BYTES / 4;
+/** Tables seldom shrink more than twentyfold. */
+const SUSPECT_GROWTH = 100;
 
-export function gunzipped(source: Source): Source {
+/** Unpacks gzip. Ending the iteration early must stop it. */
+export type Inflate = (packed: Source) => AsyncIterable<Uint8Array>;
+
+/** `head` is the source's first chunk. */
+export async function gunzipped(
+  source: Source,
+  head: Uint8Array,
+  inflate: Inflate = inflateInBrowser,
+): Promise<Source> {
   let members: readonly Source[] = [source];
-  async function* chunks(skipped = 0): AsyncGenerator<Uint8Array> {
+  async function* chunks(): AsyncGenerator<Uint8Array> {
     let length = 0;
     try {
       for (const member of members) {
-        for await (const chunk of inflated(member)) {
-          if (length + chunk.length > skipped) yield chunk.subarray(Math.max(0, skipped - length));
+        for await (const chunk of inflated(member, inflate)) {
+          yield chunk;
           length += chunk.length;
         }
       }
@@ -21,13 +41,25 @@ export function gunzipped(source: Source): Source {
       const found = await membersOf(source).catch(() => []);
       if (found.length < 2) throw error;
       members = found;
-      yield* chunks(length);
+      yield* after(chunks(), length);
     }
   }
-  return { name: source.name.replace(/\.gz$/i, ""), chunks, isSpent: source.isSpent };
+  const unpacked = { name: source.name.replace(/\.gz$/i, ""), chunks, isSpent: source.isSpent };
+  if (await looksLikeBomb(head, inflate)) await measure(unpacked);
+  return unpacked;
 }
 
-async function* inflated(source: Source): AsyncGenerator<Uint8Array> {
+/** Whether gzip's first bytes grow so much that the whole is worth measuring before it is parsed. */
+async function looksLikeBomb(head: Uint8Array, inflate: Inflate): Promise<boolean> {
+  if (head.length < CHUNK_BYTES) return false;
+  const suspect = SUSPECT_GROWTH * head.length;
+  // The head alone is cut short, so it fails unless it reaches that size first.
+  const start = { name: "", chunks: () => inflated(sourceOf(head), inflate) };
+  const unpacked = await bytesOf(start, suspect).catch(() => undefined);
+  return unpacked?.length === suspect;
+}
+
+function inflateInBrowser(source: Source): AsyncIterable<Uint8Array> {
   const packed = pieces(source, PACKED_BYTES);
   const feed = new ReadableStream({
     async pull(controller): Promise<void> {
@@ -37,7 +69,11 @@ async function* inflated(source: Source): AsyncGenerator<Uint8Array> {
     },
     cancel: async () => void (await packed.return(undefined)),
   });
-  const unpacked = drain(feed.pipeThrough(new DecompressionStream("gzip")));
+  return drain(feed.pipeThrough(new DecompressionStream("gzip")));
+}
+
+async function* inflated(source: Source, inflate: Inflate): AsyncGenerator<Uint8Array> {
+  const unpacked = inflate(source)[Symbol.asyncIterator]();
   try {
     for (;;) {
       const { done, value } = await decoding("gzip", () => unpacked.next());
@@ -45,7 +81,7 @@ async function* inflated(source: Source): AsyncGenerator<Uint8Array> {
       yield value;
     }
   } finally {
-    await unpacked.return(undefined);
+    await unpacked.return?.();
   }
 }
 

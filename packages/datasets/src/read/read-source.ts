@@ -1,9 +1,9 @@
 import { SepalError } from "@sepal/linalg";
 import { checkOptions } from "@sepal/linalg/options";
 import type { Table } from "../table/table.js";
-import { gunzipped } from "./gzip.js";
+import type { Inflate } from "./gzip.js";
 import { type Format, READ_RULES, type ReadOptions } from "./read-options.js";
-import { bytesOf, CHUNK_BYTES, invalidFile, measure, type Source, sourceOf } from "./source.js";
+import { invalidFile, type Source, withHead } from "./source.js";
 
 type Reader = (source: Source, options: ReadOptions) => Promise<Table>;
 
@@ -19,8 +19,6 @@ const READERS: Record<Format, () => Promise<Reader>> = {
 };
 
 const GZIP = "\x1f\x8b";
-/** Tables seldom shrink more than twentyfold. */
-const SUSPECT_GROWTH = 100;
 
 /** First bytes that settle the format, whatever the file is called. */
 const SIGNATURES: readonly (readonly [start: string, format: Format])[] = [
@@ -57,29 +55,22 @@ const OPENINGS: readonly (readonly [RegExp, Format])[] = [
   [/^\([dl]p\d+\r?\n/, "pickle"],
 ];
 
-export async function readSource(packed: Source, given: ReadOptions): Promise<Table> {
+export async function readSource(
+  packed: Source,
+  given: ReadOptions,
+  inflate?: Inflate,
+): Promise<Table> {
   checkOptions("readTable", READ_RULES, given);
   // A model copies its schema each time that it is asked for it.
   const options = given.like ? { ...given, like: { schema: given.like.schema } } : given;
-  let source = packed;
-  let head = await bytesOf(source, CHUNK_BYTES);
+  let [source, head] = await withHead(packed);
   if (startsWith(head, GZIP)) {
-    source = gunzipped(packed);
-    if (await looksLikeBomb(head)) await measure(source);
-    head = await bytesOf(source, CHUNK_BYTES);
+    const { gunzipped } = await import("./gzip.js");
+    [source, head] = await withHead(await gunzipped(source, head, inflate));
   }
   if (head.length === 0) throw invalidFile("The file is empty.");
   const read = await READERS[options.format ?? formatOf(source.name, head)]();
   return read(source, options);
-}
-
-/** Whether gzip's first bytes grow so much that the whole is worth measuring before it is parsed. */
-async function looksLikeBomb(head: Uint8Array): Promise<boolean> {
-  if (head.length < CHUNK_BYTES) return false;
-  const suspect = SUSPECT_GROWTH * head.length;
-  // The head alone is cut short, so it fails unless it reaches that size first.
-  const unpacked = await bytesOf(gunzipped(sourceOf(head)), suspect).catch(() => undefined);
-  return unpacked?.length === suspect;
 }
 
 function startsWith(bytes: Uint8Array, start: string): boolean {

@@ -3,13 +3,15 @@ import { checkLimit, type ErrorDetails, type Message, SepalError, show } from "@
 /** Small enough that a chunk's text dies young, before the collector has to move it. */
 export const CHUNK_BYTES = 1 << 16;
 
+export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 /** A file's bytes, which can be read from the start more than once. */
 export interface Source {
   /** For its extension. */
   readonly name: string;
   /** In bytes, where it is known beforehand. */
   readonly size?: number;
-  chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+  chunks(): Chunks;
   /** Where the bytes can be had at once, without joining chunks. */
   whole?(): Promise<Uint8Array<ArrayBuffer>>;
   /** Set once a stream has gone too far to start again. */
@@ -89,6 +91,23 @@ export async function* pieces(source: Source, size: number): AsyncGenerator<Uint
   }
 }
 
+/** The source with its first chunk at hand, so that reading no further costs nothing. */
+export async function withHead(source: Source): Promise<[Source, head: Uint8Array]> {
+  const head = await bytesOf(source, CHUNK_BYTES);
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    yield head;
+    if (head.length === CHUNK_BYTES) yield* after(source.chunks(), head.length);
+  }
+  return [{ ...source, chunks }, head];
+}
+
+export async function* after(chunks: Chunks, skipped: number): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunks) {
+    if (chunk.length > skipped) yield chunk.subarray(skipped);
+    skipped = Math.max(0, skipped - chunk.length);
+  }
+}
+
 /** The number of bytes, which are not kept. A source past the limit is refused. */
 export async function measure(source: Source): Promise<number> {
   let total = 0;
@@ -109,7 +128,11 @@ export async function bytesOf(
     length = Math.min(length + chunk.length, count);
     if (length === count) break;
   }
-  const bytes = new Uint8Array(length);
+  return joined(chunks);
+}
+
+export function joined(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0));
   for (let i = 0, at = 0; i < chunks.length; at += chunks[i++].length) bytes.set(chunks[i], at);
   return bytes;
 }

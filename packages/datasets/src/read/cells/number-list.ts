@@ -27,6 +27,28 @@ export class NumberList {
     this.#page[this.#used++] = value;
   }
 
+  append(values: Float64Array): void {
+    for (let at = 0; at < values.length; ) {
+      if (this.#used === this.#page.length) this.#turnPage();
+      const count = Math.min(values.length - at, this.#page.length - this.#used);
+      this.#page.set(
+        count === values.length ? values : values.subarray(at, at + count),
+        this.#used,
+      );
+      this.#used += count;
+      at += count;
+    }
+  }
+
+  /** How many are not NaN. */
+  countPresent(): number {
+    let count = 0;
+    for (const page of [...this.#full, this.#page.subarray(0, this.#used)]) {
+      for (let i = 0; i < page.length; i++) if (!Number.isNaN(page[i])) count++;
+    }
+    return count;
+  }
+
   /** Takes the array as its numbers, in place of any that it had. */
   adopt(values: Float64Array): void {
     this.take();

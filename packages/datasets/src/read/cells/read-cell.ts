@@ -39,6 +39,7 @@ export function readText(written: string): Reading | undefined {
     const value = Number(text.length === "true".length);
     return { kind: "boolean", values: [value, value] };
   }
+  if (!/\d|inf/i.test(text)) return undefined;
   const number = parseNumber(text);
   if (number) {
     const { withPoint, withComma, unit } = number;
@@ -75,5 +76,6 @@ export function spellCell(cell: RawCell): string {
 /** The kind of column that a cell would be at home in, or undefined if it is missing. */
 export function kindOfText(text: string, options: ReadOptions): ColumnKind | undefined {
   if (isMissing(text, options) || isMissingAmongValues(text, options)) return undefined;
+  if (/^-?\d{1,15}(?:\.\d{1,20})?$/.test(text)) return "number";
   return readText(text)?.kind ?? "string";
 }

@@ -14,13 +14,11 @@ import type { ReadOptions } from "../read-options.js";
 import { invalidFile } from "../source.js";
 import { ColumnReader } from "./column-reader.js";
 import type { Context } from "./context.js";
-import { byPosition, declaredKinds, expectationsOf } from "./expectations.js";
+import { byPosition, expectationsOf } from "./expectations.js";
 import type { Convention, ValueKind } from "./read-cell.js";
 
 /** What pandas calls a column or an index that has no name. */
 const PLACEHOLDER = /^(?:Unnamed: \d+|__index_level_\d+__)$/;
-
-export { declaredKinds };
 
 /** For each name, whether the `columns` option lets it through. */
 function wantedAmong(names: readonly string[], { columns = [] }: ReadOptions): boolean[] {
@@ -84,8 +82,8 @@ export class TableReader {
       date: new Set(),
       boolean: new Set(),
     };
-    for (const { kind, evidence } of this.columns) {
-      if (kind && evidence !== undefined) proven[kind].add(evidence);
+    for (const { evidence } of this.columns) {
+      if (evidence) proven[evidence.kind].add(evidence.convention);
     }
     const isUnused = this.columns.map(({ isBlank }, j) => isBlank && this.#isUnnamed[j]);
     const lastUsed = isUnused.lastIndexOf(false);

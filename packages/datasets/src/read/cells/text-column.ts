@@ -11,38 +11,53 @@ import type { CodedTexts } from "./typed-cells.js";
 /** A text column with no more than this share of words earns a warning. */
 const SUSPECT_SHARE = 0.2;
 
-/** Gathers cells as text. Each distinct spelling is examined once, however often it occurs. */
+/** Whether a column has any value is asked of no more texts than this before its rows are counted. */
+const FEW_TEXTS = 1000;
+
+/**
+ * Reads cells as text, and gives codes for the caller to store in `values`. Each distinct spelling
+ * is examined once, however often it occurs.
+ */
 export class TextColumn {
+  readonly values: NumberList;
+  /** As for a `ValueColumn`: no cell is a plain number, and none need be read twice. */
+  readonly plainMark = undefined;
+  readonly isRepeatable = true;
   readonly #context: Context;
   readonly #spellings = new Dictionary();
-  readonly #codes: NumberList;
   readonly #firstLines = new NumberList();
 
   constructor(context: Context) {
     this.#context = context;
-    this.#codes = new NumberList(context.expectedRows);
+    this.values = new NumberList(context.expectedRows);
   }
 
-  addText(text: string, start: number, end: number, line: number): void {
-    this.#codes.push(this.#codeOf(text, start, end, line));
+  /** The code of the cell that is `text` from `start` to `end`. */
+  readText(text: string, start: number, end: number, line: number, _row?: number): number {
+    const code = this.#spellings.codeOf(text, start, end);
+    if (code === this.#firstLines.length) this.#firstLines.push(line);
+    return code;
   }
 
-  /** Adds the rows from `first` on, and looks each text up only once. */
-  addCoded({ values, texts }: CodedTexts, first: number): void {
-    const codes = new Int32Array(texts.length + 1).fill(-1);
-    for (let row = first; row < values.length; row++) {
-      const at = Number.isNaN(values[row]) ? texts.length : values[row];
-      if (codes[at] < 0) {
-        const text = texts[at] ?? "";
-        codes[at] = this.#codeOf(text, 0, text.length, row + 1);
-      }
-      this.#codes.push(codes[at]);
-    }
-  }
-
-  add(cell: RawCell, line: number): void {
+  read(cell: RawCell, line: number, _row?: number): number {
     const text = typeof cell === "string" ? cell : spellCell(cell);
-    this.addText(text, 0, text.length, line);
+    return this.readText(text, 0, text.length, line);
+  }
+
+  /** Adds the rows from `first` on, by recoding them in place. Each text is looked up only once. */
+  addCoded({ values, texts }: CodedTexts, first: number): void {
+    const missing = texts.length;
+    const codes = new Int32Array(missing + 1).fill(-1);
+    for (
+      let row = recodeKnown(values, first, codes);
+      row < values.length;
+      row = recodeKnown(values, row, codes)
+    ) {
+      const at = Number.isNaN(values[row]) ? missing : values[row];
+      codes[at] = this.read(texts[at], row + 1);
+    }
+    values.set(this.values.take());
+    this.values.adopt(values);
   }
 
   /**
@@ -50,7 +65,7 @@ export class TextColumn {
    * a model's categories, which are values even if they look like markers.
    */
   finish(name: string, isSettled: boolean, known?: readonly string[]): Column {
-    const values = this.#codes.take();
+    const values = this.values.take();
     const texts = this.#spellings.texts.map((text) => unguard(text.trim()));
     if (!isSettled) this.#lookForStrays(name, texts, values);
     const { options } = this.#context;
@@ -69,21 +84,16 @@ export class TextColumn {
       else if (needsMerging) recoded[code] = merged.codeOf(text, 0, text.length);
       else recoded[code] = categories.push(text) - 1;
     }
-    for (let i = 0; i < values.length; i++) values[i] = recoded[values[i]];
+    if (categories.length < texts.length) recode(values, recoded);
     return { name, kind: "string", values, categories };
-  }
-
-  #codeOf(text: string, start: number, end: number, line: number): number {
-    const code = this.#spellings.codeOf(text, start, end);
-    if (code === this.#firstLines.length) this.#firstLines.push(line);
-    return code;
   }
 
   /** Nearly all numbers, dates or booleans, with a few words, is more likely a mistake than text. */
   #lookForStrays(name: string, texts: readonly string[], codes: Float64Array): void {
     const { options, warnings } = this.#context;
-    const counts = new Int32Array(texts.length);
-    for (let i = 0; i < codes.length; i++) counts[codes[i]]++;
+    const isValue = (text: string): boolean => (kindOfText(text, options) ?? "string") !== "string";
+    if (texts.length <= FEW_TEXTS && !texts.some(isValue)) return;
+    const counts = countsOf(codes, texts.length);
     const cells = { number: 0, date: 0, boolean: 0, string: 0 };
     for (let code = 0; code < texts.length; code++) {
       const kind = kindOfText(texts[code], options);
@@ -108,4 +118,26 @@ export class TextColumn {
       message`${pointTo(name, stray, this.#context)}, so it is read as text although most of its cells are ${usual}s. ${{ option: "missing", value: stray.text }} if it marks a missing value.`,
     );
   }
+}
+
+// Each pass over the rows is a function of its own, which the engine optimises early and for good.
+
+/** Stops at the first row that has no code yet. The last code is that of a missing value. */
+function recodeKnown(values: Float64Array, first: number, codes: Int32Array): number {
+  for (let row = first; row < values.length; row++) {
+    const code = codes[Number.isNaN(values[row]) ? codes.length - 1 : values[row] | 0];
+    if (code < 0) return row;
+    values[row] = code;
+  }
+  return values.length;
+}
+
+function recode(values: Float64Array, codes: Float64Array): void {
+  for (let i = 0; i < values.length; i++) values[i] = codes[values[i] | 0];
+}
+
+function countsOf(codes: Float64Array, distinct: number): Int32Array {
+  const counts = new Int32Array(distinct);
+  for (let i = 0; i < codes.length; i++) counts[codes[i] | 0]++;
+  return counts;
 }

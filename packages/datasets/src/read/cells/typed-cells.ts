@@ -6,7 +6,7 @@ export interface TypedValues {
   readonly values: Float64Array;
 }
 
-/** A column of text as indices into `texts`, with NaN for a missing value. */
+/** A column of text as indices into `texts`, with NaN for a missing value. The reader may keep them. */
 export interface CodedTexts {
   readonly kind: "string";
   readonly values: Float64Array;

@@ -2,11 +2,13 @@ import { checkLimit, SepalError } from "@sepal/linalg";
 import type { Table } from "../../table/table.js";
 import type { Context } from "../cells/context.js";
 import { readText } from "../cells/read-cell.js";
+import type { Body } from "../grid/body.js";
 import { isSampled, readGrid, SAMPLE_ROWS } from "../grid/read-grid.js";
 import { CellRow, isComment, type Row, usualLength } from "../grid/row.js";
 import type { ReadOptions } from "../read-options.js";
 import type { Source } from "../source.js";
 import { textChunks } from "../text.js";
+import { RegularRows } from "./regular-rows.js";
 import { hasRowNames } from "./row-names.js";
 import { type Dialect, Tokenizer } from "./tokenizer.js";
 
@@ -66,10 +68,15 @@ export async function readCsv(source: Source, given: ReadOptions): Promise<Table
     );
   }
 
-  const scan = async (visit: (row: Row) => void): Promise<void> => {
-    const tokenizer = new Tokenizer(dialect, visit);
-    for await (const chunk of textChunks(source, options.encoding)) tokenizer.write(chunk);
-    tokenizer.end();
+  const scan = async (body: Body): Promise<void> => {
+    const regular = new RegularRows(dialect, body);
+    const tokenizer = new Tokenizer(dialect, (row) => body.add(row), regular);
+    try {
+      for await (const chunk of textChunks(source, options.encoding)) tokenizer.write(chunk);
+      tokenizer.end();
+    } finally {
+      regular.release();
+    }
   };
   const expectsCommas = dialect.delimiter === ";";
   const lines = head.split(/\r\n?|\n/).length - 1;

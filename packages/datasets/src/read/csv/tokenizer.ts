@@ -18,6 +18,25 @@ export interface Dialect {
   readonly quote: string | false;
 }
 
+/** An index into a text, and the line that it is in. */
+export interface Place {
+  at: number;
+  line: number;
+}
+
+/** A faster way through some of the rows. */
+export interface Shortcut {
+  /** Offers it text that ends with a line end. False if it takes none of that. */
+  begin(text: string): boolean;
+  /** Moves the place past the rows there that it takes, if any. */
+  advance(place: Place): void;
+}
+
+/** The text of a cell that has doubled quotes or line ends between its quotes. */
+export function unquoted(text: string, quote: string): string {
+  return text.replaceAll(quote + quote, () => quote).replace(/\r\n?/g, "\n");
+}
+
 /**
  * Splits CSV text, given in chunks, into rows. A cell is a pair of positions in the chunk, so that
  * a number never becomes a string. The tokenizer is itself the row that `visit` receives.
@@ -30,6 +49,7 @@ export class Tokenizer implements Row {
   readonly #delimiter: number;
   readonly #quote: string;
   readonly #visit: (row: Row) => void;
+  readonly #shortcut: Shortcut | undefined;
   #text = "";
   /** The start and the end of each cell. */
   #bounds = new Int32Array(64);
@@ -41,7 +61,8 @@ export class Tokenizer implements Row {
   /** An unfinished row is tried again only once the text has doubled, to keep the work linear. */
   #shortfall = 0;
 
-  constructor({ delimiter, quote }: Dialect, visit: (row: Row) => void) {
+  constructor({ delimiter, quote }: Dialect, visit: (row: Row) => void, shortcut?: Shortcut) {
+    this.#shortcut = shortcut;
     this.#delimiter = delimiter.charCodeAt(0);
     this.#quote = quote || "";
     this.#visit = visit;
@@ -88,7 +109,14 @@ export class Tokenizer implements Row {
     let limit = text.length - (!isLast && text.endsWith("\r") ? 1 : 0);
     while (limit > 0 && !isLineEnd(text.charCodeAt(limit - 1))) limit--;
     let at = 0;
+    const shortcut = this.#shortcut?.begin(text.slice(0, limit)) ? this.#shortcut : undefined;
     while (at < limit) {
+      if (shortcut) {
+        const place = { at, line: this.line };
+        shortcut.advance(place);
+        ({ at, line: this.line } = place);
+        if (at >= limit) break;
+      }
       const end = this.#readRow(text, at, limit);
       if (end === INCOMPLETE) break;
       const isEmptyLine = this.length === 1 && text.slice(at, end).trim() === "";
@@ -160,12 +188,9 @@ export class Tokenizer implements Row {
         at++;
       } else {
         if (!isPlain) {
-          const lines = text
-            .slice(start, at)
-            .replaceAll(quote + quote, () => quote)
-            .split(/\r\n?|\n/);
-          this.#linesInQuotes += lines.length - 1;
-          this.#rewritten.set(this.length, lines.join("\n"));
+          const cell = unquoted(text.slice(start, at), quote);
+          this.#linesInQuotes += cell.split("\n").length - 1;
+          this.#rewritten.set(this.length, cell);
         }
         return at;
       }

@@ -1,7 +1,7 @@
 import { message, show } from "@sepal/linalg";
 import type { Context } from "../cells/context.js";
+import { declaredKinds } from "../cells/expectations.js";
 import { kindOfText } from "../cells/read-cell.js";
-import { declaredKinds } from "../cells/table-reader.js";
 import type { ReadOptions } from "../read-options.js";
 import { invalidFile } from "../source.js";
 import { isComment, type Row, usualLength } from "./row.js";

@@ -1,7 +1,8 @@
 import { checkTableSize, message, show } from "@sepal/linalg";
 import type { Table } from "../../../table/table.js";
 import type { Context } from "../../cells/context.js";
-import { declaredKinds, TableReader } from "../../cells/table-reader.js";
+import { declaredKinds } from "../../cells/expectations.js";
+import { TableReader } from "../../cells/table-reader.js";
 import type { ReadOptions } from "../../read-options.js";
 import { invalidFile, type Source } from "../../source.js";
 import { textOf } from "../../text.js";

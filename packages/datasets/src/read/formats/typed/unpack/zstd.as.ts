@@ -137,16 +137,11 @@ function unpackBlock(from: usize, end: usize, start: usize, to: usize, limit: us
     let matchState = stateOf(matchLengths, bitsAt(from, position, matchLengths.accuracy));
     while (true) {
       position -= offsetState.extraBits;
-      const offset =
-        offsetState.base + bitsAt(from, position, offsetState.extraBits);
+      const offset = offsetState.base + bitsAt(from, position, offsetState.extraBits);
       position -= matchState.extraBits;
-      const length = usize(
-        matchState.base + bitsAt(from, position, matchState.extraBits),
-      );
+      const length = usize(matchState.base + bitsAt(from, position, matchState.extraBits));
       position -= literalState.extraBits;
-      const literals = usize(
-        literalState.base + bitsAt(from, position, literalState.extraBits),
-      );
+      const literals = usize(literalState.base + bitsAt(from, position, literalState.extraBits));
       const distance = inline.always(distanceOf(offset, literals));
 
       demand(position >= 0 && literals <= literalsEnd - literal && literals + length <= limit - to);
