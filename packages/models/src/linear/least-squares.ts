@@ -78,7 +78,7 @@ function* solveByColumns(table: RegressionTable, penalty: number): Routine<Float
   );
   const span = yield* penalisedSpan(
     vectorsOf(products, false),
-    normal.products,
+    new Matrix(cols, cols, normal.products.data.slice()),
     uncertainties,
     rows,
     penalty,

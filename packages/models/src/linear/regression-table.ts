@@ -24,8 +24,8 @@ export interface RegressionTable {
   /** The rows that have some weight, as they were given. */
   readonly features: Features;
   readonly products: CentredTable | SparseTable;
-  /** Present where finding the means gave them too. */
-  readonly normal?: NormalEquations;
+  /** Kept by `equationsOf`, unless finding the means gave them too. */
+  normal?: NormalEquations;
   /** Made when first read, since a narrow table seldom needs them. */
   readonly targets: Float64Array;
   readonly targetSquares: number;
@@ -76,10 +76,7 @@ function checkTargetSquares(squares: number): void {
   );
 }
 
-export function* regressionTable(
-  all: RegressionSet,
-  hasIntercept: boolean,
-): Routine<RegressionTable> {
+function* newTable(all: RegressionSet, hasIntercept: boolean): Routine<RegressionTable> {
   const data = all.weights?.includes(0) ? subset(all, weightedRows(all)) : all;
   const { features } = data;
   const { rows, cols } = features;
@@ -133,18 +130,33 @@ export function* regressionTable(
   };
 }
 
+/** The last table of each training set. Candidates on one fold often differ only in their penalties. */
+const lastTables = new WeakMap<RegressionSet, { hasIntercept: boolean; table: RegressionTable }>();
+
+export function* regressionTable(
+  data: RegressionSet,
+  hasIntercept: boolean,
+): Routine<RegressionTable> {
+  const last = lastTables.get(data);
+  if (last?.hasIntercept === hasIntercept) return last.table;
+  const table = yield* newTable(data, hasIntercept);
+  lastTables.set(data, { hasIntercept, table });
+  return table;
+}
+
 /** Whether the columns' cross products cost no more than some tens of passes over the table. */
 export function isNarrow({ rows, cols }: MatrixData): boolean {
   return cols <= Math.min(rows, NARROW_COLUMNS);
 }
 
 export function* equationsOf(table: RegressionTable): Routine<NormalEquations> {
-  const { features, normal, products, means } = table;
-  const equations = normal ?? {
+  const { features, products, means } = table;
+  table.normal ??= {
     products: yield* products.crossProducts(false),
     pulls: (yield* products.combine(new Matrix(1, features.rows, table.targets), true)).data,
     means,
   };
+  const equations = table.normal;
   checkSquares(
     features,
     means.map((_, col) => equations.products.get(col, col)),
