@@ -6,7 +6,7 @@ import type { ClassWeightOption } from "../tasks/class-weight.js";
 import { classWeightRule } from "../tasks/class-weight.js";
 import type { ClassificationSet } from "../tasks/classifier.js";
 import { defineClassifier } from "../tasks/classifier.js";
-import { softmaxRows } from "../tasks/softmax.js";
+import { haveClearLeads, softmaxRows } from "../tasks/softmax.js";
 import {
   type BooleanColumn,
   densities,
@@ -58,7 +58,7 @@ function priorsOf(
   return new Float64Array(shares.map((share) => share / total));
 }
 
-export function posteriors(state: State, { rows, cols, data }: MatrixData): Matrix {
+function logitsOf(state: State, { rows, cols, data }: MatrixData): Matrix {
   const { priors } = state;
   const { peaks, modes, steepness } = densities(state, cols);
   const heights = priors.map(Math.log);
@@ -80,7 +80,11 @@ export function posteriors(state: State, { rows, cols, data }: MatrixData): Matr
       logits.data[next * heights.length + code] = nextLogit;
     }
   }
-  return softmaxRows(logits);
+  return logits;
+}
+
+export function posteriors(state: State, features: MatrixData): Matrix {
+  return softmaxRows(logitsOf(state, features));
 }
 
 export function logDensities(state: State, { rows, cols, data }: MatrixData): Contributions {
@@ -123,7 +127,10 @@ export const gaussianNB = defineClassifier<GaussianNBOptions, State, GaussianNBD
     };
   },
 
-  predictProba: ({ state }, features) => posteriors(state, features),
+  predictProba({ state }, features, answersOnly) {
+    const logits = logitsOf(state, features);
+    return answersOnly && haveClearLeads(logits) ? logits : softmaxRows(logits);
+  },
   explain: ({ state }, features) => logDensities(state, features),
 
   saved: ({ classes, columns }) =>

@@ -5,7 +5,7 @@ import { range } from "../data/rows.js";
 import type { Processor, Routine } from "../runtime/job.js";
 import { fanOut } from "../runtime/routine.js";
 import type { AnyModel } from "./estimator-definition.js";
-import { decisionsOf, outputsOf, outputWidthOf, warmUp } from "./inference.js";
+import { answersOf, outputsOf, outputWidthOf, warmUp } from "./inference.js";
 
 const FIRST_BLOCK_ROWS = 128;
 /** Larger blocks gain nothing, and what they leave for the collector adds to the peak. */
@@ -47,9 +47,9 @@ export function* predictInBlocks(
   for (let start = 0, blockRows = FIRST_BLOCK_ROWS; start < rows; ) {
     const end = Math.min(rows, start + blockRows);
     const began = performance.now();
-    const outputs = outputsOf(model, sliceRows(features, start, end));
+    const block = sliceRows(features, start, end);
     result.data.set(
-      kept === "outputs" ? outputs.data : decisionsOf(model, outputs),
+      kept === "outputs" ? outputsOf(model, block).data : answersOf(model, block),
       start * result.cols,
     );
     const isQuick = performance.now() - began < QUICK_BLOCK_MS;

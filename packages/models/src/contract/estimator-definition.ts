@@ -17,8 +17,11 @@ export interface EstimatorDefinition<Options = unknown, State = unknown, Details
   extends Learner<Options, State, Details, TrainingSet, object> {
   /** A composite has the task of the estimator inside it. */
   taskOf(options: Required<Options>): Task;
-  /** A row of outputs for each row, whichever other rows come with it. */
-  predict?(model: Learned<Options, State>, features: Features): Matrix;
+  /**
+   * A row of outputs for each row, whichever other rows come with it. With `answersOnly`, any outputs
+   * will do of which the task makes the same answers.
+   */
+  predict?(model: Learned<Options, State>, features: Features, answersOnly?: boolean): Matrix;
   /** Each row's answer, where that is not what the task makes of the outputs. */
   decide?(model: Learned<Options, State>, outputs: Matrix): Targets;
   intervals?(

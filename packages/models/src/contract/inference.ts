@@ -30,10 +30,14 @@ export function outputWidthOf(model: AnyModel): number {
 }
 
 /** A row for each row: a probability for each class, or one number. */
-export function outputsOf(outer: AnyModel, given: Features): Matrix {
+export function outputsOf(outer: AnyModel, given: Features, answersOnly?: boolean): Matrix {
   if (given.rows === 0) return new Matrix(0, outputWidthOf(outer));
   const { model, features } = findDefining("predict", outer, given);
-  return model.spec.definition.predict?.(recordFor(model, features), features) as Matrix;
+  return model.spec.definition.predict?.(
+    recordFor(model, features),
+    features,
+    answersOnly,
+  ) as Matrix;
 }
 
 /** Each row's answer: the index of its class, or its number. */
@@ -42,6 +46,15 @@ export function decisionsOf(model: AnyModel, outputs: Matrix): Targets {
   if (definition.decide) return definition.decide(recordOf(model), outputs);
   const inner = innerOf(model);
   return inner ? decisionsOf(inner, outputs) : task.decide(outputs);
+}
+
+function hasOwnRule(model: AnyModel | undefined): boolean {
+  return Boolean(model && (model.spec.definition.decide || hasOwnRule(innerOf(model))));
+}
+
+/** Each row's answer, for a caller that has no use for the outputs. */
+export function answersOf(model: AnyModel, features: Features): Targets {
+  return decisionsOf(model, outputsOf(model, features, !hasOwnRule(model)));
 }
 
 export function contributionsOf(outer: AnyModel, given: Features): Required<Contributions> {

@@ -8,7 +8,7 @@ import { predictInBlocks, predictOnPool } from "./blocks.js";
 import type { AnyEstimator } from "./estimator-definition.js";
 import { type Explanation, toExplanation } from "./explanation.js";
 import { classWithDetails, type FitRecord, Fitted, recordOf } from "./fitted.js";
-import { contributionsOf, decisionsOf, outputsOf, outputWidthOf } from "./inference.js";
+import { answersOf, contributionsOf, outputWidthOf } from "./inference.js";
 import type { Estimate, Metadata } from "./metadata.js";
 
 /** A row may have 1,000 outputs. Past this many in all, a block's are dropped once it has its answers. */
@@ -32,7 +32,7 @@ export abstract class Predictor<Answer extends Label = Label> extends Fitted<Any
     const features = matchInput(X, record);
     const answers =
       features.rows * outputWidthOf(this) <= OUTPUTS_AT_ONCE
-        ? decisionsOf(this, outputsOf(this, features))
+        ? answersOf(this, features)
         : runSync(predictInBlocks(this, features, "answers")).data;
     return this.spec.task.decode(record, answers) as Answer[];
   }

@@ -1,6 +1,6 @@
 import { Matrix, SepalError } from "@sepal/linalg";
 import type { Features } from "../data/features.js";
-import { softmaxRows } from "../tasks/softmax.js";
+import { haveClearLeads, softmaxRows } from "../tasks/softmax.js";
 import { type Architecture, Network, panelsFor } from "./network.js";
 import { kernel } from "./network.wasm.js";
 
@@ -80,6 +80,7 @@ export function networkProbabilities(
   parameters: Float64Array,
   classes: number,
   features: Features,
+  answersOnly = false,
 ): Matrix {
   // A lone output fills the second column, and the first class keeps a logit of 0.
   const logits = networkOutputs(architecture, parameters, classes, features);
@@ -87,6 +88,7 @@ export function networkProbabilities(
     const cells = logits.data;
     for (let cell = 0; cell < cells.length; cell++) cells[cell] = logSigmoid(cells[cell]);
   }
+  if (answersOnly && haveClearLeads(logits)) return logits;
   return architecture.sizes.at(-1) === classes ? softmaxRows(logits) : sigmoidRows(logits);
 }
 

@@ -144,12 +144,13 @@ export const logisticRegression = defineClassifier<
     }
   },
 
-  predictProba: ({ state, classes }, features) =>
+  predictProba: ({ state, classes }, features, answersOnly) =>
     networkProbabilities(
       architectureOf(features.cols, classes.length),
       state.parameters,
       classes.length,
       features,
+      answersOnly,
     ),
 
   explain: ({ state }, features) => logitContributions(state, features),

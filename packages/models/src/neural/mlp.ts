@@ -47,12 +47,13 @@ export const mlp = defineClassifier<MLPOptions, Training, MLPDetails>({
   check: (options) => checkNetworkOptions("mlp", options),
   fit: (data, options, warn) => trainNetwork(problemOf(data, options), data, options, warn),
 
-  predictProba: ({ options, state, classes }, features) =>
+  predictProba: ({ options, state, classes }, features, answersOnly) =>
     networkProbabilities(
       architectureOf(options, features.cols, classes.length),
       state.parameters,
       classes.length,
       features,
+      answersOnly,
     ),
 
   saved: ({ options, columns, classes }) =>

@@ -19,8 +19,15 @@ export type LearnedClassifier<Options, State> = Learned<Options, State> & Classe
 
 export interface ClassifierDefinition<Options = unknown, State = unknown, Details = unknown>
   extends Learner<Options, State, Details, ClassificationSet, Classes> {
-  /** One row of probabilities for each row, whichever other rows come with it. */
-  predictProba(model: LearnedClassifier<Options, State>, features: Features): Matrix;
+  /**
+   * One row of probabilities for each row, whichever other rows come with it. With `answersOnly`, any
+   * numbers will do whose largest is in the same place.
+   */
+  predictProba(
+    model: LearnedClassifier<Options, State>,
+    features: Features,
+    answersOnly?: boolean,
+  ): Matrix;
   /** Each row's class, where that is not simply the most probable one. */
   decide?(model: LearnedClassifier<Options, State>, probabilities: Matrix): Int32Array;
 }

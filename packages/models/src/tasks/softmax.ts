@@ -17,3 +17,18 @@ export function softmaxRows(logits: Matrix): Matrix {
   }
   return logits;
 }
+
+/** Logits that are closer than this might round to the same probability. */
+const CLEAR_LEAD = 1e-9;
+
+/** Whether each row's largest logit is sure to give its one largest probability. */
+export function haveClearLeads({ cols, data }: Matrix): boolean {
+  let leaders = 0;
+  for (let start = 0; start < data.length; start += cols) {
+    let largest = data[start];
+    for (let col = 1; col < cols; col++) largest = Math.max(largest, data[start + col]);
+    for (let col = 0; col < cols; col++)
+      leaders += Number(!(largest - data[start + col] > CLEAR_LEAD));
+  }
+  return leaders * cols === data.length;
+}
