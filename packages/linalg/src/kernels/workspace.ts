@@ -43,8 +43,10 @@ export class Workspace<Exports, Settings = never> {
     this.#memory = exports.memory as WebAssembly.Memory;
     this.#layout = layout;
     this.#idle = idle;
-    // The kernel's constants lie in its initial pages, and address 0 is kept to mean "none".
-    this.#base = Math.max(this.#memory.buffer.byteLength, CACHE_LINE_BYTES);
+    // The kernel's constants lie in its initial pages, and address 0 is kept to mean "none". A kernel
+    // without other constants may offer those pages as `FREE_MEMORY`.
+    const free = exports.FREE_MEMORY as WebAssembly.Global | undefined;
+    this.#base = free?.value ?? Math.max(this.#memory.buffer.byteLength, CACHE_LINE_BYTES);
     this.top = this.#base;
     this.#refreshViews();
   }

@@ -8,8 +8,8 @@ import {
   selectRows,
   show,
 } from "@sepal/linalg";
-import { eachBlock, tryKernel } from "./passes.js";
-import { HAS_INFINITY, HAS_MISSING, kernel } from "./passes.wasm.js";
+import { flawsOf } from "#passes";
+import { HAS_INFINITY } from "./passes/passes.wasm.js";
 
 export interface FeatureColumn extends ColumnHeader {
   /** The user's column that this one was made from, where that has another name. */
@@ -49,21 +49,6 @@ export function describeCell(features: Features, cell: number): string {
 export function placeOf({ cols, columns, rowIds }: Features, cell: number): ErrorDetails {
   const row = Math.floor(cell / cols);
   return { rows: [rowIds?.[row] ?? row], columns: [columns[cell % cols].name] };
-}
-
-/** `HAS_MISSING` and `HAS_INFINITY`, as far as the values have them. */
-export function flawsOf(data: Float64Array): number {
-  let flaws = 0;
-  const isDone = tryKernel(kernel, data.length, (workspace) => {
-    eachBlock(workspace, { rows: data.length, cols: 1, data }, (block, count) => {
-      flaws |= workspace.exports.findFlaws(block, count);
-    });
-    return true;
-  });
-  for (let cell = 0; !isDone && cell < data.length; cell++) {
-    if (data[cell] * 0 !== 0) flaws |= Number.isNaN(data[cell]) ? HAS_MISSING : HAS_INFINITY;
-  }
-  return flaws;
 }
 
 /** Features from numbers that have not been checked yet. */

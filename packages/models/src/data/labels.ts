@@ -1,6 +1,5 @@
 import { checkLimit, compareText, limits, SepalError, show } from "@sepal/linalg";
-import { eachBlock, tryKernel } from "./passes.js";
-import { kernel } from "./passes.wasm.js";
+import { countLabelCodes } from "#passes";
 
 /** A class label. The labels of one problem are all of one type. */
 export type Label = string | number | boolean;
@@ -46,28 +45,15 @@ function checkLabel(label: unknown, row: number, first: unknown, name: string): 
   }
 }
 
-/** Many labels that are already the codes 0, 1, 2 and so on need no more than a copy. */
-export function asCodes(y: ArrayLike<Label>): EncodedLabels | undefined {
-  if (typeof y[0] !== "number" || !ArrayBuffer.isView(y)) return undefined;
-  const data = y as unknown as Float64Array;
-  return tryKernel(kernel, y.length, (workspace) => {
-    let found = 0;
-    eachBlock(workspace, { rows: y.length, cols: 1, data }, (block, count) => {
-      found |= workspace.exports.findSmallNumbers(block, count);
-    });
-    if (found < 0 || found & (found + 1)) return undefined;
-    const classes = Array.from({ length: 32 - Math.clz32(found) }, (_, code) => code);
-    return { classes: Object.freeze(classes), labels: new Int32Array(data) };
-  });
-}
-
 /** Checks labels and numbers them in sorted order. `name` is what messages call them. */
 export function encodeLabels<L extends Label>(y: ArrayLike<L>, name = "y"): EncodedLabels<L> {
   if (!Array.isArray(y) && !ArrayBuffer.isView(y)) {
     throw new SepalError("invalid-input", `${name} must be an array of labels, not ${show(y)}.`);
   }
-  const encoded = asCodes(y);
-  if (encoded) return encoded as EncodedLabels<L>;
+  const codes = Array.from({ length: countLabelCodes(y) }, (_, code) => code as L);
+  if (codes.length > 0) {
+    return { classes: Object.freeze(codes), labels: new Int32Array(y as ArrayLike<number>) };
+  }
   const labels = new Int32Array(y.length);
   const seen = new Map<L, number>();
   const smallCodes = new Int32Array(SMALL_LABELS).fill(-1);

@@ -1,6 +1,6 @@
 // The residuals r = y - X w as coordinate descent follows them, in the cheapest form for each table.
 import { combine, dot } from "@sepal/linalg";
-import { eachBlock } from "../data/passes.js";
+import { eachBlock } from "../data/passes/blocks.js";
 import type { Routine } from "../runtime/job.js";
 import { equationsOf, isNarrow, type RegressionTable } from "./regression-table.js";
 import { type SparseSide, SparseTable } from "./sparse-table.js";

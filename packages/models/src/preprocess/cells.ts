@@ -1,6 +1,6 @@
 // Passes over all cells of a table, for the steps that treat each cell on its own.
 import type { MatrixData } from "@sepal/linalg";
-import { eachBlock, tryKernel } from "../data/passes.js";
+import { eachBlock, tryKernel } from "../data/passes/blocks.js";
 import { kernel, type Workspace } from "./cells.wasm.js";
 import { rescale } from "./rescale.js";
 

@@ -1,5 +1,6 @@
-import { eachBlock } from "../data/passes.js";
-import { kernel, MISSING, PAIR_CELLS, SQUARES, SUM } from "../data/passes.wasm.js";
+import { addMoments } from "#passes";
+import { MISSING, SQUARES, SUM } from "../data/passes/passes.wasm.js";
+import { pivotAt } from "../data/passes/plain.js";
 import type { TransformerSet } from "../transform/transformer.js";
 import { checkSquares } from "./check-squares.js";
 
@@ -17,49 +18,26 @@ export interface Moments {
 const FAR_PIVOT = 1000;
 
 /** Sums are taken about pivots. One that is NaN becomes the first value that is met. */
-function momentsAbout(
-  { features, labels, weights }: TransformerSet,
-  pivots: Float64Array,
-): Moments {
-  const { cols } = features;
+function momentsAbout(data: TransformerSet, pivots: Float64Array): Moments {
+  const { cols } = data.features;
   const { length } = pivots;
-  const classCells = Math.ceil(cols / 2) * PAIR_CELLS;
+  const placeOf = (index: number): number => pivotAt(Math.floor(index / cols), index % cols, cols);
+  const sums = new Float64Array(placeOf(length));
+  for (let index = 0; index < length; index++) sums[placeOf(index)] = pivots[index];
+  const classWeights = new Float64Array(length / cols);
+  addMoments(data, sums, classWeights);
   const [totals, means, remainders, variances] = [0, 0, 0, 0].map(() => new Float64Array(length));
-  kernel.run((workspace) => {
-    const sums = workspace.allocateZeros((8 * classCells * length) / cols);
-    const classWeights = workspace.allocateZeros((8 * length) / cols);
-    const labelsAt = labels ? workspace.put(labels) : 0;
-    const weightsAt = weights ? workspace.put(weights) : 0;
-    const placeOf = (index: number): number => {
-      const col = index % cols;
-      return sums / 8 + ((index - col) / cols) * classCells + (col >> 1) * PAIR_CELLS + (col & 1);
-    };
-    for (let index = 0; index < length; index++) workspace.f64[placeOf(index)] = pivots[index];
-    eachBlock(workspace, features, (block, rows, start) =>
-      workspace.exports.addMoments(
-        block,
-        rows,
-        cols,
-        features.mayHaveMissing,
-        labelsAt && labelsAt + 4 * start,
-        weightsAt && weightsAt + 8 * start,
-        classWeights,
-        sums,
-      ),
-    );
-    const { f64 } = workspace;
-    for (let index = 0; index < length; index++) {
-      const at = placeOf(index);
-      const pivot = f64[at];
-      pivots[index] = pivot;
-      if (Number.isNaN(pivot)) continue;
-      totals[index] = f64[classWeights / 8 + Math.floor(index / cols)] - f64[at + MISSING];
-      const shift = f64[at + SUM] / totals[index];
-      means[index] = pivot + shift;
-      remainders[index] = shift - (means[index] - pivot);
-      variances[index] = Math.max(0, f64[at + SQUARES] / totals[index] - shift * shift);
-    }
-  });
+  for (let index = 0; index < length; index++) {
+    const at = placeOf(index);
+    const pivot = sums[at];
+    pivots[index] = pivot;
+    if (Number.isNaN(pivot)) continue;
+    totals[index] = classWeights[Math.floor(index / cols)] - sums[at + MISSING];
+    const shift = sums[at + SUM] / totals[index];
+    means[index] = pivot + shift;
+    remainders[index] = shift - (means[index] - pivot);
+    variances[index] = Math.max(0, sums[at + SQUARES] / totals[index] - shift * shift);
+  }
   return { totals, means, remainders, variances };
 }
 

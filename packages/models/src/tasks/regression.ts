@@ -1,5 +1,5 @@
 import { SepalError, show } from "@sepal/linalg";
-import { flawsOf } from "../data/features.js";
+import { flawsOf } from "#passes";
 import { checkIsArray } from "../data/rows.js";
 import type { Task } from "../data/task.js";
 

@@ -1,6 +1,7 @@
 import { limits } from "@sepal/linalg";
+import { countLabelCodes } from "#passes";
 import type { Estimator } from "../contract/estimator.js";
-import { asCodes, encodeLabels, type Label } from "../data/labels.js";
+import { encodeLabels, type Label } from "../data/labels.js";
 import { checkIsArray } from "../data/rows.js";
 import type { Task, TaskName } from "../data/task.js";
 import { areMeasurements, classification, FEW_CLASSES } from "./classification.js";
@@ -27,7 +28,7 @@ export type DetailsOf<Made> = [Made] extends [Classifier<infer Details>]
 /** Where no estimator says what a target is: numbers that a classifier would refuse are values. */
 export function inferTask(y: ArrayLike<Label>): Task {
   checkIsArray(y, "y");
-  if (typeof y[0] !== "number" || asCodes(y)) return classification;
+  if (typeof y[0] !== "number" || countLabelCodes(y) > 0) return classification;
   const distinct = new Set<Label>();
   for (let row = 0; row < y.length; row++) {
     if (!Number.isInteger(y[row]) || distinct.add(y[row]).size > limits.classes) return regression;

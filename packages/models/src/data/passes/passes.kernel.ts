@@ -1,5 +1,8 @@
 // What every fit asks of a whole table, for a block of its rows.
 
+/** Room from the start. Once any memory grows, V8 checks every typed array, and plain loops slow down. */
+export const FREE_MEMORY: usize = memory.data(2 << 20, 64);
+
 export const HAS_MISSING: i32 = 1;
 export const HAS_INFINITY: i32 = 2;
 
