@@ -79,3 +79,12 @@ test("a model with no profile is tested without one", async () => {
   expect(result).toMatchObject({ expected: null, drift: null, threshold: null });
   expect(result.rocAuc).toBeGreaterThan(0.9);
 });
+
+test("a value that a typed row lacks is named once, and not as drift", async () => {
+  await space.output(
+    "train --data - --model tree --out typed.json",
+    csvOf("a,b,y", 3000, (i) => [i % 7, i % 11, i % 7 > 3]),
+  );
+  const { stderr } = await space.run("predict --load typed.json a=1");
+  expect(stderr).toBe("Not given, and so missing: 'b'.\n");
+});

@@ -102,3 +102,15 @@ describe.concurrent("a target that is a number", () => {
     expect([value > 5.2 && value < 13.9, interval]).toEqual([true, null]);
   });
 });
+
+test("the ranges of a large table, which come from one split, hold nine values in ten", async () => {
+  const random = new Random(3);
+  const table = (rows: number): string =>
+    csvOf("x,y", rows, () => {
+      const x = random.uniform(1, 9);
+      return [x.toFixed(3), random.normal(2 * x, x).toFixed(3)];
+    });
+  await cli.output("train --data - --model ridge --out large.json", table(40_000));
+  const { coverage } = await cli.json("test --load large.json --data -", table(10_000));
+  expect(Math.abs(coverage - 0.9)).toBeLessThan(0.015);
+});

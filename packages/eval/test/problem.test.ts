@@ -1,6 +1,6 @@
 import { loadIris, Table } from "@sepal/datasets";
 import { readTable } from "@sepal/datasets/node";
-import { type Problem, type ProblemOptions, toProblem } from "@sepal/eval";
+import { audit, type Problem, type ProblemOptions, toProblem } from "@sepal/eval";
 import { type Cell, formatMessage, Random, type SepalError } from "@sepal/linalg";
 import { describe, expect, test } from "vitest";
 import { dataTest } from "../../../testing/index.js";
@@ -309,6 +309,7 @@ describe("a counter with uneven steps", () => {
     ["a class, but for a late row", (row) => (row < 140 || row === 299 ? "no" : "yes")],
   ])("is left out of a file sorted by %s", (_, y) => {
     expect(problemWith({ ref, y }).leftOut.ids).toEqual(["ref"]);
+    expect(audit(frame(300, { ref, y }), { target: "y" })[0]).toMatchObject({ kind: "id-column" });
   });
 
   test("gets a warning once that file is shuffled", () => {

@@ -6,6 +6,7 @@ import {
   baselineRegressor,
   gradientBoostingRegressor,
   loadModel,
+  mlpRegressor,
   type PredictionInterval,
   pipeline,
   ridge,
@@ -120,3 +121,9 @@ for (const [name, target] of Object.entries({
     expect(covered).toBeLessThanOrEqual(0.93);
   });
 }
+
+test("a warning of the folds and of the final fit is given once", () => {
+  const X = Array.from({ length: 40 }, (_, row) => [row]);
+  const { warnings } = withIntervals(mlpRegressor({ maxIter: 1 })).fit(X, X.flat());
+  expect(warnings).toEqual([expect.stringMatching(/^mlpRegressor did not converge/)]);
+});

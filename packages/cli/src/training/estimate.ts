@@ -10,6 +10,7 @@ import {
 import type { Estimator, Label } from "@sepal/models";
 import { resamplesFor } from "../resamples.js";
 import { TASKS } from "../tasks/index.js";
+import { oneSplit } from "./one-split.js";
 import type { Training } from "./trained.js";
 
 /** By the measure that the flags chose, or else the task's first. `predicted` answers `split.test`. */
@@ -21,7 +22,7 @@ export async function estimateOf(
 ): Promise<Estimate> {
   const [[key, metric]] = Object.entries(goal.metrics);
   const metrics = { metric };
-  const cv = { nSplits: 1, usesGroups: true, split: (): Split[] => [split] };
+  const cv = oneSplit(split);
   const validated = (estimator: Estimator): ReturnType<typeof crossValidate> =>
     crossValidate(estimator, X, y, { cv, groups, metrics, pool });
   const { simplest, tuned } = TASKS[task];

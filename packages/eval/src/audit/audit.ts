@@ -19,6 +19,7 @@ import { findLeaks, type Target } from "./leaks.js";
 import { isConstant, type RankedColumn, withRanks } from "./ranked-column.js";
 import { findDuplicateRows } from "./repeats.js";
 import { findEmptyRows } from "./rows.js";
+import { countsSortedRows } from "./sorted-files.js";
 import { findSubjects } from "./subjects.js";
 import { taskOf } from "./task-of.js";
 import { isAddressColumn } from "./text-columns.js";
@@ -145,7 +146,10 @@ export function audit(table: Frame, options?: AuditOptions): Finding[] {
   if (table.rowCount === 0) return [];
   const target = label && { column: withRanks(label), task: task ?? taskOf(label) };
   const ranked = others.map(withRanks);
-  const ids = new Set(ranked.filter((column) => isIdColumn(column) || isRowCounter(column)));
+  const isCounter = (column: RankedColumn): boolean =>
+    isRowCounter(column) ||
+    (!!target && countsSortedRows(column, target.column, target.task === "regression"));
+  const ids = new Set(ranked.filter((column) => isIdColumn(column) || isCounter(column)));
   const features = ranked.filter((column) => !ids.has(column));
   const findings = auditFeatures(features, target, byIndex);
   // A case entered twice gets a new row number, but keeps its name.

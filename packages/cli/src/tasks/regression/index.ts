@@ -1,6 +1,13 @@
-import { autoRegressor, foldsFor, type NumericMetric, withIntervals } from "@sepal/eval";
+import {
+  autoRegressor,
+  foldsFor,
+  holdOutFor,
+  type NumericMetric,
+  withIntervals,
+} from "@sepal/eval";
 import { baselineRegressor, type Regressor } from "@sepal/models";
 import { amount } from "../../render/numbers.js";
+import { oneSplit } from "../../training/one-split.js";
 import type { TaskCommands } from "../task-commands.js";
 import { NUMBER_MEASURES, USUAL } from "./measures.js";
 import {
@@ -11,6 +18,9 @@ import {
   scoreNumbers,
   spreadOf,
 } from "./scores.js";
+
+/** A quarter of so many rows measures the errors well enough, in one fit and not five. */
+const ONE_SPLIT_ROWS = 40_000;
 
 export const REGRESSION: TaskCommands<{ readonly spread: Spread }, NumberFigures> = {
   measures: NUMBER_MEASURES,
@@ -27,8 +37,11 @@ export const REGRESSION: TaskCommands<{ readonly spread: Spread }, NumberFigures
   },
   simplest: baselineRegressor,
   automatic: autoRegressor,
-  toSave: (estimator, problem, seed) =>
-    withIntervals(estimator as Regressor, { cv: foldsFor(problem, { seed }), seed }),
+  toSave(estimator, problem, seed) {
+    const isLarge = problem.y.length >= ONE_SPLIT_ROWS;
+    const cv = isLarge ? oneSplit(holdOutFor(problem, { seed })) : foldsFor(problem, { seed });
+    return withIntervals(estimator as Regressor, { cv, seed });
+  },
   targetColumn: ({ metadata }, name) => ({ ...metadata.target, name, kind: "number" }),
   predict: async (model, X, options) => ({ predicted: await model.predictAsync(X, options) }),
   scoreBy: (metric: NumericMetric, _, { y, predicted }) =>
