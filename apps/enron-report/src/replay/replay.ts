@@ -1,5 +1,5 @@
 // The published study, run again, as a supplement to the report.
-import { estimateOf, type FeatureRanking, type Supplement, sampleOf } from "@sepal/cli/report";
+import { type FeatureRanking, rangedCountsOf, type Supplement, sampleOf } from "@sepal/cli/report";
 import type { Context } from "../honest/protocol.js";
 import { inNameOrder, withAnyValue } from "../study/rows.js";
 import type { Study } from "../study/study.js";
@@ -29,7 +29,7 @@ export async function replayStudy(context: Context, study: Study): Promise<Suppl
   );
   const runs = scored.map(({ run }) => run);
   const chosen = findRun(scored, study.chosen);
-  const estimate = await estimateOf(context, chosen.scored.predictions);
+  const estimate = await rangedCountsOf(context, chosen.scored.predictions);
   const replayed: ReplayedStudy = {
     isPublished,
     groups: study.groups.map(({ title, sweeps }) => ({ title, sweeps })),

@@ -1,5 +1,5 @@
 // What the replay adds to a report's JSON, as `replay` and `study`.
-import type { Counts, Difference, Estimate } from "@sepal/cli/report";
+import type { Counts, Difference, RangedCounts } from "@sepal/cli/report";
 import type { ModelKind, Options, Scaling } from "../study/published-models.js";
 
 export interface PrecisionRecall {
@@ -21,7 +21,7 @@ export interface ReplayedStudy {
   readonly isPublished: boolean;
   readonly groups: { readonly title: string; readonly sweeps?: string }[];
   /** The model that the study settled on. */
-  readonly chosen: Estimate & { readonly id: string; readonly model: ModelKind };
+  readonly chosen: RangedCounts & { readonly id: string; readonly model: ModelKind };
   readonly ratio: RatioEffect;
   readonly grids: GridResult[];
   readonly shortcuts: Shortcut[];

@@ -37,16 +37,16 @@ import {
 import { inNameOrder, withAnyValue } from "./rows.js";
 import type { Study } from "./study.js";
 
-export interface Effort {
+export interface Repeats {
   readonly splits: number;
   readonly shuffles: number;
   /** How many times the people are dealt into folds for the ranking. */
   readonly draws: number;
 }
 
-const FULL: Effort = { splits: 1000, shuffles: 39, draws: 40 };
+const FULL: Repeats = { splits: 1000, shuffles: 39, draws: 40 };
 /** The firm is a first look at the report, so it should be quick. */
-const QUICK: Effort = { splits: 100, shuffles: 19, draws: 10 };
+const QUICK: Repeats = { splits: 100, shuffles: 19, draws: 10 };
 
 function candidates(seed: number): Record<string, Classifier> {
   const zeros = imputer({ strategy: "constant", fillValue: 0, keepEmptyFeatures: true });
@@ -68,7 +68,7 @@ function candidates(seed: number): Record<string, Classifier> {
 }
 
 function protocol(
-  { splits, shuffles, draws }: Effort,
+  { splits, shuffles, draws }: Repeats,
   { folds: nSplits = splits, seed }: Settings,
 ): Protocol {
   const random = new Random(seed);
@@ -108,7 +108,7 @@ function inputOf(
   table: Table<EnronRow>,
   { title, ...rest }: Pick<ReportInput, "source" | "notes"> & { title: string },
   study: Study,
-  effort: Effort,
+  effort: Repeats,
 ): ReportInput {
   const names = table.column("name");
   const people = inNameOrder(names, NOT_PEOPLE);

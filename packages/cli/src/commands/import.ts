@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { fileError } from "@sepal/datasets/node";
 import { SepalError, show, showList } from "@sepal/linalg";
-import { type Label, saveModel } from "@sepal/models";
+import type { Label } from "@sepal/models";
 import type { ImportOptions } from "@sepal/models/import";
 import type { Command } from "commander";
 import { repeated, wholeNumber } from "../flags/parsers.js";
@@ -66,7 +66,10 @@ async function runImport(path: string, flags: ImportFlags): Promise<void> {
   const bytes = await readFile(path).catch((error) => {
     throw fileError("read", path, error);
   });
-  const { importModel } = await import("@sepal/models/import");
+  const [{ importModel }, { saveModel }] = await Promise.all([
+    import("@sepal/models/import"),
+    import("@sepal/models"),
+  ]);
   const model = importModel(bytes, {
     ...options,
     categories: Object.fromEntries(categories ?? []),

@@ -53,7 +53,7 @@ export interface Counts {
   readonly f2: number;
 }
 
-export interface Estimate extends Counts {
+export interface RangedCounts extends Counts {
   readonly intervals: Record<"precision" | "recall" | "f1" | "f2" | "specificity", Interval>;
 }
 

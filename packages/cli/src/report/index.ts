@@ -11,10 +11,10 @@ export { type Analysis, type AnalysisOptions, analyse } from "./analysis/analyse
 export { inTurn } from "./analysis/in-turn.js";
 export { fScoresOf } from "./analysis/reliance.js";
 export { labelledRows, type Sample, sampleOf } from "./analysis/samples.js";
-export { countsOf, differenceOf, estimateOf } from "./analysis/scoring.js";
+export { countsOf, differenceOf, rangedCountsOf } from "./analysis/scoring.js";
 export * from "./blocks.js";
 
-export type { Control, Counts, Difference, Estimate } from "./figures.js";
+export type { Control, Counts, Difference, RangedCounts } from "./figures.js";
 export * from "./format.js";
 export type { Assessment, Progress, ReportInput, Settings, Supplement } from "./input/input.js";
 export { fitFolds } from "./models/folds.js";

@@ -3,7 +3,7 @@ import type { ColumnChange, FindingKind } from "@sepal/eval";
 import type { ColumnKind } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
 import type { Expectation } from "../monitor/expected.js";
-import type { Basis, Estimate, FollowUp, Trust } from "./figures.js";
+import type { Basis, FollowUp, RangedCounts, Trust } from "./figures.js";
 
 /** `Figures` is what its task says of the model's answers. */
 export interface Report<Figures = object> {
@@ -16,7 +16,7 @@ export interface Report<Figures = object> {
   readonly trust: Trust;
   /** Null unless the model was loaded from a file. */
   readonly saved: Saved | null;
-  readonly data: DataSummary;
+  readonly data: TableSummary;
   readonly features: FeatureRanking[];
   /** A model of an earlier analysis, to set beside the honest estimate. */
   readonly earlier: EarlierModel | null;
@@ -57,7 +57,7 @@ export interface Method extends Provenance {
   readonly command: string;
 }
 
-export interface DataSummary {
+export interface TableSummary {
   /** Rows in the file, and those left after cleaning. */
   readonly rows: number;
   readonly kept: number;
@@ -154,7 +154,7 @@ export interface EarlierModel {
   readonly name: string;
   /** A sentence on what it is. */
   readonly description: string;
-  readonly estimate: Estimate;
+  readonly estimate: RangedCounts;
 }
 
 export interface Ranking {

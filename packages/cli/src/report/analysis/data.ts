@@ -2,7 +2,7 @@
 import type { ColumnSummary, Table } from "@sepal/datasets";
 import { Random } from "@sepal/linalg";
 import type { Context, ReportInput } from "../input/input.js";
-import type { ColumnUse, DataSummary, FeatureRanking, Point, Scatter } from "../report.js";
+import type { ColumnUse, FeatureRanking, Point, Scatter, TableSummary } from "../report.js";
 import { auditOf } from "./audit.js";
 import { labelledRows } from "./samples.js";
 import { groupBy } from "./summaries.js";
@@ -68,7 +68,7 @@ function scatterOf(input: ReportInput, ranking: FeatureRanking, seed: number): S
   return points.length === 0 ? null : { x, y, rows: points.length, points: thin(points, seed) };
 }
 
-function leftOutRows({ input, unscored }: Context): DataSummary["leftOutRows"] {
+function leftOutRows({ input, unscored }: Context): TableSummary["leftOutRows"] {
   const { removed, rows, labels, names, about } = input;
   const unlabelled = `no ${about.target} to check against, but still in the list`;
   const reasons = [
@@ -83,7 +83,7 @@ function leftOutRows({ input, unscored }: Context): DataSummary["leftOutRows"] {
   }));
 }
 
-export function describeData(context: Context, ranking: FeatureRanking): DataSummary {
+export function describeData(context: Context, ranking: FeatureRanking): TableSummary {
   const { input, seed } = context;
   const { table, rows, removed, labels, names, about, notes } = input;
   const labelled = labelledRows(input);

@@ -9,7 +9,7 @@ import {
 import type { Label } from "@sepal/models";
 import { resamplesFor } from "../../resamples.js";
 import { metricsFor } from "../../tasks/classification/metrics.js";
-import type { Counts, Difference, Estimate, Interval, Ranged } from "../figures.js";
+import type { Counts, Difference, Interval, Ranged, RangedCounts } from "../figures.js";
 import type { Context, Progress } from "../input/input.js";
 
 /** True answers and a model's, with the row and group of each where those repeat. */
@@ -74,11 +74,11 @@ export function countsOf({ positive }: Pick<Sought, "positive">, answered: Answe
   return { tp, fp, fn, tn, accuracy, precision, recall, specificity: tn / (tn + fp), f1, f2 };
 }
 
-export async function estimateOf(
+export async function rangedCountsOf(
   sought: Sought,
   answered: Answered,
   onProgress?: Progress,
-): Promise<Estimate> {
+): Promise<RangedCounts> {
   const { precision, f1, f2, ...others } = metricsFor(sought.positive);
   const specificity = recall({ positive: sought.negative });
   const metrics = { precision, recall: others.recall, f1, f2, specificity };

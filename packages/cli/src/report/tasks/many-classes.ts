@@ -9,7 +9,7 @@ import type { Difference, Ranged } from "../figures.js";
 import { cellText, counted, fixed, percent, span, whole } from "../format.js";
 import type { Context, Progress } from "../input/input.js";
 import type { Report } from "../report.js";
-import { classWords, followUpAdvice } from "./finding.js";
+import { classWords, followUpAdvice } from "./positive-class.js";
 import type { ReportTask } from "./report-task.js";
 
 export interface ManyClassFigures {

@@ -8,18 +8,18 @@ import {
   answeredOf,
   countsOf,
   differenceOf,
-  estimateOf,
+  rangedCountsOf,
   type Sought,
 } from "../analysis/scoring.js";
 import { aside, type Block, type Cell, table } from "../blocks.js";
-import type { Control, Counts, Difference, Estimate, Interval } from "../figures.js";
+import type { Control, Counts, Difference, Interval, RangedCounts } from "../figures.js";
 import { capital, counted, fixed, percent, span, whole } from "../format.js";
 import type { Context, Progress } from "../input/input.js";
 import type { Report } from "../report.js";
-import { classWords, followUpAdvice } from "./finding.js";
+import { classWords, followUpAdvice } from "./positive-class.js";
 import type { ReportTask } from "./report-task.js";
 
-export interface TwoClassFigures extends Estimate {
+export interface TwoClassFigures extends RangedCounts {
   readonly positives: number;
   readonly rocAuc: number;
   readonly averagePrecision: number;
@@ -62,7 +62,7 @@ async function figures(context: Context, onProgress: Progress): Promise<TwoClass
   const gainMetric = basis.metric === "f2" ? "f2" : "f1";
   return {
     positives: context.scoredRows.filter((row) => input.labels[row] === positive).length,
-    ...(await estimateOf(sought, answered, onProgress)),
+    ...(await rangedCountsOf(sought, answered, onProgress)),
     rocAuc: metricsFor(true).rocAuc(truth, tested.scores),
     averagePrecision: metricsFor(true).averagePrecision(truth, tested.scores),
     baseline: countsOf(sought, flagAll),
@@ -73,7 +73,10 @@ async function figures(context: Context, onProgress: Progress): Promise<TwoClass
   };
 }
 
-function inRows({ honest: { rows, positives } }: TwoClassReport, rates: Counts | Estimate): InRows {
+function inRows(
+  { honest: { rows, positives } }: TwoClassReport,
+  rates: Counts | RangedCounts,
+): InRows {
   const found = (recall: number): number => Math.round(recall * positives);
   const alarms = (specificity: number): number =>
     Math.round((1 - specificity) * (rows - positives));
@@ -103,7 +106,7 @@ function contenders({
   honest,
   earlier,
   about,
-}: TwoClassReport): { name: string; estimate: Counts | Estimate }[] {
+}: TwoClassReport): { name: string; estimate: Counts | RangedCounts }[] {
   return [
     { name: "This model", estimate: honest },
     ...(earlier ? [earlier] : []),
