@@ -35,14 +35,17 @@ export class Workspace<Exports, Settings = never> {
   readonly #base: number;
   readonly #memory: WebAssembly.Memory;
   readonly #layout: SettingsLayout;
-  readonly #idle: Idle<Exports, Settings>[];
+  readonly #onRelease: ((workspace: Workspace<Exports, Settings>) => void) | undefined;
 
-  constructor(module: WebAssembly.Module, layout: SettingsLayout, idle: Idle<Exports, Settings>[]) {
-    const { exports } = new WebAssembly.Instance(module);
+  constructor(
+    { exports }: WebAssembly.Instance,
+    layout: SettingsLayout,
+    onRelease?: (workspace: Workspace<Exports, Settings>) => void,
+  ) {
     this.exports = exports as Exports;
     this.#memory = exports.memory as WebAssembly.Memory;
     this.#layout = layout;
-    this.#idle = idle;
+    this.#onRelease = onRelease;
     // The kernel's constants lie in its initial pages, and address 0 is kept to mean "none". A kernel
     // without other constants may offer those pages as `FREE_MEMORY`.
     const free = exports.FREE_MEMORY as WebAssembly.Global | undefined;
@@ -99,8 +102,7 @@ export class Workspace<Exports, Settings = never> {
   /** Ends the job. Call it once, in a `finally`. */
   release(): void {
     this.top = this.#base;
-    if (this.#idle.length >= KEPT_WORKSPACES) return;
-    this.#idle.push(this.u8.length <= KEPT_BYTES ? this : new WeakRef(this));
+    this.#onRelease?.(this);
   }
 
   #growTo(bytes: number): void {
@@ -124,11 +126,15 @@ export class Workspace<Exports, Settings = never> {
   }
 }
 
-function compile(base64: string): WebAssembly.Module {
+export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+export function compile(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module {
   try {
-    const text = atob(base64);
-    const bytes = new Uint8Array(text.length);
-    for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
     return new WebAssembly.Module(bytes);
   } catch (cause) {
     throw new SepalError(
@@ -141,22 +147,24 @@ function compile(base64: string): WebAssembly.Module {
 
 /** An inlined WebAssembly module, compiled on first use. */
 export class Kernel<Exports, Settings = never> {
-  readonly #base64: string;
-  readonly #layout: SettingsLayout;
+  protected readonly base64: string;
+  protected readonly layout: SettingsLayout;
   readonly #idle: Idle<Exports, Settings>[] = [];
   #module: WebAssembly.Module | undefined;
 
   constructor(base64: string, layout: SettingsLayout = []) {
-    this.#layout = layout;
-    this.#base64 = base64;
+    this.layout = layout;
+    this.base64 = base64;
   }
 
   /** A workspace that no other job uses, so asynchronous fits may interleave. */
   acquire(): Workspace<Exports, Settings> {
-    this.#module ??= compile(this.#base64);
+    this.#module ??= compile(bytesOf(this.base64));
     const idle = this.#idle.pop();
     const workspace = idle instanceof WeakRef ? idle.deref() : idle;
-    return workspace ?? new Workspace(this.#module, this.#layout, this.#idle);
+    if (workspace) return workspace;
+    const instance = new WebAssembly.Instance(this.#module, this.imports());
+    return new Workspace(instance, this.layout, (released) => this.#keep(released));
   }
 
   /** Runs a job that does not pause, and releases its workspace. */
@@ -167,5 +175,14 @@ export class Kernel<Exports, Settings = never> {
     } finally {
       workspace.release();
     }
+  }
+
+  protected imports(): WebAssembly.Imports {
+    return {};
+  }
+
+  #keep(workspace: Workspace<Exports, Settings>): void {
+    if (this.#idle.length >= KEPT_WORKSPACES) return;
+    this.#idle.push(workspace.u8.length <= KEPT_BYTES ? workspace : new WeakRef(workspace));
   }
 }

@@ -102,3 +102,10 @@ export function rankColumn(column: usize): i32 {
   if (count > 0) rankEntries(column, entries, count, 0);
   return count;
 }
+
+/** After `rankColumn`, this leaves the values in rising order. An entry is as long as a value. */
+export function replaceEntriesByValues(column: usize, count: i32): void {
+  const end = settings.entries + count * ENTRY_BYTES;
+  for (let entry = settings.entries; entry < end; entry += ENTRY_BYTES)
+    store<f64>(entry, valueOfEntry(column, entry));
+}

@@ -58,10 +58,9 @@ export function denseRanks(values: Float64Array): Int32Array {
 export function sortedValues(values: Float64Array): Float64Array {
   return kernel.run((workspace) => {
     const { entries } = prepare(workspace, values.length);
-    const sorted = new Float64Array(workspace.exports.rankColumn(workspace.put(values)));
-    const { i32 } = workspace;
-    for (let i = 0; i < sorted.length; i++)
-      sorted[i] = values[i32[(entries + i * ENTRY_BYTES) / 4]];
-    return sorted;
+    const column = workspace.put(values);
+    const count = workspace.exports.rankColumn(column);
+    workspace.exports.replaceEntriesByValues(column, count);
+    return workspace.takeFloats(entries, count);
   });
 }

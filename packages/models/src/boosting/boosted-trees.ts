@@ -5,19 +5,22 @@ import type { Contributions, Warn } from "../contract/definition.js";
 import type { Features } from "../data/features.js";
 import type { TrainingSet } from "../data/training-set.js";
 import type { Routine } from "../runtime/job.js";
+import { findHelpers, Team } from "../runtime/team.js";
 import type { ImportanceDetails } from "../tree/averaged-trees.js";
 import { type Tree, toShares } from "../tree/format/tree.js";
 import { treeRule, treesRule } from "../tree/format/tree-rule.js";
 import { sumLeaves } from "../tree/predict/sum-leaves.js";
 import { treeShap } from "../tree/predict/tree-shap.js";
-import { learnBinning } from "./binning.js";
+import { binColumns } from "./binning.js";
 import { kernel, SQUARED } from "./boost.wasm.js";
 import { Booster } from "./booster.js";
 import { type Encoding, encodeRows } from "./categories.js";
 import { COERCIONS } from "./coercion.js";
+import { allocateLayout, makeRoomForHistograms, mostShards } from "./layout.js";
 import type { Objective } from "./objective.js";
 import type { BoostingOptions } from "./options.js";
 import { drawSamples, type Sample } from "./sample.js";
+import { boostingWork, type StepName, stepsOf } from "./steps.js";
 
 export interface GradientBoostingDetails extends ImportanceDetails {
   /** The number of rounds that it keeps. With early stopping, those up to the best. */
@@ -56,17 +59,16 @@ function* allRounds(booster: Booster, { maxIter }: Options): Routine<Rounds> {
 /** The rounds up to the one whose held-out loss is least. The first is always kept. */
 function* bestRounds(booster: Booster, objective: Objective, options: Options): Routine<Rounds> {
   // With the root taken, every regressor's loss is in the target's unit.
-  const measure = (): number =>
-    objective.loss === SQUARED ? Math.sqrt(booster.heldOutLoss()) : booster.heldOutLoss();
+  const inUnit = (loss: number): number => (objective.loss === SQUARED ? Math.sqrt(loss) : loss);
   const trees: Tree[] = [];
-  const losses = [measure()];
+  const losses = [inUnit(yield* booster.heldOutLoss())];
   const { maxIter, nIterNoChange } = options;
   // On its own scale a regressor's loss starts near 1, unless the spread is tiny beside the rate.
   const tol = options.tol * (objective.classCount ? 1 : Math.min(1, losses[0]));
   let best = { round: 0, treeCount: 0, gains: booster.gains() };
   for (let round = 1; round <= maxIter && !hasStalled(losses, nIterNoChange, tol); round++) {
     yield* booster.round(trees);
-    losses.push(measure());
+    losses.push(inUnit(yield* booster.heldOutLoss()));
     if (round === 1 || losses[round] < losses[best.round])
       best = { round, treeCount: trees.length, gains: booster.gains() };
     yield round / maxIter;
@@ -88,23 +90,29 @@ export function* boost(
   const random = new Random(options.seed);
   const samples = drawSamples(kind, data, options, random);
   const objective = objectiveFor(samples.training);
-  const binning = yield* learnBinning(
-    samples.training,
-    objective.classCount,
-    options,
-    random,
-    warn,
-  );
-  const workspace = kernel.acquire();
+  const helpers = mostShards(samples) > 1 ? yield* findHelpers() : undefined;
+  const shardCount = Math.min(mostShards(samples), 1 + (helpers?.count ?? 0));
+  const [workspace, handle] = helpers ? kernel.acquireShared(helpers.owner) : [kernel.acquire()];
+  let team: Team<StepName> | undefined;
   try {
-    const booster = new Booster(workspace, samples, objective, binning, options);
-    yield* booster.binColumns();
+    const layout = allocateLayout(workspace, samples, objective, options, shardCount);
+    workspace.configure(layout.settings);
+    team = new Team(stepsOf(workspace, layout));
+    if (helpers && handle) {
+      makeRoomForHistograms(workspace, layout);
+      team.invite(helpers, shardCount, boostingWork, { handle, layout });
+    }
+    const { classCount } = objective;
+    const context = { workspace, team, layout, samples, classCount, options, random, warn };
+    const binning = yield* binColumns(context);
+    const booster = new Booster(workspace, team, layout, objective, binning);
+    yield* booster.start(samples, options.seed);
     const rounds = yield* samples.heldOut.rows.length > 0
       ? bestRounds(booster, objective, options)
       : allRounds(booster, options);
     return { baseline: objective.baseline, categories: binning.categories, ...rounds };
   } finally {
-    workspace.release();
+    if (!team || team.end()) workspace.release();
   }
 }
 

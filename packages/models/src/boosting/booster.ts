@@ -1,5 +1,5 @@
 import type { Routine } from "../runtime/job.js";
-import { weightedQuantile } from "../statistics/quantile.js";
+import type { Team } from "../runtime/team.js";
 import {
   featureOf,
   isCategorical,
@@ -10,13 +10,12 @@ import {
 } from "../tree/format/tree.js";
 import { takeTree } from "../tree/format/tree-buffers.js";
 import type { Binning } from "./binning.js";
-import { MAX_BINS, type Workspace } from "./boost.wasm.js";
-import { categoryEncoder } from "./categories.js";
-import { allocateSettings, scoresValues } from "./kernel-settings.js";
+import { PINBALL, type Workspace } from "./boost.wasm.js";
+import { type Layout, scoresValues, withHistograms } from "./layout.js";
 import { restoreMonotonicity } from "./monotonic.js";
 import type { Objective } from "./objective.js";
-import type { BoostingOptions } from "./options.js";
-import { columnAt, type Sample, type Samples } from "./sample.js";
+import type { Sample, Samples } from "./sample.js";
+import type { StepName } from "./steps.js";
 
 /** About 10 ms of growing. */
 const CELLS_BETWEEN_PAUSES = 2e7;
@@ -24,90 +23,69 @@ const CELLS_BETWEEN_PAUSES = 2e7;
 /** The binned table and its running scores, in a kernel's memory. */
 export class Booster {
   readonly #workspace: Workspace;
+  readonly #team: Team<StepName>;
+  readonly #settings: Layout["settings"];
   readonly #objective: Objective;
   readonly #binning: Binning;
-  readonly #settings: ReturnType<typeof allocateSettings>;
-  /** The training and held-out rows, each with the kernel's number for its first. */
-  readonly #samples: readonly [Sample, number][];
-  /** Room for two numbers for each row. */
-  readonly #scratch: number;
+  /** What a split costs apart from its rows, in cells. */
+  readonly #splitCells: number;
 
   constructor(
     workspace: Workspace,
-    samples: Samples,
+    team: Team<StepName>,
+    { settings }: Layout,
     objective: Objective,
     binning: Binning,
-    options: Required<BoostingOptions>,
   ) {
     const binTotal = binning.edges.reduce((total, { length }) => total + length + 2, 0);
-    const settings = allocateSettings(workspace, samples, objective, options, binTotal);
+    workspace.configure(withHistograms(workspace, settings, binTotal));
     this.#workspace = workspace;
+    this.#team = team;
+    this.#settings = settings;
     this.#objective = objective;
     this.#binning = binning;
-    this.#settings = settings;
-    this.#samples = [
-      [samples.training, 0],
-      [samples.heldOut, settings.heldOutStart],
-    ];
-    this.#scratch = workspace.reserve(2 * settings.rows + MAX_BINS, 8);
-
-    const { f64 } = workspace;
-    const { offset, scale, start } = objective;
-    for (const [{ targets, weights }, first] of this.#samples) {
-      for (let i = 0; i < targets.length; i++) {
-        f64[settings.targets / 8 + first + i] = (targets[i] - offset) / scale;
-        f64[settings.weights / 8 + first + i] = weights ? weights[i] : 1;
-      }
-    }
-    for (let output = 0, at = settings.scores / 8; output < start.length; output++) {
-      f64.fill(start[output], at, at + settings.rows);
-      at += settings.rows;
-    }
-    workspace.configure(settings);
-    workspace.exports.start(options.seed);
+    this.#splitCells = 16 * binTotal;
   }
 
   /** Comes before the first round. */
-  *binColumns(): Routine<void> {
+  *start({ training, heldOut }: Samples, seed: number): Routine<void> {
     const { f64, exports } = this.#workspace;
-    const { edges, categories, directions } = this.#binning;
-    const edgesAt = this.#scratch + this.#settings.rows * 8;
-    for (const [col, bins] of categories.entries()) {
-      for (const [{ features, rows }, first] of this.#samples) {
-        const values = columnAt(features, col, rows);
-        f64.set(
-          bins ? values.map(categoryEncoder(features, col, bins)) : values,
-          this.#scratch / 8 + first,
-        );
-      }
-      f64.set(edges[col], edgesAt / 8);
-      exports.binColumn(col, this.#scratch, edgesAt, edges[col].length, !!bins, directions[col]);
-      yield;
-    }
+    const { rows, heldOutStart, scores, shardCount } = this.#settings;
+    this.#writeRows(training, 0, heldOutStart);
+    this.#writeRows(heldOut, heldOutStart, rows);
+    const { start } = this.#objective;
+    for (let output = 0, at = scores / 8; output < start.length; output++, at += rows)
+      f64.fill(start[output], at, at + rows);
+    exports.start(seed);
+    yield* this.#team.run("updatePredictions", shardCount);
   }
 
   /** Adds a tree for each output. Of two classes, the first keeps the logit 0 and needs none. */
   *round(trees: Tree[]): Routine<void> {
     const workspace = this.#workspace;
     const kernel = workspace.exports;
-    const { baseline, start, quantile } = this.#objective;
+    const team = this.#team;
+    const { shardCount, loss } = this.#settings;
+    const { baseline, start, classCount } = this.#objective;
     for (let output = baseline.length - start.length; output < baseline.length; output++) {
       kernel.beginTree();
-      let leaves = 0;
-      while (leaves === 0) {
-        yield;
-        leaves = kernel.grow(CELLS_BETWEEN_PAUSES);
-      }
+      if (loss === PINBALL) yield* team.run("countTies", shardCount);
+      if (classCount === 0) yield* team.run("measureGradients", shardCount);
+      kernel.chooseUnits();
+      yield* this.#grow();
+      const leaves = kernel.writeLeaves();
+      if (loss === PINBALL) yield* team.run("refitLeaf", leaves);
       const setWords = kernel.setCount() * SET_WORDS;
       const tree = takeTree(workspace, this.#settings, 2 * leaves - 1, leaves, setWords);
-      if (quantile !== undefined) this.#refitLeaves(tree, quantile);
-      kernel.finishTree();
+      if (loss === PINBALL) this.#keepMonotonic(tree);
+      yield* team.run("addTree", shardCount);
       trees.push(this.#inUsersUnits(tree, output));
     }
   }
 
   /** On the objective's scale. */
-  heldOutLoss(): number {
+  *heldOutLoss(): Routine<number> {
+    yield* this.#team.run("measureLoss", this.#settings.shardCount);
     return this.#workspace.exports.heldOutLoss();
   }
 
@@ -116,22 +94,43 @@ export class Booster {
     return this.#workspace.takeFloats(this.#settings.gains, this.#settings.cols);
   }
 
-  /** The pinball loss has no curvature, so a leaf takes its residuals' quantile (Friedman, 2001). */
-  #refitLeaves(tree: Tree, quantile: number): void {
-    const { f64, exports } = this.#workspace;
-    const { rows, learningRate, values } = this.#settings;
-    const [[training]] = this.#samples;
-    const residuals = f64.subarray(this.#scratch / 8);
-    const weights = residuals.subarray(rows);
-    for (let leaf = 0; leaf < tree.values.length; leaf++) {
-      const count = exports.gatherResiduals(leaf, residuals.byteOffset, weights.byteOffset);
-      const own = training.weights && weights.subarray(0, count);
-      tree.values[leaf] =
-        count && learningRate * weightedQuantile(residuals.subarray(0, count), quantile, own);
+  /** Writes a sample's targets and weights from `first`, and zeros after them up to `end`. */
+  #writeRows({ targets, weights }: Sample, first: number, end: number): void {
+    const { f64 } = this.#workspace;
+    const { offset, scale } = this.#objective;
+    const [ownTargets, ownWeights] = [this.#settings.targets, this.#settings.weights].map((at) =>
+      f64.subarray(at / 8 + first, at / 8 + end).fill(0, targets.length),
+    );
+    for (let i = 0; i < targets.length; i++) ownTargets[i] = (targets[i] - offset) / scale;
+    if (weights) ownWeights.set(weights);
+    else ownWeights.fill(1, 0, targets.length);
+  }
+
+  *#grow(): Routine<void> {
+    const kernel = this.#workspace.exports;
+    const team = this.#team;
+    const { shardCount, columnsPerTree } = this.#settings;
+    yield* team.run("fillRoot", shardCount);
+    kernel.openRoot();
+    for (let cells = CELLS_BETWEEN_PAUSES; ; ) {
+      if (cells >= CELLS_BETWEEN_PAUSES) {
+        cells = 0;
+        yield;
+      }
+      yield* team.run("searchColumns", shardCount);
+      const rows = kernel.splitBest();
+      if (rows === 0) return;
+      yield* team.run("fillLeaves", shardCount);
+      cells += rows * columnsPerTree + this.#splitCells;
     }
+  }
+
+  /** Refitted leaves know nothing of the constraints. */
+  #keepMonotonic(tree: Tree): void {
     const { directions } = this.#binning;
-    if (directions.some(Boolean)) restoreMonotonicity(tree, directions);
-    f64.set(tree.values, values / 8);
+    if (!directions.some(Boolean)) return;
+    restoreMonotonicity(tree, directions);
+    this.#workspace.f64.set(tree.values, this.#settings.values / 8);
   }
 
   #inUsersUnits(tree: Tree, output: number): Tree {

@@ -5,7 +5,7 @@ import { describeColumn, type Features } from "../data/features.js";
 import type { Rows } from "../tree/predict/pack-trees.js";
 import { type Coercion, coerce, unknownBin } from "./coercion.js";
 import { mergeCategories } from "./merge-categories.js";
-import { columnAt, type Sample } from "./sample.js";
+import type { Sample } from "./sample.js";
 
 /** Rarer categories count as missing. They are too few to split on, and may be names that a model must not keep. */
 const MIN_CATEGORY_ROWS = 5;
@@ -31,36 +31,58 @@ function textOf({ columns }: Features, col: number, value: number): string {
   return columns[col].categories?.[value] ?? String(value);
 }
 
-/** The categories that have enough rows, most frequent first, each with its places in the sample. */
-function frequentCategories({ features, rows }: Sample, col: number): [string, number[]][] {
-  const byValue = new Map<number, number[]>();
-  const byText = new Map<string, number[]>();
-  const values = columnAt(features, col, rows);
+/** How many rows have each value. The codes of text are counted by index, which is quicker. */
+function countValues(values: Float64Array, codeCount: number): Map<number, number> {
+  const byCode = new Int32Array(codeCount);
+  const counts = new Map<number, number>();
   for (let place = 0; place < values.length; place++) {
-    if (Number.isNaN(values[place])) continue;
-    let places = byValue.get(values[place]);
-    if (!places) {
-      const text = textOf(features, col, values[place]);
-      places = byText.get(text) ?? [];
-      byText.set(text, places);
-      byValue.set(values[place], places);
-    }
-    places.push(place);
+    const value = values[place];
+    if (value >>> 0 === value && value < codeCount) byCode[value >>> 0]++;
+    else if (!Number.isNaN(value)) counts.set(value, (counts.get(value) ?? 0) + 1);
+  }
+  for (let code = 0; code < codeCount; code++) if (byCode[code] > 0) counts.set(code, byCode[code]);
+  return counts;
+}
+
+/** The categories that have enough rows, most frequent first, each with its count. */
+function frequentCategories(
+  features: Features,
+  col: number,
+  values: Float64Array,
+): [string, number][] {
+  const byText = new Map<string, number>();
+  for (const [value, count] of countValues(values, features.columns[col].categories?.length ?? 0)) {
+    const text = textOf(features, col, value);
+    byText.set(text, (byText.get(text) ?? 0) + count);
   }
   return [...byText]
-    .filter(([, places]) => places.length >= MIN_CATEGORY_ROWS)
-    .sort(([a, placesA], [b, placesB]) => placesB.length - placesA.length || compareText(a, b));
+    .filter(([, count]) => count >= MIN_CATEGORY_ROWS)
+    .sort(([a, countA], [b, countB]) => countB - countA || compareText(a, b));
+}
+
+/** For each of some categories, its places among the values. */
+function placesOf(
+  features: Features,
+  col: number,
+  values: Float64Array,
+  texts: readonly string[],
+): number[][] {
+  const byText = new Map(texts.map((text): [string, number[]] => [text, []]));
+  for (let place = 0; place < values.length; place++)
+    if (!Number.isNaN(values[place])) byText.get(textOf(features, col, values[place]))?.push(place);
+  return [...byText.values()];
 }
 
 /** Where bins are too few, the most frequent categories keep up to half and the others share the rest. */
 export function learnCategories(
   sample: Sample,
   col: number,
+  values: Float64Array,
   classCount: number,
   maxBins: number,
   warn: Warn,
 ): CategoryBins {
-  const frequent = frequentCategories(sample, col);
+  const frequent = frequentCategories(sample.features, col, values);
   const texts = frequent.map(([text]) => text);
   const ownBins = (count: number): string[][] =>
     texts
@@ -69,9 +91,9 @@ export function learnCategories(
       .map((text) => [text]);
   if (texts.length <= maxBins) return ownBins(maxBins);
 
-  const large = frequent.filter(([, places]) => places.length >= OWN_BIN_ROWS).length;
+  const large = frequent.filter(([, count]) => count >= OWN_BIN_ROWS).length;
   const own = Math.min(large, Math.floor((maxBins - 1) / 2));
-  const members = frequent.slice(own).map(([, places]) => places);
+  const members = placesOf(sample.features, col, values, texts.slice(own));
   const merged = mergeCategories(members, sample.targets, classCount, maxBins - own);
   if (merged) return [...ownBins(own), ...merged.map((bin) => bin.map((at) => texts[own + at]))];
   warn(
@@ -84,12 +106,12 @@ export function indexBins(bins: CategoryBins): Map<string, number> {
   return new Map(bins.flatMap((texts, index) => texts.map((text) => [text, index + 1])));
 }
 
-/** Gives the bin for each value of a column. By default an unknown category counts as missing. */
-export function categoryEncoder(
+/** Gives the bin for each value of a column. */
+function categoryEncoder(
   features: Features,
   col: number,
   bins: CategoryBins,
-  unknown = Number.NaN,
+  unknown: number,
 ): (value: number) => number {
   if (!binsByText.has(bins)) binsByText.set(bins, indexBins(bins));
   const byText = binsByText.get(bins) as Map<string, number>;
@@ -97,16 +119,16 @@ export function categoryEncoder(
     Number.isNaN(value) ? value : (byText.get(textOf(features, col, value)) ?? unknown);
 }
 
-/** Changes one column's cells in place, for the rows from `start` to `end` of `data`. */
-type ColumnEncoder = (data: Float64Array, start: number, end: number) => void;
+/** Changes one column's cells in place. They are `step` apart in `data`, from `start` up to `end`. */
+type ColumnEncoder = (data: Float64Array, start: number, end: number, step: number) => void;
 
-function columnEncoder(
+export function columnEncoder(
   features: Features,
   col: number,
   bins: CategoryBins | null,
-  coercion: Coercion,
+  coercion: Coercion = "none",
 ): ColumnEncoder {
-  const { cols, columns } = features;
+  const { columns } = features;
   const binOf = bins && categoryEncoder(features, col, bins, unknownBin(coercion));
   const encode = (value: number): number =>
     binOf ? binOf(coerce(value, coercion)) : coerce(value, coercion);
@@ -116,8 +138,8 @@ function columnEncoder(
     : 0;
   const byCode: number[] = [];
   for (let code = 0; code < size; code++) byCode.push(encode(code));
-  return (data, start, end) => {
-    for (let cell = start * cols + col; cell < end * cols; cell += cols) {
+  return (data, start, end, step) => {
+    for (let cell = start; cell < end; cell += step) {
       const value = data[cell];
       const code = value >>> 0;
       data[cell] = code === value && code < size ? byCode[code] : encode(value);
@@ -130,11 +152,15 @@ export function encodeRows(features: Features, { categories, coercions }: Encodi
   if (!coercions && !categories.some(Boolean)) return features;
   const encoders = categories.flatMap((bins, col) => {
     const coercion = coercions?.[col] ?? "none";
-    return bins || coercion !== "none" ? columnEncoder(features, col, bins, coercion) : [];
+    return bins || coercion !== "none"
+      ? { col, encode: columnEncoder(features, col, bins, coercion) }
+      : [];
   });
   const { rows, cols } = features;
   const data = features.data.slice();
-  for (let start = 0; start < rows; start += CACHED_ROWS)
-    for (const encode of encoders) encode(data, start, Math.min(rows, start + CACHED_ROWS));
+  for (let start = 0; start < rows; start += CACHED_ROWS) {
+    const end = Math.min(rows, start + CACHED_ROWS) * cols;
+    for (const { col, encode } of encoders) encode(data, start * cols + col, end, cols);
+  }
   return { rows, cols, data, mayHaveMissing: true };
 }

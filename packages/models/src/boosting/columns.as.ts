@@ -18,6 +18,8 @@ export class Column {
   categorical: bool;
   /** Among the training rows. */
   hasMissing: bool;
+  /** How many bits of its bundle's code the columns after it take. */
+  bitsAfter: u8;
 }
 
 export const COLUMN_BYTES = 16;
@@ -30,45 +32,52 @@ export function binsOf(col: i32): usize {
   return settings.bins + usize(col) * settings.rows;
 }
 
-/** A value's bin is one more than the number of edges below it. `edges` has room for `MAX_BINS`. */
-export function binColumn(
-  col: i32,
-  values: usize,
-  edges: usize,
-  edgeCount: i32,
-  categorical: bool,
-  direction: i32,
-): void {
-  const span = 1 << (32 - clz(edgeCount));
+export function describeColumn(col: i32, categorical: bool, direction: i32): void {
+  columnAt(col).categorical = categorical;
+  columnAt(col).direction = direction;
+  store<i32>(settings.allColumns + col * 4, col);
+}
+
+/** One step of a bisection: `at` moves on if the last of the next `bytes` of edges is below the value. */
+function passEdges(at: usize, bytes: usize, value: f64): usize {
+  return at + (bytes & -i32(load<f64>(at + bytes - 8) < value));
+}
+
+/**
+ * A value's bin is one more than the number of edges below it. `edges` has room for `MAX_BINS`.
+ * Each bisection waits on its own loads, so two rows go side by side.
+ */
+export function binColumn(col: i32, values: usize, edges: usize, edgeCount: i32): void {
+  const span = 1 << (32 - clz(max(1, edgeCount)));
   for (let edge = edgeCount; edge < span - 1; edge++) store<f64>(edges + edge * 8, Infinity);
   const bins = binsOf(col);
-  for (let row = 0, rows = settings.rows; row < rows; row++) {
-    const value = load<f64>(values + row * 8);
-    let below = 0;
-    for (let step = span >> 1; step > 0; step >>= 1) {
-      below += step & -i32(load<f64>(edges + (below + step - 1) * 8) < value);
-    }
-    store<u8>(bins + row, below + i32(!isNaN(value)));
+  for (let row = 0, rows = settings.rows; row < rows; row += 2) {
+    const even = load<f64>(values + row * 8);
+    const odd = load<f64>(values + row * 8, 8);
+    let evenAt = edges;
+    let oddAt = edges;
+    let bytes = usize(span) * 4;
+    do {
+      evenAt = inline.always(passEdges(evenAt, bytes, even));
+      oddAt = inline.always(passEdges(oddAt, bytes, odd));
+      bytes >>= 1;
+    } while (bytes >= 8);
+    store<u8>(bins + row, (evenAt - edges) / 8 + i32(!isNaN(even)));
+    store<u8>(bins + row, (oddAt - edges) / 8 + i32(!isNaN(odd)), 1);
   }
   let present = 0;
   while (present < settings.trainingCount && load<u8>(bins + present) !== 0) present++;
-
-  const column = columnAt(col);
-  column.binCount = edgeCount + 2;
-  column.direction = direction;
-  column.categorical = categorical;
-  column.hasMissing = present < settings.trainingCount;
+  columnAt(col).binCount = edgeCount + 2;
+  columnAt(col).hasMissing = present < settings.trainingCount;
 }
 
-/** Selection sampling (Knuth's algorithm S): whether to take the next of so many items. */
-export function isDrawn(wanted: i32, remaining: i32): bool {
-  return wanted >= remaining || randomBelow(remaining) < wanted;
-}
-
-export function drawColumns(): void {
-  for (let col = 0, count = 0; count < settings.columnsPerTree; col++) {
-    if (isDrawn(settings.columnsPerTree - count, settings.cols - col))
-      store<i32>(settings.drawn + count++ * 4, col);
+/** Copies `wanted` of a list's columns, in their order, by selection sampling (Knuth's algorithm S). */
+export function drawColumns(from: usize, remaining: i32, to: usize, wanted: i32): void {
+  for (; wanted > 0; remaining--, from += 4) {
+    const taken = i32(wanted >= remaining || inline.always(randomBelow(remaining)) < wanted);
+    store<i32>(to, load<i32>(from));
+    to += taken * 4;
+    wanted -= taken;
   }
 }
 

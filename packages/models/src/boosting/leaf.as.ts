@@ -17,21 +17,30 @@ export class Leaf {
   /** What monotonic constraints allow its Newton step to be. */
   lowest: f64;
   highest: f64;
+  /** Its hessian with both sides' penalties, and its gradient over that. */
+  hessian: f64;
+  mean: f64;
+  /** The most that one side may have, for the other to have enough. */
+  mostHessian: i64;
+  mostRows: i32;
   /** -1 if it cannot be split. */
   feature: i32;
   /** The last bin that would go left. */
   cut: i32;
   missingRight: bool;
+  /** Whether `lowest` or `highest` is finite. */
+  isBounded: bool;
+  mayGrow: bool;
+  /** Whether its histogram is summed from its rows, and not taken from its parent's. */
+  sumsRows: bool;
+  index: i32;
+  /** Odd for a left child and even for a right one. */
   node: i32;
   depth: i32;
   /** 0 if it holds none. */
   histogram: usize;
-  /** Its stretch of the rows that the tree learns from. */
-  rows: usize;
+  /** Of those that the tree learns from. */
   rowCount: i32;
-  /** Its stretch of the held-out and unsampled rows, whose scores the tree updates too. */
-  unused: usize;
-  unusedCount: i32;
 }
 
 export const LEAF_BYTES = (i32(offsetof<Leaf>()) + 15) & ~15;

@@ -1,5 +1,5 @@
 // The rows that boosting learns from, and those that it stops by.
-import type { MatrixData, Random } from "@sepal/linalg";
+import type { Random } from "@sepal/linalg";
 import type { Features } from "../data/features.js";
 import { holdOut, weightedRows } from "../data/hold-out.js";
 import { gather } from "../data/rows.js";
@@ -75,11 +75,4 @@ export function drawSamples(
     ? holdOut(kind, data, rows, validationFraction, random)
     : { kept: rows, heldOut: new Int32Array(0) };
   return { training: sampleOf(data, kept), heldOut: sampleOf(data, heldOut) };
-}
-
-/** A column's values at some rows. */
-export function columnAt({ cols, data }: MatrixData, col: number, rows: Int32Array): Float64Array {
-  const values = new Float64Array(rows.length);
-  for (let i = 0; i < rows.length; i++) values[i] = data[rows[i] * cols + col];
-  return values;
 }

@@ -16,6 +16,11 @@ export class Settings {
   cols: i32;
   /** How many scores a row has, and so how many trees a round adds. */
   outputCount: i32;
+  shardCount: i32;
+  /** The most rows in a shard. */
+  shardRows: i32;
+  /** `SCRATCH_BYTES` for each shard. */
+  scratch: usize;
 
   loss: i32;
   quantile: f64;
@@ -45,28 +50,36 @@ export class Settings {
   predictions: usize;
   /** A cell for each training row. */
   gradients: usize;
+  /** Two f64 for each block of rows. */
+  blockSums: usize;
 
   /** A `Column` for each column. */
   columns: usize;
   /** A byte for each row, column after column. */
   bins: usize;
-  /** The tree's columns: in their own order, and in that of their bundles. */
+  /** Lists of columns: all, the tree's in their own order and in that of their bundles, and two leaves'. */
+  allColumns: usize;
   drawn: usize;
   bundled: usize;
+  offered: usize;
   /** For each bundle and one more, its first place in `bundled`. */
   bundleStarts: usize;
-  /** A byte for each training row and bundle: for one group's bundles, and in groups. */
-  bundleCodes: usize;
+  /** A byte for each training row and bundle, in groups of `groupRows` rows. */
+  groupRows: i32;
   groups: usize;
 
-  /** Lists of rows. */
+  /** Lists of rows, shard after shard. */
   roundRows: usize;
   treeRows: usize;
   spareRows: usize;
+  /** A `Stretch` for each shard and leaf. */
+  stretches: usize;
   leaves: usize;
   candidates: usize;
   histograms: usize;
   freeHistograms: usize;
+  /** Two histograms for each shard but the first. */
+  partialHistograms: usize;
 
   /** Where a tree is written. A threshold is the last bin that goes left, or a set's index. */
   nodes: usize;

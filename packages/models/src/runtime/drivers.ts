@@ -1,4 +1,4 @@
-import type { Job, JobRequest, Routine } from "./job.js";
+import type { Helpers, Job, JobRequest, Routine } from "./job.js";
 
 /** How long a routine may hold the event loop before timers, input and aborts get their turn. */
 const TIME_SLICE_MS = 20;
@@ -13,6 +13,8 @@ export interface JobControl {
 export interface Executor {
   /** How many items run at once. */
   readonly threads: number;
+  /** Present if its threads can share memory with the caller's. It lives as long as they do. */
+  readonly memoryOwner?: object;
   /** The items' results, in their order. An abort rejects with the signal's reason. */
   run(job: Job, control: JobControl): Promise<unknown[]>;
 }
@@ -38,11 +40,18 @@ export interface RunOptions {
 /** The names in `RunOptions`, for callers that refuse unknown options. */
 export const RUN_OPTIONS = ["pool", "signal", "onProgress"] as const;
 
-export function runSync<Result>(routine: Routine<Result>): Result {
-  for (;;) {
-    const step = routine.next();
-    if (step.done) return step.value;
-  }
+export function runSync<Result>(routine: Routine<Result>, helpers?: Helpers): Result {
+  let step = routine.next();
+  while (!step.done) step = routine.next(step.value === "helpers" ? helpers : undefined);
+  return step.value;
+}
+
+/** The caller's thread works too, so it takes the place of one of the pool's. */
+function helpersIn(pool: Executor, failures: unknown[]): Helpers | undefined {
+  const { threads, memoryOwner: owner } = pool;
+  if (!owner || threads < 2) return undefined;
+  const start = (job: Job): unknown => pool.run(job, {}).catch((error) => failures.push(error));
+  return { count: threads - 1, owner, start };
 }
 
 async function runJob(
@@ -75,12 +84,14 @@ export async function runAsync<Result>(
     reported = Math.min(fraction, 1);
     onProgress?.(reported);
   };
+  const failures: unknown[] = [];
   try {
     let sliceStart = performance.now();
     for (let answer: unknown; ; ) {
       signal?.throwIfAborted();
+      if (failures.length > 0) throw failures[0];
       const { done, value } = routine.next(answer);
-      answer = undefined;
+      answer = value === "helpers" ? pool && helpersIn(pool, failures) : undefined;
       if (done) {
         report(1);
         return value;

@@ -2,14 +2,21 @@
 
 /**
  * Work that can pause, written once for `fit` and `fitAsync`. It yields at least every 50 ms or so:
- * the fraction done, nothing if it cannot say, or a job (through `fanOut`).
+ * the fraction done, nothing if it cannot say, a job (through `fanOut`), or a request for helpers
+ * (through `findHelpers`).
  */
-export type Routine<Result> = Generator<number | undefined | JobRequest, Result, unknown>;
+export type Routine<Result> = Generator<
+  number | undefined | JobRequest | "helpers",
+  Result,
+  unknown
+>;
 
 /** The code behind a job. What it shares, its items and its results are plain data and estimators. */
 export interface Processor<Shared, Item, Result> {
   /** How a worker finds it. */
   readonly name: string;
+  /** Its items wait for the caller's thread, so they must never run on it. */
+  readonly blocks?: boolean;
   /** Prepares what all items use. Each thread that takes part calls it. */
   open(shared: Shared): Runner<Item, Result>;
 }
@@ -40,6 +47,16 @@ export interface JobRequest {
   readonly to: number;
   /** When, by `performance.now()`, the driver is to give the job up and answer with nothing. */
   readonly deadline?: number;
+}
+
+/** Threads that share memory with a routine's own, and can work beside it. */
+export interface Helpers {
+  /** At least 1. */
+  readonly count: number;
+  /** Lives as long as they do, as a key for the memory that is kept for them. */
+  readonly owner: object;
+  /** Starts a job and does not wait for it. If it fails, the driver ends the routine with its error. */
+  start(job: Job): void;
 }
 
 /** Runs any of a job's items. Those of a part are neighbours, so one part is open at a time. */

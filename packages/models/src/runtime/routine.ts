@@ -24,7 +24,7 @@ export function* within<Result>(from: number, to: number, part: Routine<Result>)
         const { job, deadline } = value;
         step = part.next(yield { job, from: scale(value.from), to: scale(value.to), deadline });
       } else {
-        step = part.next(yield value === undefined ? value : scale(value));
+        step = part.next(yield typeof value === "number" ? scale(value) : value);
       }
     }
   } finally {

@@ -35,8 +35,12 @@ export function* together<Result>(
       const requests: (JobRequest & { index: number })[] = [];
       for (const [index, answer] of waiting) {
         let step = routines[index].next(answer);
-        for (; !step.done && typeof step.value !== "object"; step = routines[index].next()) {
-          yield advance(index, (step.value as number | undefined) ?? fractions[index]);
+        while (!step.done && typeof step.value !== "object") {
+          const { value } = step;
+          const reply = yield value === "helpers"
+            ? value
+            : advance(index, value ?? fractions[index]);
+          step = routines[index].next(reply);
         }
         if (step.done) {
           results[index] = step.value;

@@ -19,6 +19,7 @@ const SMALL_JOB_BYTES = 1_000_000;
 /** Consecutive items that one thread is running. */
 export interface Claim extends Span {
   readonly run: JobRun;
+  readonly helperCount?: number;
 }
 
 let jobCount = 0;
@@ -77,7 +78,7 @@ export class JobRun {
     const packs = this.#model ? [this.#shared, this.#model.packed] : [this.#shared];
     const bytes = packs.reduce((sum, packed) => sum + packed.bytes, 0);
     const isBuiltIn = this.#job.parts.every(({ processor }) =>
-      PROCESSORS.some(({ name }) => name === processor),
+      PROCESSORS.some(({ name, blocks }) => name === processor && !blocks),
     );
     return (
       bytes <= SMALL_JOB_BYTES &&
@@ -88,11 +89,12 @@ export class JobRun {
 
   /** The next items for one of `threads`. Batches shrink towards the end, so all end together. */
   claim(threads: number): Claim {
-    return this.#take(Math.min(this.#batchSize, Math.ceil(this.waiting / (2 * threads))));
+    return this.#take(Math.min(this.#batchSize, Math.ceil(this.waiting / (2 * threads))), threads);
   }
 
-  batchOf({ start, end }: Claim, isFirst: boolean): Batch {
-    const batch = { job: this.id, items: this.#pack(this.#job.items.slice(start, end)).plain };
+  batchOf({ start, end, helperCount }: Claim, isFirst: boolean): Batch {
+    const items = this.#pack(this.#job.items.slice(start, end)).plain;
+    const batch = { job: this.id, items, ...(helperCount && { helperCount }) };
     if (!isFirst) return batch;
     const model = this.#model && { id: this.#model.id, plain: this.#model.packed.plain };
     return { ...batch, parts: this.#shared.plain, ...(model && { model }) };
@@ -149,8 +151,11 @@ export class JobRun {
     return packed;
   }
 
-  #take(count: number): Claim {
-    const claim = { run: this, ...this.#waiting.take(count) };
+  /** Where the items are fewer than the threads, each may have its share of the others as helpers. */
+  #take(count: number, threads = 1): Claim {
+    const span = this.#waiting.take(count);
+    const share = Math.floor((threads + span.start) / this.#job.items.length);
+    const claim = { run: this, ...span, helperCount: Math.max(0, share - 1) };
     this.#claims.add(claim);
     return claim;
   }

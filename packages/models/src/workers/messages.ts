@@ -4,6 +4,7 @@ import type { AnyFactory } from "../contract/fitted.js";
 import { checkRecord } from "../persist/check-record.js";
 import { fromPlain, toPlain } from "../persist/plain.js";
 import type { Failure } from "../runtime/failure.js";
+import type { Job } from "../runtime/job.js";
 import type { SharedMemory } from "./shared-memory.js";
 
 interface Origin {
@@ -18,6 +19,8 @@ export interface Batch extends Origin {
   /** The model of a job that predicts. A worker that has kept the one with this id uses that. */
   readonly model?: { readonly id: number; readonly plain: unknown };
   readonly items: unknown;
+  /** How many other workers its items may ask for as helpers. */
+  readonly helperCount?: number;
 }
 
 export type Request = Batch | { readonly close: number };
@@ -29,7 +32,8 @@ export interface BatchResult extends Origin {
   readonly failure?: Failure;
 }
 
-export type Reply = BatchResult | { readonly ready: true; readonly lock?: string };
+export type Reply =
+  BatchResult | { readonly helpWanted: Job } | { readonly ready: true; readonly lock?: string };
 
 export interface Packed {
   readonly plain: unknown;

@@ -29,14 +29,15 @@ export interface PoolOptions {
 /** Worker threads for `fitAsync`, `predictAsync`, cross-validation and searches. */
 export class Pool implements Executor {
   readonly threads: number;
+  /** A page has shared memory only if it is cross-origin isolated. */
+  memoryOwner: object | undefined = typeof SharedArrayBuffer === "function" ? {} : undefined;
   readonly #startWorker: () => AnyWorker;
   readonly #workers = new Set<Thread>();
   /** Unfinished jobs, with the one that has waited longest for a worker first. */
   readonly #runs = new Set<JobRun>();
   /** Callers of `start` that are waiting. */
   #starts: { resolve(): void; reject(reason: unknown): void }[] = [];
-  /** A page has shared memory only if it is cross-origin isolated. */
-  readonly #memory = typeof SharedArrayBuffer === "function" ? new SharedMemory() : undefined;
+  readonly #memory = this.memoryOwner && new SharedMemory();
   #model: KeptModel | undefined;
   #patience = PATIENCE_MS;
   #isClosed = false;
@@ -84,6 +85,7 @@ export class Pool implements Executor {
     this.#failAll(new SepalError("worker-failed", "The pool was closed before its job ended."));
     this.#model = undefined;
     this.#memory?.clear();
+    this.memoryOwner &&= {};
     await Promise.all([...this.#workers].map((thread) => this.#remove(thread)));
   }
 
@@ -166,12 +168,18 @@ export class Pool implements Executor {
         const thread: Thread = new Thread(this.#startWorker(), {
           onFree: () => this.#dispatch(),
           onDeath: (error) => this.#bury(thread, error),
+          onHelpWanted: (job) => thread.claim && this.#help(thread.claim.run, job),
         });
         this.#workers.add(thread);
       }
     } catch (cause) {
       this.#failAll(cannotStart((cause as Error).message, cause));
     }
+  }
+
+  /** Runs the helpers of a worker's item. They end with its job, and it fails with them. */
+  #help(run: JobRun, job: Job): void {
+    this.run(job, { signal: run.ended }).catch((error) => run.fail(error));
   }
 
   #bury(thread: Thread, error: SepalError): void {

@@ -1,6 +1,8 @@
 import { SepalError, show } from "@sepal/linalg";
+import { boostingWork } from "../boosting/steps.js";
 import { predictProcessor } from "../contract/blocks.js";
 import type { AnyProcessor } from "../runtime/job.js";
+import { helperFor } from "../runtime/team.js";
 import { growProcessor } from "../tree/exact/grow-processor.js";
 import { rankProcessor } from "../tree/exact/ranks.js";
 import { fitProcessor } from "./fit-processor.js";
@@ -13,6 +15,7 @@ export const PROCESSORS: readonly AnyProcessor[] = [
   growProcessor,
   rankProcessor,
   predictProcessor,
+  helperFor(boostingWork),
 ];
 
 export function findProcessor(name: string, own: readonly AnyProcessor[] = []): AnyProcessor {

@@ -6,10 +6,22 @@ import { checkFactories } from "../persist/plain.js";
 import { runSync } from "../runtime/drivers.js";
 import { type Failure, toFailure } from "../runtime/failure.js";
 import type { Runner } from "../runtime/job.js";
-import { type AnyProcessor, type Job, type JobItem, openJob } from "../runtime/job.js";
+import {
+  type AnyProcessor,
+  type Helpers,
+  type Job,
+  type JobItem,
+  openJob,
+} from "../runtime/job.js";
 import { withModel } from "./kept-model.js";
 import { type Batch, type BatchResult, pack, unpack } from "./messages.js";
 import { findProcessor } from "./processors.js";
+
+/** The pool starts them, and stops this worker if one of them dies. */
+function helpersFor({ helperCount: count }: Batch): Helpers | undefined {
+  if (!count || typeof SharedArrayBuffer !== "function") return undefined;
+  return { count, owner: globalThis, start: (job) => reply({ helpWanted: job }) };
+}
 
 /**
  * Makes this thread a worker for `createPool({ worker })`. It knows the built-in estimators, and
@@ -50,7 +62,7 @@ export function serve(
       }
       const runner = runners.get(job) as Runner<JobItem, unknown>;
       for (const item of unpack(items, estimators, isRemote) as JobItem[]) {
-        results.push(runSync(runner.run(item)));
+        results.push(runSync(runner.run(item), helpersFor(batch)));
       }
     } catch (thrown) {
       failure = toFailure(thrown);

@@ -1,5 +1,6 @@
 import { printable, SepalError } from "@sepal/linalg";
 import { connect } from "#spawn";
+import type { Job } from "../runtime/job.js";
 import type { AnyWorker, Connection } from "./connection.js";
 import type { Claim } from "./job-run.js";
 import type { Batch, BatchResult } from "./messages.js";
@@ -19,6 +20,8 @@ interface ThreadEvents {
   /** It can take a batch: it has started, or has finished the last one. */
   onFree(): void;
   onDeath(error: SepalError): void;
+  /** Its item wants other workers to run this job beside it. */
+  onHelpWanted?(job: Job): void;
 }
 
 export function cannotStart(reason: string, cause?: unknown): SepalError {
@@ -47,6 +50,7 @@ export class Thread<Work extends { readonly run: BatchSource<Work> } = Claim> {
         if (this.#isStopped) return;
         this.isReady = true;
         if ("ready" in reply) events.onFree();
+        else if ("helpWanted" in reply) events.onHelpWanted?.(reply.helpWanted);
         else this.#finish(reply);
       },
       onEnd: (reason, cause) => this.#die(reason, cause),
