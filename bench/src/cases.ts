@@ -63,13 +63,14 @@ function onTwoThreads(name: string, data: DataName, work: Work, least?: number):
   return { name: `${name}, 2 threads`, data, work, threads: 2, peers: [ONE_THREAD], targets };
 }
 
-function imported(peer: string, maxLeafNodes: number): Case {
+function imported(peer: string, size: number, unit: "leaves" | "levels" = "leaves"): Case {
   const { model, options } = e.regressor(e.boosting);
-  const file = `${peer}-${maxLeafNodes}.${peer === LIGHTGBM ? "txt" : "ubj"}`;
+  const file = `${peer}-${size}-${unit}.${peer === LIGHTGBM ? "txt" : "ubj"}`;
+  const limit = unit === "leaves" ? { maxLeafNodes: size } : { maxDepth: size };
   return {
-    name: `imported from ${peer}, ${maxLeafNodes} leaves`,
+    name: `imported from ${peer}, ${size} ${unit}`,
     data: "numeric medium",
-    work: { type: "import", peer, file, model, options: { ...options, maxLeafNodes } },
+    work: { type: "import", peer, file, model, options: { ...options, ...limit } },
     peers: [peer],
     targets: [warm(2, peer)],
   };
@@ -89,7 +90,9 @@ function command(line: string, data: DataName = "none"): Case {
   return { name: line, data, work: { type: "command", args: [...start, ...args] }, peers: [] };
 }
 
-const onRealTables = (await realTables()).map(
+const tables = await realTables();
+
+const onRealTables = tables.map(
   ({ name, ...table }): Case => ({
     name,
     data: "none",
@@ -175,9 +178,25 @@ const shipping: Case[] = [
     name: "save 100 trees, 7,000×20",
   },
   ...[LIGHTGBM, XGBOOST].flatMap((peer) => [imported(peer, 31), imported(peer, 255)]),
+  ...[6, 8, 11].map((depth) => imported(XGBOOST, depth, "levels")),
   compile(e.logistic, "binary", [], { of: "bytes", bound: 4e3 }),
   compile(e.boosting, "binary", [], { of: "bytes", bound: 40e3 }, { of: "warm", bound: 20e-6 }),
 ];
+
+const compiledOnRealTables = tables.flatMap(({ name, ...table }): Case[] => {
+  const compiled = (estimator: Estimator, ...targets: Target[]): Case => ({
+    name: `${estimator.model} compile, ${name}`,
+    data: "none",
+    work: { type: "compileTable", ...table, ...estimator },
+    peers: [],
+    targets,
+  });
+  const boosting = table.isNumeric ? e.regressor(e.boosting) : e.boosting;
+  return [
+    table.isNumeric ? compiled(e.ridge) : compiled(e.logistic, { of: "bytes", bound: 4e3 }),
+    compiled(boosting, { of: "bytes", bound: 40e3 }, { of: "warm", bound: 20e-6 }),
+  ];
+});
 
 const transforming: Case[] = [
   ...["standardScaler", "selectKBest", "pca"].map((model) => transform({ model }, "medium")),
@@ -202,6 +221,7 @@ export const SECTIONS: readonly Section[] = [
   { title: "Predicting", cases: predicting },
   { title: "Two threads", cases: threads },
   { title: "Saved, imported and compiled models", cases: shipping },
+  { title: "Compiled models of real tables", cases: compiledOnRealTables },
   { title: "Transformers", cases: transforming },
   {
     title: "Files",

@@ -20,6 +20,8 @@ export type Work =
   | (Estimator & { readonly type: "import"; readonly peer: string; readonly file: string })
   /** Prediction by the compiled module, one record at a time. */
   | (Estimator & { readonly type: "compile" })
+  /** The same for a real table, where a linear model follows `autoPrepare`. */
+  | (Estimator & Omit<TableRequest, "contender"> & { readonly type: "compileTable" })
   /** Each estimator on the same stratified shuffle splits. */
   | { readonly type: "folds"; readonly estimators: readonly Estimator[]; readonly splits: number }
   | { readonly type: "search"; readonly model: string; readonly grid: Record<string, unknown[]> }

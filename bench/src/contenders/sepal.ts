@@ -27,12 +27,31 @@ export function specOf<Spec = models.Classifier>({ model, options = {} }: Estima
   return Reflect.get(FACTORIES, model)({ ...options, ...inner });
 }
 
-async function tableTrial(work: Work & { type: "table" }): Promise<Trial> {
+async function compiledTrial(model: models.Predictor, rows: readonly object[]): Promise<Trial> {
+  const source = compileModel(model, { language: "js" });
+  const { predict } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
+  // As a request's body would give them.
+  const records: object[] = JSON.parse(JSON.stringify(rows.slice(0, COMPILED_ROWS)));
+  return {
+    run: () => records.map((record) => predict(record)),
+    calls: records.length,
+    bytes: () => gzipSync(source).length,
+  };
+}
+
+async function tableTrial(work: Work & { type: "table" | "compileTable" }): Promise<Trial> {
   const [train, test] = await Promise.all(
     ["train", "test"].map(async (part) =>
       (await readTable(`${work.stem}.${part}.csv.gz`)).xy(work.target),
     ),
   );
+  if (work.type === "compileTable") {
+    const spec = specOf<models.Estimator>(work);
+    const prepared = spec.definition.accepts?.text
+      ? spec
+      : models.pipeline(models.autoPrepare({ standardize: true }), spec);
+    return compiledTrial(prepared.fit(train.X, train.y), test.X.toRecords());
+  }
   const metric = (work.isNumeric ? rmse : accuracy)();
   return {
     run: () => specOf(work).fit(train.X, train.y as number[]),
@@ -41,7 +60,7 @@ async function tableTrial(work: Work & { type: "table" }): Promise<Trial> {
 }
 
 export async function sepalTrial({ work, folder, threads }: Request): Promise<Trial> {
-  if (work.type === "table") return tableTrial(work);
+  if (work.type === "table" || work.type === "compileTable") return tableTrial(work);
   if (work.type === "read") return { run: () => readTable(join(folder, work.file)) };
   if (work.type === "command") {
     const args = work.args.map((arg) => arg.replace("DATA", folder));
@@ -88,14 +107,10 @@ export async function sepalTrial({ work, folder, threads }: Request): Promise<Tr
     case "compile": {
       const recordsOf = (rows: Matrix): object[] =>
         rows.toArray().map((row) => Object.fromEntries(row.map((cell, i) => [`x${i}`, cell])));
-      const source = compileModel(specOf(work).fit(recordsOf(X), y), { language: "js" });
-      const { predict } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
-      const records = recordsOf(readRows(folder, "test").X).slice(0, COMPILED_ROWS);
-      return {
-        run: () => records.map((record) => predict(record)),
-        calls: records.length,
-        bytes: () => gzipSync(source).length,
-      };
+      return compiledTrial(
+        specOf(work).fit(recordsOf(X), y),
+        recordsOf(readRows(folder, "test").X),
+      );
     }
     case "folds": {
       const cv = stratifiedShuffleSplit({ nSplits: work.splits, testSize: 0.1, seed: 42 });
