@@ -1,20 +1,30 @@
 import { Matrix } from "@sepal/linalg";
-import type { Tree } from "../format/tree.js";
+import { nodeCount, type Tree } from "../format/tree.js";
 import { type Rows, rowBuffer } from "./pack-trees.js";
 import { sweepFor, sweepLeaves } from "./sweep/sweep-leaves.js";
 import { withPacked } from "./with-packed.js";
 
-/** A block of rows this size stays in the processor's cache while every tree passes over it. */
-const BLOCK_BYTES = 256 * 1024;
+/**
+ * The least block of rows stays in the processor's cache while every tree passes over it. A large tree
+ * is itself fetched again for each block, so it gets a larger one.
+ */
+const BLOCK_BYTES = { least: 256 * 1024, perNode: 128, most: 4 * 2 ** 20 };
 /** Blocks hold whole groups of rows. */
 const BLOCK_STEP = 32;
+
+function blockBytesFor(trees: readonly Tree[]): number {
+  const { least, perNode, most } = BLOCK_BYTES;
+  const nodes = trees.length > 1 ? nodeCount(trees[0]) : 0;
+  return Math.min(Math.max(least, perNode * nodes), most);
+}
 
 function walkLeaves(trees: readonly Tree[], X: Rows, { cols: outputCount, data }: Matrix): void {
   withPacked(trees, X, (packed) => {
     const { workspace, roots, slotCount, withSets } = packed;
     const rowBytes = slotCount * 8;
     const sumBytes = outputCount * 8;
-    const fitting = Math.ceil(BLOCK_BYTES / (rowBytes + sumBytes) / BLOCK_STEP) * BLOCK_STEP;
+    const fitting =
+      Math.ceil(blockBytesFor(trees) / (rowBytes + sumBytes) / BLOCK_STEP) * BLOCK_STEP;
     const blockRows = Math.min(X.rows, fitting);
     const rows = rowBuffer(packed, X, blockRows);
     const sums = workspace.allocate(blockRows * sumBytes);
