@@ -1,5 +1,6 @@
 import { Matrix, Random } from "@sepal/linalg";
 import { elasticNet, linearRegression, logisticRegression, ridge } from "@sepal/models";
+import { defineRegressor, rules, train } from "@sepal/models/contract";
 import { describe, expect, test } from "vitest";
 import { expectClose, fc, fixture, type Json } from "../../../testing/index.js";
 
@@ -267,4 +268,28 @@ test("a contribution is the coefficient times the distance from the weighted mea
   const { scale, base, contributions } = model.explain([[6]]);
   expect(scale).toBe("value");
   expectClose([base[0], contributions[0].get(0, 0)], [3, 10]);
+});
+
+test("fits that share a training set are as fits of their own, even if its targets change", () => {
+  const X = normals(40, 3);
+  const y = X.map((row) => dot(row, [1, 2, 3]));
+  const found: unknown[] = [];
+  const ensemble = defineRegressor<object, null>({
+    kind: "ensemble",
+    options: {},
+    *fit(data) {
+      for (const alpha of [5, 0.1, 5, 0.1]) {
+        if (found.length === 3) data.targets[0] = 100;
+        found.push(Reflect.get(yield* train(ridge({ alpha }), data), "coefficients"));
+      }
+      return null;
+    },
+    predict: (_, { rows }) => new Float64Array(rows),
+    saved: () => rules.oneOf(null),
+  });
+  ensemble().fit(X, y);
+  expect(found).toEqual([
+    ...[5, 0.1, 5].map((alpha) => ridge({ alpha }).fit(X, y).coefficients),
+    ridge({ alpha: 0.1 }).fit(X, y.with(0, 100)).coefficients,
+  ]);
 });

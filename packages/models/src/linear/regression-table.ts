@@ -3,6 +3,7 @@ import type { Features } from "../data/features.js";
 import { weightedRows } from "../data/hold-out.js";
 import { subset } from "../data/training-set.js";
 import type { Routine } from "../runtime/job.js";
+import { remember } from "../runtime/remember.js";
 import { checkSquares } from "../statistics/check-squares.js";
 import { momentsOf } from "../statistics/moments.js";
 import type { RegressionSet } from "../tasks/regressor.js";
@@ -130,18 +131,14 @@ function* newTable(all: RegressionSet, hasIntercept: boolean): Routine<Regressio
   };
 }
 
-/** The last table of each training set. Candidates on one fold often differ only in their penalties. */
-const lastTables = new WeakMap<RegressionSet, { hasIntercept: boolean; table: RegressionTable }>();
-
-export function* regressionTable(
+/** Candidates on one fold often differ only in their penalties, so they share their table. */
+export function regressionTable(
   data: RegressionSet,
   hasIntercept: boolean,
 ): Routine<RegressionTable> {
-  const last = lastTables.get(data);
-  if (last?.hasIntercept === hasIntercept) return last.table;
-  const table = yield* newTable(data, hasIntercept);
-  lastTables.set(data, { hasIntercept, table });
-  return table;
+  return remember(data, [newTable, hasIntercept, data.targets, data.weights], () =>
+    newTable(data, hasIntercept),
+  );
 }
 
 /** Whether the columns' cross products cost no more than some tens of passes over the table. */

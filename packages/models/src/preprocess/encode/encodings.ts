@@ -4,6 +4,7 @@ import type { Learned } from "../../contract/definition.js";
 import type { Features } from "../../data/features.js";
 import type { TrainingSet } from "../../data/training-set.js";
 import type { Routine } from "../../runtime/job.js";
+import { remember } from "../../runtime/remember.js";
 import type { TransformerSet } from "../../transform/transformer.js";
 import { assemble, type Part } from "../assemble.js";
 import { foldsOf } from "./cross-fit.js";
@@ -93,13 +94,15 @@ export function* crossFitAll(
   }
   // Only a fit that had a target gives encodings that need one.
   const training = data as TrainingSet;
-  const folds = foldsOf(training, cv, seed);
+  const { features, task, weights, groups } = training;
+  const inputs = [foldsOf, task.targetsOf(training), weights, groups, cv, seed];
+  const folds = yield* remember(features, inputs, () => foldsOf(training, cv, seed));
   const parts: Part[] = [];
   for (const encoding of encodings) {
     const fitting = encoderOf(encoding).crossFit?.(training, encoding.col, encoding.learned, folds);
-    parts.push(fitting ? yield* fitting : encodeOne(data.features, encoding));
+    parts.push(fitting ? yield* fitting : encodeOne(features, encoding));
   }
-  return assemble(data.features, parts, subject);
+  return assemble(features, parts, subject);
 }
 
 type Encoded = Learned<unknown, Encodings>;

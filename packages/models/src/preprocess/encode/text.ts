@@ -4,7 +4,9 @@ import type { Features } from "../../data/features.js";
 import { weightedRows } from "../../data/hold-out.js";
 import type { TrainingSet } from "../../data/training-set.js";
 import type { Routine } from "../../runtime/job.js";
-import { targetColumnsOf, targetNames } from "./cross-fit.js";
+import { remember } from "../../runtime/remember.js";
+import type { Part } from "../assemble.js";
+import { type Folds, targetColumnsOf, targetNames } from "./cross-fit.js";
 import { derivedColumn, derivedPart, type Encoder } from "./encoder.js";
 import { fitRidges } from "./ridge.js";
 import type { TermWeights, Vocabulary } from "./term-weights.js";
@@ -64,7 +66,7 @@ export function addRow(
   for (let i = 0; i < indices.length; i++) coefficients[first + indices[i]] += step * weights[i];
 }
 
-export function* fitTextScore(
+function* newTextScore(
   data: TrainingSet,
   col: number,
   vocabulary: Vocabulary,
@@ -79,6 +81,20 @@ export function* fitTextScore(
   return { vocabulary, names: targetNames("score", data, target.width), coefficients };
 }
 
+/** Preparations of one fold, such as a scaled one and a plain one, share the score of its text. */
+export function fitTextScore(
+  data: TrainingSet,
+  col: number,
+  vocabulary: Vocabulary,
+  maxWidth: number,
+): Routine<TextScore> {
+  return remember(
+    data.features,
+    [newTextScore, vocabulary, data.task.targetsOf(data), maxWidth],
+    () => newTextScore(data, col, vocabulary, maxWidth),
+  );
+}
+
 export function writeScores(
   output: Float64Array,
   row: number,
@@ -91,6 +107,25 @@ export function writeScores(
   }
 }
 
+function* crossFitScores(
+  data: TrainingSet,
+  col: number,
+  learned: TextScore,
+  folds: Folds,
+): Routine<Part> {
+  const { vocabulary, names } = learned;
+  const [part, output] = derivedPart(data.features, col, names);
+  const target = targetColumnsOf(data, names.length);
+  const texts = yield* weighRows(data.features, col, vocabulary);
+  weighed.get(data.features)?.delete(vocabulary);
+  const rowSets = folds.map(({ training }) => training);
+  yield* fitRidges(texts, vocabulary.terms.length, target, rowSets, (coefficients, fold) => {
+    const ofFold = { ...learned, coefficients };
+    for (const row of folds[fold].held) writeScores(output, row, texts[row], ofFold);
+  });
+  return part;
+}
+
 export const textScore: Encoder<TextScore> = {
   encode(features, col, learned) {
     const [part, output] = derivedPart(features, col, learned.names);
@@ -101,19 +136,10 @@ export const textScore: Encoder<TextScore> = {
     return part;
   },
 
-  *crossFit(data, col, learned, folds) {
-    const { vocabulary, names } = learned;
-    const [part, output] = derivedPart(data.features, col, names);
-    const target = targetColumnsOf(data, names.length);
-    const texts = yield* weighRows(data.features, col, vocabulary);
-    weighed.get(data.features)?.delete(vocabulary);
-    const rowSets = folds.map(({ training }) => training);
-    yield* fitRidges(texts, vocabulary.terms.length, target, rowSets, (coefficients, fold) => {
-      const ofFold = { ...learned, coefficients };
-      for (const row of folds[fold].held) writeScores(output, row, texts[row], ofFold);
-    });
-    return part;
-  },
+  crossFit: (data, col, learned, folds) =>
+    remember(data.features, [crossFitScores, learned, folds], () =>
+      crossFitScores(data, col, learned, folds),
+    ),
 
   saved: () =>
     rules.refined(

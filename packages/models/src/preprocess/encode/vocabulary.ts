@@ -5,6 +5,7 @@ import type { Features } from "../../data/features.js";
 import { weightedRows } from "../../data/hold-out.js";
 import type { TrainingRows } from "../../data/training-set.js";
 import type { Routine } from "../../runtime/job.js";
+import { remember } from "../../runtime/remember.js";
 import { type Corpus, corpusOf, knownCorpusOf } from "./corpus.js";
 import {
   raritiesOf,
@@ -67,7 +68,7 @@ function frequentTerms(
   return frequent.sort((a, b) => b.rank - a.rank || compareText(a.text, b.text));
 }
 
-export function* learnVocabulary(
+function* newVocabulary(
   data: TrainingRows,
   col: number,
   maxTerms: number,
@@ -96,6 +97,17 @@ export function* learnVocabulary(
   const placed = placements.get(corpus) ?? new WeakMap();
   placements.set(corpus, placed.set(vocabulary, { places, rarities: raritiesOf(vocabulary) }));
   return vocabulary;
+}
+
+export function learnVocabulary(
+  data: TrainingRows,
+  col: number,
+  maxTerms: number,
+  minRows: number,
+): Routine<Vocabulary> {
+  return remember(data.features, [newVocabulary, data.weights, col, maxTerms, minRows], () =>
+    newVocabulary(data, col, maxTerms, minRows),
+  );
 }
 
 function knownTerms({ indices, repeats }: TermCounts, places: Int32Array): TermCounts {
