@@ -58,26 +58,38 @@ function priorsOf(
   return new Float64Array(shares.map((share) => share / total));
 }
 
+function square(value: number): number {
+  return value * value;
+}
+
 function logitsOf(state: State, { rows, cols, data }: MatrixData): Matrix {
   const { priors } = state;
   const { peaks, modes, steepness } = densities(state, cols);
   const heights = priors.map(Math.log);
   for (let at = 0; at < peaks.length; at++) heights[Math.floor(at / cols)] += peaks[at];
   const logits = new Matrix(rows, priors.length);
-  // Two rows at a time share each mode that is read. An odd last row is paired with itself.
-  for (let row = 0; row < rows; row += 2) {
-    const next = Math.min(row + 1, rows - 1);
+  // Four rows at a time share each mode that is read. The last row stands in for any past the end.
+  for (let row = 0; row < rows; row += 4) {
+    const second = Math.min(row + 1, rows - 1);
+    const third = Math.min(row + 2, rows - 1);
+    const fourth = Math.min(row + 3, rows - 1);
     for (let code = 0, at = 0; code < heights.length; code++) {
-      let logit = heights[code];
-      let nextLogit = logit;
+      let a = heights[code];
+      let b = a;
+      let c = a;
+      let d = a;
       for (let col = 0; col < cols; col++, at++) {
-        const distance = (data[row * cols + col] - modes[at]) * steepness[at];
-        const nextDistance = (data[next * cols + col] - modes[at]) * steepness[at];
-        logit -= distance * distance;
-        nextLogit -= nextDistance * nextDistance;
+        const mode = modes[at];
+        const steep = steepness[at];
+        a -= square((data[row * cols + col] - mode) * steep);
+        b -= square((data[second * cols + col] - mode) * steep);
+        c -= square((data[third * cols + col] - mode) * steep);
+        d -= square((data[fourth * cols + col] - mode) * steep);
       }
-      logits.data[row * heights.length + code] = logit;
-      logits.data[next * heights.length + code] = nextLogit;
+      logits.data[row * heights.length + code] = a;
+      logits.data[second * heights.length + code] = b;
+      logits.data[third * heights.length + code] = c;
+      logits.data[fourth * heights.length + code] = d;
     }
   }
   return logits;
