@@ -14,7 +14,7 @@ import { rowAt } from "./targets.as";
 export { activate, applySlopes, HARD_SWISH, IDENTITY, LOGISTIC, RELU, TANH } from "./activation.as";
 export { poissonLoss, sigmoidLoss, softmaxLoss, squaredLoss } from "./loss.as";
 export { addHessians, centreColumns } from "./moments.as";
-export { areFinite, sumRows, unpackRows } from "./rows.as";
+export { sumRows, unpackRows } from "./rows.as";
 export { packTargets, TARGET_BYTES } from "./targets.as";
 export { adamStep, momentumStep } from "./update.as";
 

@@ -1,5 +1,7 @@
 import { Matrix, SepalError } from "@sepal/linalg";
+import { flawsOf } from "#passes";
 import type { Features } from "../data/features.js";
+import { eachBlock } from "../data/passes/blocks.js";
 import { haveClearLeads, softmaxRows } from "../tasks/softmax.js";
 import { type Architecture, Network, panelsFor } from "./network.js";
 import { kernel } from "./network.wasm.js";
@@ -45,32 +47,27 @@ function networkOutputs(
   width: number,
   features: Features,
 ): Matrix {
-  const { rows, cols, data } = features;
+  const { rows, cols } = features;
   const outputs = new Matrix(rows, width);
   const isOneUnit = parameters.length === cols + 1;
-  let areFinite = true;
   kernel.run((workspace) => {
     const network = new Network(workspace, architecture, rows);
-    const { blockRows } = network;
-    const table = workspace.allocate(8 * blockRows * cols);
     const input = network.allocateValues(cols);
     const sums = network.allocateRows(width);
-    const { f64, exports } = workspace;
+    const { exports } = workspace;
     network.setParameters(parameters);
-    for (let start = 0; start < rows; start += blockRows) {
-      const count = Math.min(blockRows, rows - start);
-      f64.set(data.subarray(start * cols, (start + count) * cols), table / 8);
+    const predictBlock = (block: number, count: number, start: number): void => {
       if (isOneUnit) {
-        exports.sumRows(sums, width, network.parameters, table, cols, panelsFor(count));
+        exports.sumRows(sums, width, network.parameters, block, cols, panelsFor(count));
       } else {
-        exports.packRows(input, table, cols, 0, count);
+        exports.packRows(input, block, cols, 0, count);
         network.forwardToRows(input, panelsFor(count), sums, width);
       }
-      areFinite &&= exports.areFinite(sums, count * width);
-      outputs.data.set(f64.subarray(sums / 8, sums / 8 + count * width), start * width);
-    }
+      outputs.data.set(workspace.f64.subarray(sums / 8, sums / 8 + count * width), start * width);
+    };
+    eachBlock(workspace, features, predictBlock, network.blockRows);
   });
-  if (!areFinite) checkOverflow(outputs, architecture, features);
+  if (flawsOf(outputs.data)) checkOverflow(outputs, architecture, features);
   return outputs;
 }
 

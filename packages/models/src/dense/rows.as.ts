@@ -49,13 +49,3 @@ export function sumRows(
     storePair(out + 2 * down, down, f64x2.add(high, bias));
   }
 }
-
-/** Whether `count` numbers are all finite. */
-export function areFinite(values: usize, count: i32): bool {
-  let poison: u64 = 0;
-  for (let i = 0; i < count; i++) {
-    const value = load<f64>(values + i * 8);
-    poison |= reinterpret<u64>(value - value);
-  }
-  return poison === 0;
-}

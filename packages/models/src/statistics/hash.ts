@@ -16,7 +16,7 @@ export function mixNumber(hash: number, value: number): number {
   return mixBits(mixBits(hash, bits.getInt32(0, true)), bits.getInt32(4, true));
 }
 
-export function mixText(hash: number, text: string): number {
+function mixText(hash: number, text: string): number {
   let mixed = mixBits(hash, text.length);
   for (let i = 0; i < text.length; i++) mixed = mixBits(mixed, text.charCodeAt(i));
   return mixed;

@@ -1,4 +1,4 @@
-// Single passes over a table. A JavaScript loop runs 20 times slower until V8 has optimised it, which
+// Single passes over a table. A JavaScript loop is slow until V8 has optimised it, which
 // takes longer than the pass. A kernel is quick from its first call.
 import type { MatrixData } from "@sepal/linalg";
 import type { Kernel, Workspace } from "@sepal/linalg/kernel";
@@ -13,11 +13,13 @@ export function eachBlock(
   workspace: Workspace<unknown>,
   { rows, cols, data }: MatrixData,
   visit: (block: number, rows: number, start: number) => void,
+  blockRows = Math.min(rows, Math.ceil(BLOCK_CELLS / cols)),
 ): void {
-  const blockRows = Math.min(rows, Math.ceil(BLOCK_CELLS / cols));
   const { top } = workspace;
-  const block = workspace.allocateZeros(8 * (blockRows * cols + SLACK_CELLS));
+  const block = workspace.allocate(8 * (blockRows * cols + SLACK_CELLS));
   const { f64 } = workspace;
+  const end = block / 8 + blockRows * cols;
+  f64.fill(0, end, end + SLACK_CELLS);
   for (let start = 0; start < rows; start += blockRows) {
     const count = Math.min(blockRows, rows - start);
     f64.set(data.subarray(start * cols, (start + count) * cols), block / 8);
