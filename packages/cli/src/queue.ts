@@ -49,9 +49,10 @@ export async function withExecutor<Result>(
   const queue = await connectQueue(flags.queue, queueOptionsOf(flags));
   const undo = closeOnSignal(() => queue.close());
   try {
-    const { workers, warnings, address } = queue;
-    const threads = workers.reduce((sum, each) => sum + each.threads, 0);
-    note(`Using ${count(workers.length, "worker")} with ${count(threads, "thread")} at ${address}`);
+    const { workers, capacity, warnings, address } = queue;
+    note(
+      `Using ${count(workers.length, "worker")} with ${count(capacity, "thread")} at ${address}`,
+    );
     for (const warning of warnings) note(`Warning: ${warning}`);
     return await work(queue);
   } finally {

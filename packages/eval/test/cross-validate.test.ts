@@ -1,3 +1,4 @@
+import { makeClassification } from "@sepal/datasets";
 import {
   accuracy,
   crossValidate,
@@ -8,10 +9,11 @@ import {
   precision,
   rocAuc,
   type Splitter,
+  shuffleSplit,
   tuneThreshold,
 } from "@sepal/eval";
 import { Matrix } from "@sepal/linalg";
-import { createPool, decisionTree, gaussianNB, randomForest } from "@sepal/models";
+import { baseline, createPool, decisionTree, gaussianNB, randomForest } from "@sepal/models";
 import { classTotals, defineClassifier, rules } from "@sepal/models/contract";
 import { expect, test } from "vitest";
 import { edgeCase, expectClose } from "../../../testing/index.js";
@@ -203,4 +205,25 @@ edgeCase("cv-class-absent-from-training", async ({ input, expect: expected }) =>
   ]);
   expectClose(predictions.probabilities, expected.proba);
   expect(predictions.predicted).toEqual(["b", "b", "b", "c", "b", "c"]);
+});
+
+test("an executor with many threads gets enough fits at once, for the same result", async () => {
+  const { X, y } = makeClassification({ rows: 30_000, features: 5 });
+  const cv = shuffleSplit({ nSplits: 300 });
+  const sizesWith = async (capacity: number): Promise<[number[], unknown]> => {
+    const sizes: number[] = [];
+    // With no answer, the routine does the job itself.
+    const run = async ({ items }: { items: readonly unknown[] }): Promise<never> =>
+      void sizes.push(items.length) as never;
+    const { pooled } = await crossValidate(baseline(), X, y, {
+      cv,
+      metrics: { accuracy: accuracy() },
+      pool: { threads: 1, capacity, run },
+    });
+    return [sizes, pooled];
+  };
+  const [[few, scores], [many, same]] = [await sizesWith(2), await sizesWith(200)];
+  expect(few.length).toBeGreaterThan(1);
+  expect(many).toEqual([300]);
+  expect(same).toEqual(scores);
 });

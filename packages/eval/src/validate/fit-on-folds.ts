@@ -25,6 +25,9 @@ const BATCH_CELLS = 2 ** 23;
 const MIN_BATCH_FITS = 16;
 /** Enough items to share out evenly, and few enough that messages cost little. */
 const ITEMS_PER_BATCH = 256;
+/** Many threads raise both to this many for each, while the batch has fewer cells than these. */
+const FITS_PER_THREAD = 2;
+const MAX_BATCH_CELLS = 2 ** 27;
 /** Rows that are split or handed over between pauses. */
 const ROWS_PER_PAUSE = 2 ** 12;
 
@@ -50,6 +53,8 @@ interface Run {
   /** For each estimator, whether it has a search in it, and so cannot go to a worker. */
   readonly isLocal: readonly boolean[];
   readonly costs: readonly number[];
+  /** How many fits would keep every thread busy. */
+  readonly wanted: number;
   readonly options: FoldOptions;
   readonly receive: Receiver;
 }
@@ -57,8 +62,8 @@ interface Run {
 /** Trials on one split that travel as one item. */
 type Bundle = readonly Trial[];
 
-function bundle(batch: readonly Trial[], isLocal: readonly boolean[]): Bundle[] {
-  const longest = Math.ceil(batch.length / ITEMS_PER_BATCH);
+function bundle(batch: readonly Trial[], { isLocal, wanted }: Run): Bundle[] {
+  const longest = Math.ceil(batch.length / Math.max(ITEMS_PER_BATCH, wanted));
   const bundles: Trial[][] = [];
   for (const trial of batch) {
     const last = bundles.at(-1) ?? [];
@@ -127,7 +132,7 @@ function handOver({ data, receive }: Run, trials: Bundle, result: FoldResult): v
 }
 
 function* runBatch(run: Run, batch: readonly Trial[]): Routine<void> {
-  const bundles = bundle(batch, run.isLocal);
+  const bundles = bundle(batch, run);
   const isLocal = ([{ index }]: Bundle): boolean => run.isLocal[index];
   const [local, plain] = [bundles.filter(isLocal), bundles.filter((trials) => !isLocal(trials))];
   const costOf = (some: readonly Bundle[]): number =>
@@ -157,7 +162,16 @@ export function* fitOnFolds(
   options: FoldOptions = {},
 ): Routine<void> {
   const costs = estimators.map(fitsOf);
-  const run = { data, estimators, costs, isLocal: estimators.map(holdsMeta), options, receive };
+  const wanted = FITS_PER_THREAD * Number((yield "capacity") ?? 1);
+  const run = {
+    data,
+    estimators,
+    costs,
+    isLocal: estimators.map(holdsMeta),
+    wanted,
+    options,
+    receive,
+  };
   const width = data.task.outputWidth(data);
   const total = count * sum(costs);
   let batch: Trial[] = [];
@@ -181,7 +195,8 @@ export function* fitOnFolds(
       size.fits += costs[index];
       size.cells +=
         test.length * width + (run.isLocal[index] ? train.length * data.features.cols : 0);
-      if (size.fits >= BATCH_FITS || (size.cells >= BATCH_CELLS && size.fits >= MIN_BATCH_FITS))
+      const cells = size.fits < wanted ? MAX_BATCH_CELLS : BATCH_CELLS;
+      if (size.fits >= BATCH_FITS || (size.cells >= cells && size.fits >= MIN_BATCH_FITS))
         yield* flush();
     }
     fold++;

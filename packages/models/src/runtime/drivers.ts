@@ -13,6 +13,8 @@ export interface JobControl {
 export interface Executor {
   /** How many items run at once. */
   readonly threads: number;
+  /** How many whole fits run at once, where other machines make that differ from `threads`. */
+  readonly capacity?: number;
   /** Present if its threads can share memory with the caller's. It lives as long as they do. */
   readonly memoryOwner?: object;
   /** The items' results, in their order. An abort rejects with the signal's reason. */
@@ -92,6 +94,7 @@ export async function runAsync<Result>(
       if (failures.length > 0) throw failures[0];
       const { done, value } = routine.next(answer);
       answer = value === "helpers" ? pool && helpersIn(pool, failures) : undefined;
+      if (value === "capacity") answer = pool?.capacity ?? pool?.threads;
       if (done) {
         report(1);
         return value;

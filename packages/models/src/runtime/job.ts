@@ -2,11 +2,11 @@
 
 /**
  * Work that can pause, written once for `fit` and `fitAsync`. It yields at least every 50 ms or so:
- * the fraction done, nothing if it cannot say, a job (through `fanOut`), or a request for helpers
- * (through `findHelpers`).
+ * the fraction done, nothing if it cannot say, a job (through `fanOut`), a request for helpers
+ * (through `findHelpers`), or "capacity", which asks how many whole fits could run at once.
  */
 export type Routine<Result> = Generator<
-  number | undefined | JobRequest | "helpers",
+  number | undefined | JobRequest | "helpers" | "capacity",
   Result,
   unknown
 >;

@@ -37,10 +37,11 @@ export function* together<Result>(
         let step = routines[index].next(answer);
         while (!step.done && typeof step.value !== "object") {
           const { value } = step;
-          const reply = yield value === "helpers"
+          const reply = yield typeof value === "string"
             ? value
             : advance(index, value ?? fractions[index]);
-          step = routines[index].next(reply);
+          // Each routine has its share of the capacity.
+          step = routines[index].next(typeof reply === "number" ? reply / routines.length : reply);
         }
         if (step.done) {
           results[index] = step.value;

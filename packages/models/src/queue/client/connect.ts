@@ -14,6 +14,8 @@ import { Session } from "./session.js";
 export interface Queue extends Executor {
   /** The server's address, without the user's name and password. */
   readonly address: string;
+  /** The threads of all `workers`. `threads` are those of this machine. */
+  readonly capacity: number;
   /** The workers that are alive, and have this version. */
   readonly workers: readonly WorkerInfo[];
   readonly warnings: readonly string[];
@@ -39,6 +41,14 @@ class Client implements Queue {
 
   get threads(): number {
     return this.#pool.threads;
+  }
+
+  get memoryOwner(): object | undefined {
+    return this.#pool.memoryOwner;
+  }
+
+  get capacity(): number {
+    return this.#session.threads;
   }
 
   get workers(): WorkerInfo[] {
