@@ -1,6 +1,7 @@
 // `npm run bench -- [filter…]`: runs the chosen cases, and prints Markdown.
 import { availableParallelism, cpus } from "node:os";
 import { inScratch } from "../../scripts/workspace.js";
+import { serverProgram } from "../../testing/queue-server.js";
 import { type Case, SECTIONS, type Section } from "./cases.js";
 import { NPM_PEERS } from "./peers.js";
 import { runRealTables } from "./real-tables.js";
@@ -54,15 +55,19 @@ if (filters[0] === "auto") {
   await runRealTables(filters, (request) =>
     JSON.parse(runScript("fit-table", JSON.stringify(request))),
   );
-} else if (chosen.length === 0 && !matches("memory")) {
+} else if (chosen.length === 0 && !matches("memory") && !matches("queue")) {
   const names = SECTIONS.flatMap(({ title, cases }) =>
     cases.map(({ name }) => `${title}: ${name}`),
   );
-  console.error(["No case matches. The cases are:", ...names, "memory", "targets"].join("\n  "));
+  console.error(
+    ["No case matches. The cases are:", ...names, "memory", "queue", "targets"].join("\n  "),
+  );
   process.exitCode = 1;
 } else {
   console.log(machine);
   if (!process.env.SEPAL_DATA) console.error("The real tables are left out: set SEPAL_DATA.");
   if (chosen.length > 0) await inScratch((scratch) => runSections(chosen, scratch));
   if (matches("memory")) console.log(runScript("memory"));
+  if (matches("queue") && serverProgram()) console.log(runScript("queue"));
+  else if (matches("queue")) console.error("The queue is left out: it needs valkey-server.");
 }
