@@ -1,7 +1,6 @@
 // Copies trees and rows into a kernel's memory, in the layout that `packed.as.ts` describes.
 import type { Features } from "../../data/features.js";
 import {
-  depthsOf,
   entryCount,
   featureOf,
   firstEntry,
@@ -65,7 +64,7 @@ export function pack(
     const sets = tree.sets.length > 0 ? workspace.put(tree.sets) : 0;
     const { f64, i32 } = workspace;
     packEntries(workspace, tree, entries);
-    const depths = depthsOf(tree);
+    // Each row counts once at every split on its path.
     let weightedDepth = 0;
     for (let node = 0, word = root / 4; node < nodeCount(tree); node++, word += 4) {
       if (isLeaf(tree, node)) {
@@ -75,9 +74,9 @@ export function pack(
         i32[word + 2] = 0;
         i32[word + 3] = word * 4;
         i32[(first + entryCount(tree, node) * ENTRY_BYTES) / 4 - 1] = 0;
-        weightedDepth += depths[node] * tree.covers[node];
         continue;
       }
+      weightedDepth += tree.covers[node];
       const key =
         (featureOf(tree, node) << 1) | Number(mayHaveMissing && sendsMissingRight(tree, node));
       slotOf[key] ??= slots.push(key) - 1;
@@ -103,7 +102,7 @@ export function pack(
     workspace,
     roots,
     nodes,
-    slots: workspace.put(Int32Array.from(slots)),
+    slots: workspace.put(new Int32Array(slots)),
     slotCount: slots.length,
     withSets: trees.some(({ sets }) => sets.length > 0),
   };
