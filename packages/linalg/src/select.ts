@@ -1,8 +1,12 @@
 import { checkIndex, Matrix, type MatrixData } from "./matrix.js";
 
-/** The given rows, in the given order, as a new matrix. */
-export function selectRows({ rows, cols, data }: MatrixData, indices: ArrayLike<number>): Matrix {
-  const result = new Matrix(indices.length, cols);
+/** The given rows, in the given order, as a new matrix. Its data is `into`, if that is given. */
+export function selectRows(
+  { rows, cols, data }: MatrixData,
+  indices: ArrayLike<number>,
+  into?: Float64Array,
+): Matrix {
+  const result = new Matrix(indices.length, cols, into);
   const target = result.data;
   for (let i = 0, at = 0; i < indices.length; i++) {
     const start = checkIndex(indices[i], rows, "Row") * cols;

@@ -10,6 +10,7 @@ import {
 } from "@sepal/linalg";
 import { flawsOf } from "#passes";
 import { HAS_INFINITY } from "./passes/passes.wasm.js";
+import { reserveBytes } from "./slab.js";
 
 export interface FeatureColumn extends ColumnHeader {
   /** The user's column that this one was made from, where that has another name. */
@@ -87,8 +88,9 @@ export function withValues(
 }
 
 export function takeRows(features: Features, rows: Int32Array): Features {
-  const { rowIds } = features;
-  const { data } = selectRows(features, rows);
+  const { cols, rowIds } = features;
+  const { buffer, offset } = reserveBytes(8 * rows.length * cols);
+  const { data } = selectRows(features, rows, new Float64Array(buffer, offset, rows.length * cols));
   const ids = rowIds ? rows.map((row) => rowIds[row]) : rows;
   return { ...features, rows: rows.length, data, rowIds: ids };
 }

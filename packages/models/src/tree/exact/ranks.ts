@@ -1,5 +1,6 @@
 import { columnRanks, type MatrixData } from "@sepal/linalg";
 import type { Features } from "../../data/features.js";
+import { reserveBytes } from "../../data/slab.js";
 import type { Processor, Routine } from "../../runtime/job.js";
 import { fanOut, within } from "../../runtime/routine.js";
 
@@ -13,12 +14,14 @@ type ColumnRange = readonly [start: number, end: number];
 const cache = new WeakMap<Features, Int32Array>();
 
 function* rankColumns(X: MatrixData, [start, end]: ColumnRange): Routine<Int32Array> {
-  const ranks = new Int32Array(X.rows * (end - start));
+  const cells = X.rows * (end - start);
+  const { buffer, offset } = reserveBytes(4 * cells);
+  const ranks = new Int32Array(buffer, offset, cells);
   let at = 0;
   for (const column of columnRanks(X, start, end)) {
     ranks.set(column, at);
     at += X.rows;
-    yield;
+    if (cells >= SHARED_CELLS) yield;
   }
   return ranks;
 }

@@ -1,4 +1,5 @@
 import type { Workspace } from "@sepal/linalg/kernel";
+import { reserveBytes } from "../../data/slab.js";
 import type { Tree } from "./tree.js";
 
 const NO_SETS = new Int32Array(0);
@@ -31,13 +32,13 @@ export function takeTree(
   entries: number,
   setWords = 0,
 ): Tree {
-  const buffer = new ArrayBuffer(24 * nodes + 12 * entries);
+  const { buffer, offset } = reserveBytes(24 * nodes + 12 * entries);
   const tree = {
-    nodes: new Int32Array(buffer, 0, 2 * nodes),
-    thresholds: new Float64Array(buffer, 8 * nodes, nodes),
-    covers: new Float64Array(buffer, 16 * nodes, nodes),
-    outputs: new Int32Array(buffer, 24 * nodes + 8 * entries, entries),
-    values: new Float64Array(buffer, 24 * nodes, entries),
+    nodes: new Int32Array(buffer, offset, 2 * nodes),
+    thresholds: new Float64Array(buffer, offset + 8 * nodes, nodes),
+    covers: new Float64Array(buffer, offset + 16 * nodes, nodes),
+    outputs: new Int32Array(buffer, offset + 24 * nodes + 8 * entries, entries),
+    values: new Float64Array(buffer, offset + 24 * nodes, entries),
     sets: setWords > 0 ? workspace.takeIntegers(at.sets, setWords) : NO_SETS,
   };
   const { f64, i32 } = workspace;
