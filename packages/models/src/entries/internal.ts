@@ -23,7 +23,7 @@ export { type Failure, fromFailure } from "../runtime/failure.js";
 export { together } from "../runtime/together.js";
 export * from "../stacked/index.js";
 export { sortedQuantile, weightedQuantiles } from "../statistics/quantile.js";
-export { weightedMean } from "../statistics/weighted.js";
+export { weightedMean, withMeanOfOne } from "../statistics/weighted.js";
 export { decideAtThreshold, positiveLabel } from "../tasks/positive-class.js";
 export { encodeNumbers } from "../tasks/regression.js";
 export { type DetailsOf, inferTask, type SameTask, TASKS } from "../tasks/tasks.js";

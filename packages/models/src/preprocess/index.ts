@@ -10,6 +10,7 @@ export {
   minMaxScaler,
 } from "./min-max-scaler.js";
 export { type OneHotDetails, type OneHotOptions, oneHot } from "./one-hot.js";
+export { type ProjectionsDetails, type ProjectionsOptions, projections } from "./projections.js";
 export {
   fScores,
   type SelectKBestDetails,

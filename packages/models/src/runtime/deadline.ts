@@ -1,16 +1,19 @@
 import type { Routine } from "./job.js";
 
-/** Runs a routine until a time by `performance.now()`, and tells whether it finished. */
-export function* until(deadline: number, routine: Routine<unknown>): Routine<boolean> {
+/** Runs a routine until a time by `performance.now()`, and gives its result if it finished. */
+export function* until<Value>(
+  deadline: number,
+  routine: Routine<Value>,
+): Routine<{ value: Value } | undefined> {
   const limit = Number.isFinite(deadline) ? deadline : undefined;
   try {
     for (let answer: unknown; performance.now() < deadline; ) {
       const { done, value } = routine.next(answer);
-      if (done) return true;
+      if (done) return { value };
       answer = yield typeof value === "object" ? { ...value, deadline: limit } : value;
     }
-    return false;
+    return undefined;
   } finally {
-    routine.return(undefined);
+    routine.return(undefined as never);
   }
 }

@@ -22,3 +22,10 @@ export function weightedDeviation(
   const squares = shares.map((share) => share * share);
   return largest * Math.sqrt(weightedMean(squares, weights));
 }
+
+/** Penalties are in the unit of the weights, and weights of any size would overflow or vanish. */
+export function withMeanOfOne(weights: Float64Array): Float64Array {
+  const largest = weights.reduce((most, weight) => Math.max(most, weight));
+  const mean = weights.reduce((sum, weight) => sum + weight / largest, 0) / weights.length;
+  return weights.map((weight) => weight / largest / mean);
+}

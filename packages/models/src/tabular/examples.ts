@@ -3,6 +3,7 @@ import type { MatrixData } from "@sepal/linalg";
 import { gather } from "../data/rows.js";
 import type { Examples } from "../dense/batches.js";
 import type { Routine } from "../runtime/job.js";
+import { withMeanOfOne } from "../statistics/weighted.js";
 import { positionOf } from "./embedding.js";
 import { type Inputs, rowsBetweenPauses } from "./knots.js";
 import type { Workspace } from "./training.wasm.js";
@@ -50,13 +51,6 @@ function listsOf(
     ends[i] = before + length;
   }
   return lists.slice(0, length);
-}
-
-/** Weights of any size would overflow single precision, or vanish in it. */
-export function withMeanOfOne(weights: Float64Array): Float64Array {
-  const largest = weights.reduce((most, weight) => Math.max(most, weight));
-  const mean = weights.reduce((sum, weight) => sum + weight / largest, 0) / weights.length;
-  return weights.map((weight) => weight / largest / mean);
 }
 
 export function* packExamples(

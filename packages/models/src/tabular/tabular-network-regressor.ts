@@ -3,9 +3,8 @@ import { rules } from "@sepal/linalg/options";
 import { weightedRows } from "../data/hold-out.js";
 import { gather } from "../data/rows.js";
 import { networkValues } from "../dense/predict.js";
-import { weightedDeviation, weightedMean } from "../statistics/weighted.js";
+import { weightedDeviation, weightedMean, withMeanOfOne } from "../statistics/weighted.js";
 import { defineRegressor, type RegressionSet } from "../tasks/regressor.js";
-import { withMeanOfOne } from "./examples.js";
 import {
   architectureOf,
   embedded,

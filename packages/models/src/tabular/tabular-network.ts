@@ -1,8 +1,8 @@
 import { softmaxOutput } from "../dense/network.js";
 import { networkProbabilities } from "../dense/predict.js";
+import { withMeanOfOne } from "../statistics/weighted.js";
 import { classTotals, classWeightRule } from "../tasks/class-weight.js";
 import { type ClassificationSet, defineClassifier } from "../tasks/classifier.js";
-import { withMeanOfOne } from "./examples.js";
 import {
   architectureOf,
   embedded,

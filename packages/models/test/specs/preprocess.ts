@@ -8,6 +8,7 @@ export const preprocess = {
   imputer: models.imputer(),
   minMaxScaler: models.minMaxScaler(),
   oneHot: models.oneHot({ handleUnknown: "ignore", maxCategories: 4 }),
+  projections: models.projections(),
   selectKBest: models.selectKBest({ k: 2 }),
   signedLog: models.signedLog(),
   standardScaler: models.standardScaler(),

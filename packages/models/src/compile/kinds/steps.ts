@@ -13,6 +13,7 @@ import {
   type OneHotOptions,
   slotsOf,
 } from "../../preprocess/one-hot.js";
+import type { Directions } from "../../preprocess/project/directions.js";
 import { originOf } from "../../tasks/attribution.js";
 import type { FittedTransformer } from "../../transform/transformer.js";
 import { runtime } from "../calls.js";
@@ -157,6 +158,7 @@ export const STEPS: Readonly<Record<string, StepCompiler>> = {
   ],
   oneHot,
   pca,
+  projections: ({ state }: Fit<Directions>) => [runtime.projected(state)],
   selectKBest: ({ state }: Fit<{ selected: Int32Array }>) => [runtime.selected(state.selected)],
   signedLog: () => [runtime.signedLogs],
   standardScaler: ({ state }: Fit<Arrays<"means" | "scales">>) => [

@@ -2,6 +2,7 @@
 import { looseName } from "@sepal/linalg";
 import { affineValues } from "../../preprocess/affine.js";
 import { intoRange } from "../../preprocess/min-max-scaler.js";
+import { along, type Directions, standardScores } from "../../preprocess/project/directions.js";
 import { rescale } from "../../preprocess/rescale.js";
 import type { RowCell } from "../../tasks/answer/read-row.js";
 import { asRow, type Stage, toList } from "./stage.js";
@@ -25,6 +26,14 @@ export function minMaxScaled(
 
 export function signedLogs(cells: readonly number[]): number[] {
   return cells.map((value) => Math.sign(value) * Math.log1p(Math.abs(value)));
+}
+
+export function projected(state: Directions): Step {
+  const scores = new Float64Array(state.cols.length);
+  return (cells) => {
+    standardScores(state, cells as number[], 0, scores);
+    return [...cells, ...state.directions.map((direction) => along(direction, scores))];
+  };
 }
 
 export function selected(cols: Int32Array): Step {
