@@ -10,16 +10,15 @@ import {
   type Regressor,
 } from "@sepal/models";
 import { type Routine, type TrainingSet, within } from "@sepal/models/contract";
-import { weightedMean, withMetadata } from "@sepal/models/internal";
+import { withMeanOfOne, withMetadata } from "@sepal/models/internal";
 import { join } from "../metrics/outcome.js";
 import { profileOf } from "../monitor/profile.js";
 import { evaluationOf, scorerFor } from "../tasks/tasks.js";
 import { describeUnused } from "../text/unused.js";
 import { metaEstimator, withFindings } from "../validate/meta-estimator.js";
 import { countSplits } from "../validate/splits.js";
-import { assemble, finalModels } from "./assemble.js";
-import { BUDGETS } from "./budgets.js";
 import { combine, estimateOf, type Goal, type HeldOut } from "./estimate.js";
+import { finalModel } from "./final-model.js";
 import { type LeaderboardEntry, leaderboardOf } from "./leaderboard.js";
 import { AUTO_RULES, type AutoOptions } from "./options.js";
 import { portfolioFor } from "./portfolio.js";
@@ -37,18 +36,9 @@ export interface AutoDetails {
 
 /** About how many fits it takes, for the progress of whatever holds it. */
 const FITS = 30;
-/** The share of the progress, and of the time allowed, that the last fits take where there are any. */
-const REFIT_SHARE = 0.25;
-const FINISH_SHARE = 0.03;
-
-/** Penalties are in the unit of the weights, and the portfolio's are made for weights of 1. */
-function withMeanWeightOf1(data: TrainingSet): TrainingSet {
-  if (!data.weights) return data;
-  const largest = data.weights.reduce((most, weight) => Math.max(most, weight));
-  const shares = data.weights.map((weight) => weight / largest);
-  const mean = weightedMean(shares);
-  return { ...data, weights: shares.map((share) => share / mean) };
-}
+/** The shares of the progress, and of the time allowed, at which the race and the last fits end. */
+const RACED = 0.72;
+const REFITTED = 0.97;
 
 function* fitAuto(
   given: TrainingSet,
@@ -56,15 +46,16 @@ function* fitAuto(
   goal: Goal,
 ): Routine<Predictor> {
   const began = performance.now();
-  const data = withMeanWeightOf1(given);
+  // The portfolio's penalties are made for weights of 1.
+  const data = given.weights ? { ...given, weights: withMeanOfOne(given.weights) } : given;
   const warnings = new Set<string>();
   const schedule = scheduleFor(data, options, (text) => warnings.add(text));
-  const raced = 1 - (schedule.refits ? REFIT_SHARE : FINISH_SHARE);
-  const deadline = began + 1000 * raced * (options.timeLimit ?? Number.POSITIVE_INFINITY);
+  const deadlineAt = (share: number): number =>
+    began + 1000 * share * (options.timeLimit ?? Number.POSITIVE_INFINITY);
   const result = yield* within(
     0,
-    raced,
-    race(data, portfolioFor(data, options), schedule, { ...goal, deadline }),
+    RACED,
+    race(data, portfolioFor(data, options), schedule, { ...goal, deadline: deadlineAt(RACED) }),
   );
 
   const bags = result.finalists.map(({ bag }) => bag);
@@ -74,17 +65,15 @@ function* fitAuto(
   const chosen = result.finalists
     .map((finalist, index) => ({ ...finalist, weight: weights[index] }))
     .filter(({ weight }) => weight > 0);
-  const bytes = schedule.refits ? 0 : BUDGETS[options.effort].bytes;
-  const models = yield* within(raced, 1 - FINISH_SHARE, finalModels(data, chosen, bytes));
-  const members = chosen.map((member, index) => ({ ...member, models: models[index] }));
+  const blend = yield* within(
+    RACED,
+    REFITTED,
+    finalModel(data, chosen, schedule, { ...goal, deadline: deadlineAt(REFITTED) }),
+  );
 
   const splits = [...schedule.screening, ...schedule.confirming];
   const rows = join(folds.map((fold) => splits[fold].test));
-  const model = yield* within(
-    1 - FINISH_SHARE,
-    1,
-    finish.wrap(yield* assemble(data, members), data, rows, goal.seed),
-  );
+  const model = yield* within(REFITTED, 1, finish.wrap(blend, data, rows, goal.seed));
   // The members' own warnings are about options that are not the user's to change.
   for (const text of describeUnused(model)) warnings.add(text);
   const untried = result.entrants.filter(

@@ -11,8 +11,8 @@ export interface Budget {
   readonly rowVisits: number;
   /** The most leaves in one boosted model. A leaf saves in about 25 bytes. */
   readonly leaves: number;
-  /** The most that the folds' models may cost to save and to run. With 0, members are fitted again. */
-  readonly bytes: number;
+  /** The last fits that the members share. */
+  readonly finalFits: number;
   /** Boosting's learning rate, where the limits allow enough rounds. */
   readonly learningRate: number;
 }
@@ -24,16 +24,16 @@ export const BUDGETS: Record<Effort, Budget> = {
     fitWork: 5e9,
     rowVisits: 1e5,
     leaves: 2e4,
-    bytes: 0,
+    finalFits: 1,
     learningRate: 0.12,
   },
   standard: {
-    folds: 5,
+    folds: 4,
     allFoldsWork: 5e6,
     fitWork: 1e10,
     rowVisits: 2e5,
     leaves: 4e4,
-    bytes: 2.75e6,
+    finalFits: 3,
     learningRate: 0.08,
   },
   best: {
@@ -42,7 +42,7 @@ export const BUDGETS: Record<Effort, Budget> = {
     fitWork: 4e10,
     rowVisits: 6e5,
     leaves: 1e5,
-    bytes: 3e7,
+    finalFits: 16,
     learningRate: 0.04,
   },
 };

@@ -12,6 +12,7 @@ import { bootstrapDifferences, bootstrapIntervals } from "../uncertainty/bootstr
 import type { OutOfFold } from "../validate/cross-validate.js";
 import { type Finish, learnFinish } from "./finish.js";
 import type { Schedule } from "./schedule.js";
+import { FLATTENING, temperOutcome } from "./temper.js";
 
 /** Predictions of rows that neither a fit nor a choice had seen. A classifier's have probabilities. */
 export interface HeldOut extends OutOfFold {
@@ -36,6 +37,14 @@ const MOST_ROWS = 20_000;
 const RESAMPLES = 200;
 const LEVEL = 0.95;
 
+/** What the members say together, before the last step. */
+function mixed(outcomes: readonly Outcome[], weights: readonly number[], goal: Goal): Outcome {
+  const flattened = outcomes.map((outcome, member) =>
+    goal.takesOne || weights[member] === 0 ? outcome : temperOutcome(outcome, FLATTENING),
+  );
+  return mixOutcomes(flattened, weights);
+}
+
 /** Chooses the weights and the last step by the bags' predictions on some folds. */
 export function* combine(
   bags: readonly Bag[],
@@ -46,7 +55,7 @@ export function* combine(
   const weights = goal.takesOne
     ? bags.map((_, index) => Number(index === bags.length - 1))
     : yield* chooseWeights(outcomes, goal.loss);
-  return { weights, finish: yield* learnFinish(mixOutcomes(outcomes, weights), goal.metric) };
+  return { weights, finish: yield* learnFinish(mixed(outcomes, weights, goal), goal.metric) };
 }
 
 /** The first bag is the baseline's. */
@@ -61,19 +70,14 @@ export function* estimateOf(
   const [ours, theirs]: Outcome[][] = [[], []];
   for (const fold of unseen) {
     const others = folds.filter((other) => other !== fold);
-    const [own, naive] = [
-      yield* combine(bags, others, goal),
-      yield* combine([bags[0]], others, goal),
-    ];
-    ours.push(
-      own.finish.apply(
-        mixOutcomes(
-          bags.map(({ outcomes }) => outcomes[fold]),
-          own.weights,
-        ),
-      ),
-    );
-    theirs.push(naive.finish.apply(bags[0].outcomes[fold]));
+    for (const [members, results] of [
+      [bags, ours],
+      [[bags[0]], theirs],
+    ] as const) {
+      const { weights, finish } = yield* combine(members, others, goal);
+      const outcomes = members.map((bag) => bag.outcomes[fold]);
+      results.push(finish.apply(mixed(outcomes, weights, goal)));
+    }
   }
   const tested = join(unseen.map((_, index) => confirming[index].test));
   const sample = range(0, tested.length).filter(

@@ -4,30 +4,24 @@ import {
   autoPrepare,
   baseline,
   baselineRegressor,
-  type Estimator,
   type GradientBoostingOptions,
   gradientBoosting,
   gradientBoostingRegressor,
   kNeighbors,
   kNeighborsRegressor,
   logisticRegression,
+  type ProjectionsOptions,
+  projections,
   ridge,
   type TabularNetworkOptions,
   type TaskName,
-  type Transformer,
   tabularNetwork,
   tabularNetworkRegressor,
 } from "@sepal/models";
 import type { TrainingSet } from "@sepal/models/contract";
 import type { Budget } from "./budgets.js";
+import type { Candidate } from "./candidate.js";
 import { roundWork, type Shape, shapeOf } from "./shape.js";
-
-export interface Candidate {
-  readonly name: string;
-  /** Candidates with the same preparation are neighbours, so that each fold is prepared once. */
-  readonly preparation: Transformer;
-  readonly estimator: Estimator;
-}
 
 export interface Families {
   baseline(): Candidate;
@@ -36,6 +30,8 @@ export interface Families {
   network(name: string, options?: NetworkOptions): Candidate;
   linear(penalty: number): Candidate;
   neighbours(): Candidate;
+  /** The same candidate with sums of the columns added, if the table has room for them. */
+  projected(candidate: Candidate, options?: ProjectionsOptions): Candidate;
 }
 
 type BoostingOptions = Omit<GradientBoostingOptions, "classWeight">;
@@ -66,6 +62,9 @@ const LEAST_ROUNDS = 100;
 const EPOCHS = { least: 6, most: 150 };
 /** Indicators for categories are dense, so a long table gets fewer of them. */
 const INDICATORS = { cells: 2e7, perColumn: 32 };
+
+/** Projections make a wider copy of the table for each fit, so a larger table goes without. */
+const PROJECTED_CELLS = 1e7;
 
 function clamp(value: number, least: number, most: number): number {
   return Math.max(least, Math.min(value, most));
@@ -136,6 +135,14 @@ export function familiesFor(data: TrainingSet, budget: Budget, seed: number): Fa
       preparation: scaled,
       estimator: factories.linear(penalty),
     }),
+    projected: (candidate, options) =>
+      shape.rows * shape.cols > PROJECTED_CELLS
+        ? candidate
+        : {
+            ...candidate,
+            name: `${candidate.name}, with projections`,
+            projections: projections({ seed: seeds.uint32(), ...options }),
+          },
     neighbours: () => ({
       name: "neighbours",
       preparation: scaled,

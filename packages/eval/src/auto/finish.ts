@@ -1,13 +1,7 @@
 // What the automatic model does to its blend, which depends on the task.
-import { Matrix } from "@sepal/linalg";
 import { type Classifier, type Predictor, type TaskName, thresholded } from "@sepal/models";
 import type { Routine, TrainingSet } from "@sepal/models/contract";
-import {
-  applyCalibration,
-  calibrated,
-  decideAtThreshold,
-  modelWithState,
-} from "@sepal/models/internal";
+import { decideAtThreshold, modelWithState } from "@sepal/models/internal";
 import { type ClassOutcome, positiveCode } from "../metrics/class-outcome.js";
 import type { Scorer } from "../metrics/metric.js";
 import type { Outcome } from "../metrics/outcome.js";
@@ -15,6 +9,7 @@ import { tallyOf } from "../metrics/tally.js";
 import { chooseThreshold } from "../search/choose-threshold.js";
 import { addIntervals } from "../stack/error-profile.js";
 import { fitCalibration } from "../stack/fit-calibration.js";
+import { temperModel, temperOutcome } from "./temper.js";
 
 /** A last step, learnt from a blend's out-of-fold predictions. */
 export interface Finish {
@@ -37,27 +32,20 @@ function thresholdClass(outcome: ClassOutcome, metric: Scorer): number {
 
 function* finishClasses(learning: ClassOutcome, metric: Scorer): Routine<Finish> {
   const map = fitCalibration(learning, "temperature");
-  const calibrate = <Given extends Outcome>(outcome: Given): Given => {
-    const { rows, cols, data } = outcome.outputs;
-    return { ...outcome, outputs: new Matrix(rows, cols, applyCalibration(map, data, cols)) };
-  };
   const code = thresholdClass(learning, metric);
   const choice =
-    learning.truth.includes(code) && (yield* chooseThreshold(calibrate(learning), code, metric));
+    learning.truth.includes(code) &&
+    (yield* chooseThreshold(temperOutcome(learning, map), code, metric));
   const threshold = choice ? choice.thresholds[choice.best] : undefined;
   return {
     apply(given) {
-      const outcome = calibrate(given);
+      const outcome = temperOutcome(given, map);
       return threshold === undefined
         ? outcome
         : { ...outcome, predicted: decideAtThreshold(outcome.outputs, code, threshold) };
     },
     *wrap(blend, data) {
-      const estimator = yield* modelWithState(
-        calibrated({ estimator: blend.spec as Classifier, map }),
-        data,
-        { estimator: blend },
-      );
+      const estimator = yield* temperModel(blend, map, data);
       if (threshold === undefined) return estimator;
       const spec = thresholded({
         estimator: estimator.spec as Classifier,

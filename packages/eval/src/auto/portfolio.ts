@@ -1,7 +1,8 @@
 // The candidates that the automatic model tries: a fixed list, the most promising first.
 import type { TrainingSet } from "@sepal/models/contract";
 import { BUDGETS } from "./budgets.js";
-import { type Candidate, type Families, familiesFor } from "./families.js";
+import type { Candidate } from "./candidate.js";
+import { type Families, familiesFor } from "./families.js";
 import type { AutoOptions, Effort } from "./options.js";
 
 /** Deep trees have more leaves on a longer table. */
@@ -22,6 +23,8 @@ const FLEXIBLE = {
 };
 const DROPOUT = { hiddenLayerSizes: [96, 64], learningRate: 0.02, weightDecay: 0.1, dropout: 0.3 };
 const WIDE = { hiddenLayerSizes: [128, 64], learningRate: 0.008, weightDecay: 0.25 };
+/** A network finds slopes by itself, but is slow to see what lies between two close columns. */
+const DIFFERENCES = { nDifferences: 24, nFits: 0 };
 
 type Portfolio = (families: Families, deep: number, rows: number) => Candidate[];
 
@@ -30,23 +33,23 @@ const PORTFOLIOS: Record<Effort, Portfolio> = {
     boosting(Math.round(0.6 * deep), { extraTrees: true, minSamplesLeaf: 3 }),
     ...(rows < SHORT_ROWS ? [linear(0.05), linear(20)] : []),
   ],
-  standard: ({ boosting, linear, network }, deep) => [
-    boosting(deep, RANDOM_CUTS),
+  standard: ({ boosting, linear, network, projected }, deep) => [
+    projected(boosting(deep, RANDOM_CUTS)),
     boosting(deep, BEST_CUTS),
     boosting(2, STUMPS, true),
-    network("network", { nIterNoChange: 4 }),
-    network("flexible network", { ...FLEXIBLE, nIterNoChange: 4 }),
+    projected(network("flexible network", { ...FLEXIBLE, nIterNoChange: 4 }), DIFFERENCES),
     linear(0.05),
     linear(20),
   ],
-  best: ({ boosting, linear, network }, deep) => [
-    boosting(deep, RANDOM_CUTS),
+  best: ({ boosting, linear, network, projected }, deep) => [
+    projected(boosting(deep, RANDOM_CUTS)),
     boosting(deep, BEST_CUTS),
-    boosting(5, BEST_CUTS, true),
     boosting(2 * deep, { extraTrees: true, minSamplesLeaf: 2 }),
+    projected(boosting(deep, BEST_CUTS), { nFits: 1 }),
+    projected(boosting(5, RANDOM_CUTS, true), { nDifferences: 0 }),
     boosting(2, STUMPS),
-    network("network"),
-    network("flexible network", FLEXIBLE),
+    projected(network("flexible network", FLEXIBLE), DIFFERENCES),
+    projected(network("network"), DIFFERENCES),
     network("network with dropout", DROPOUT),
     network("wide network", WIDE),
     linear(0.05),

@@ -1,8 +1,7 @@
 // Tries all candidates on a few folds, and only the promising ones on the rest.
 import { SepalError } from "@sepal/linalg";
-import { type Estimator, type PipelineDetails, type Predictor, pipeline } from "@sepal/models";
 import { type Routine, type TrainingSet, within } from "@sepal/models/contract";
-import { until, withOptions } from "@sepal/models/internal";
+import { until } from "@sepal/models/internal";
 import { ignore, type Scorer } from "../metrics/metric.js";
 import { poolOutcomes } from "../metrics/outcome.js";
 import { indexOfBest } from "../search/ranking.js";
@@ -10,7 +9,7 @@ import type { Split } from "../split/splitter.js";
 import { type Bag, emptyBag, fillBags } from "../stack/bag.js";
 import { chooseWeights } from "../stack/blend-weights.js";
 import { mean } from "../stats/summary.js";
-import type { Candidate } from "./families.js";
+import { type Candidate, pipelineOf, roundsOf } from "./candidate.js";
 import type { Schedule } from "./schedule.js";
 
 export interface Entrant extends Candidate {
@@ -36,15 +35,6 @@ const SCREENING_SHARE = 0.5;
 /** Of the time allowed, screening may use less: its finalists still need a fold, and maybe a last fit. */
 const SCREENING_TIME_SHARE = 0.4;
 
-export function pipelineOf({ preparation, estimator }: Candidate): Estimator {
-  return pipeline(preparation, estimator);
-}
-
-/** The model at the end of a candidate's fitted pipeline. */
-export function finalOf(model: Predictor): Predictor {
-  return (model as Predictor & PipelineDetails).final;
-}
-
 function fit(
   data: TrainingSet,
   entrants: readonly Entrant[],
@@ -60,16 +50,10 @@ function fit(
 
 /** Later folds take the rounds that early stopping found, so they choose nothing by their test rows. */
 function settled(entrant: Entrant): Entrant {
-  const { estimator, bag } = entrant;
-  if (estimator.options.earlyStopping !== true) return entrant;
-  const rounds = mean(bag.models.map((model) => Reflect.get(finalOf(model), "nIter")));
-  return {
-    ...entrant,
-    estimator: withOptions(estimator, {
-      earlyStopping: false,
-      maxIter: Math.max(1, Math.round(rounds)),
-    }),
-  };
+  const stops = entrant.estimator.options.earlyStopping === true;
+  return stops
+    ? { ...entrant, rounds: Math.max(1, mean(entrant.bag.models.map(roundsOf))) }
+    : entrant;
 }
 
 /** Against the clock, candidates take turns, so that the first are done if time runs out. */

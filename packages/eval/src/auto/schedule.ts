@@ -12,8 +12,8 @@ export interface Schedule {
   readonly screening: readonly Split[];
   /** No such choice has seen these test rows, so they give the estimate. */
   readonly confirming: readonly Split[];
-  /** Whether members must be fitted again on all rows, in place of averaging their folds' models. */
-  readonly refits: boolean;
+  /** The last fits, on all rows, that the members share by their weights. Each has at least one. */
+  readonly finalFits: number;
 }
 
 const SCREENING_SHARE = 0.4;
@@ -27,13 +27,6 @@ function mostFolds(data: TrainingSet): number {
   const sizes = new Int32Array(count);
   for (let row = 0; row < codes.length; row++) sizes[codes[row]]++;
   return sizes.reduce((most, size) => Math.max(most, size));
-}
-
-function trainsOnEveryRow(splits: readonly Split[], rows: number): boolean {
-  const isTrained = new Uint8Array(rows);
-  for (const { train } of splits)
-    for (let at = 0; at < train.length; at++) isTrained[train[at]] = 1;
-  return !isTrained.includes(0);
 }
 
 export function scheduleFor(
@@ -59,10 +52,10 @@ export function scheduleFor(
   );
   const splits: Split[] = [];
   for (const split of folds.splits) if (splits.push(split) === 2 && isLarge) break;
-  const screened = Math.max(1, Math.floor(SCREENING_SHARE * splits.length));
+  const screened = Math.max(1, Math.round(SCREENING_SHARE * splits.length));
   return {
     screening: splits.slice(0, screened),
     confirming: splits.slice(screened),
-    refits: budget.bytes === 0 || !trainsOnEveryRow(splits, rows),
+    finalFits: isLarge ? 1 : budget.finalFits,
   };
 }

@@ -1,0 +1,41 @@
+import { type Estimator, type Predictor, pipeline, type Transformer } from "@sepal/models";
+import { innerOf, withOptions } from "@sepal/models/internal";
+
+export interface Candidate {
+  readonly name: string;
+  /** Candidates with the same preparation are neighbours, so that each fold is prepared once. */
+  readonly preparation: Transformer;
+  /** Further columns, for this candidate alone. */
+  readonly projections?: Transformer;
+  readonly estimator: Estimator;
+  /** Its rounds or epochs, once early stopping has found them. */
+  readonly rounds?: number;
+}
+
+export function pipelineOf({ preparation, projections, estimator, rounds }: Candidate): Estimator {
+  const most = estimator.options.maxIter as number;
+  const final = rounds
+    ? withOptions(estimator, { earlyStopping: false, maxIter: Math.min(Math.round(rounds), most) })
+    : estimator;
+  return pipeline(preparation, projections ? pipeline(projections, final) : final);
+}
+
+/** The rounds or epochs of a candidate's fitted pipeline. */
+export function roundsOf(model: Predictor): number {
+  const inner = innerOf(model) as Predictor | undefined;
+  return inner ? roundsOf(inner) : Reflect.get(model, "nIter");
+}
+
+/** Whether another seed gives another model. */
+export function isRandom({ estimator }: Candidate): boolean {
+  return estimator.options.earlyStopping === true;
+}
+
+export function withSeed(candidate: Candidate, seed: number): Candidate {
+  const { projections, estimator } = candidate;
+  return {
+    ...candidate,
+    projections: projections && withOptions(projections, { seed }),
+    estimator: withOptions(estimator, { seed }),
+  };
+}
