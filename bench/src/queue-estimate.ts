@@ -7,6 +7,7 @@ import { type FoldItem, type FoldResult, foldProcessor, runSync } from "@sepal/m
 import { figure, header, line, time } from "./markdown.js";
 
 const CORES = 8;
+const HOUR = 3600;
 /** The server's link, which every table and result crosses: a gigabit a second. */
 const BYTES_PER_SECOND = 125e6;
 
@@ -112,36 +113,35 @@ export async function printEstimates(cost: JobCost): Promise<void> {
     maxLeafNodes: [4, 8, 16, 32, 64],
     minSamplesLeaf: [5, 10, 20, 40, 80],
   };
-  const search = await trace((run) =>
-    gridSearch(grid, gradientBoosting).fitAsync(small.X, small.y, run),
-  );
-  const traces = {
-    "a search of 100 boosted models on 5 folds, 2,000×20": search,
-    "the same, scaled to take 1,000 times as long": slower(search, 1000),
-    "10 folds of one boosted model, 10,000×20": await trace((run) =>
+  const works: Record<string, (run: RunOptions) => Promise<unknown>> = {
+    "a search of 100 boosted models on 5 folds, 2,000×20": (run) =>
+      gridSearch(grid, gradientBoosting).fitAsync(small.X, small.y, run),
+    "10 folds of one boosted model, 10,000×20": (run) =>
       crossValidate(gradientBoosting(), X, y, { cv: 10, ...run }),
-    ),
-    "the automatic model, 10,000×20": await trace((run) => autoClassifier().fitAsync(X, y, run)),
+    "the automatic model, 10,000×20": (run) => autoClassifier().fitAsync(X, y, run),
+    "the same at `best`, 2,000×20": (run) =>
+      autoClassifier({ effort: "best" }).fitAsync(small.X, small.y, run),
   };
-  const speedUps = ["10 machines", "100 machines"];
-  console.log(
-    header(
-      `estimated, with ${CORES} cores each`,
-      "jobs in each round",
-      "serial work",
-      "one machine",
-      ...speedUps,
-    ),
-  );
-  for (const [name, each] of Object.entries(traces)) {
-    const alone = secondsOn(1, each);
-    const all = each.serial + sum(each.rounds.flat().map(({ seconds }) => seconds));
-    const rounds = each.rounds.map(({ length }) => length).join(", ");
-    const ratios = [10, 100].map(
-      (machines) => `${figure(alone / secondsOn(machines, each, cost), 2)}×`,
-    );
+  const speedUps = (work: Trace): string =>
+    [10, 100]
+      .map((machines) => `${figure(secondsOn(1, work) / secondsOn(machines, work, cost), 2)}×`)
+      .join(", ");
+  const titles = [
+    "fits in each round",
+    "serial work",
+    "one machine",
+    "10 and 100 machines",
+    "if it took an hour",
+  ];
+  console.log(header(`estimated, with ${CORES} cores each`, ...titles));
+  for (const [name, run] of Object.entries(works)) {
+    const work = await trace(run);
+    const alone = secondsOn(1, work);
+    const all = work.serial + sum(work.rounds.flat().map(({ seconds }) => seconds));
+    const rounds = work.rounds.map(({ length }) => length).join(", ");
+    const serial = `${figure((100 * work.serial) / all, 2)}%`;
     console.log(
-      line(name, rounds, `${figure((100 * each.serial) / all, 2)}%`, time(alone), ...ratios),
+      line(name, rounds, serial, time(alone), speedUps(work), speedUps(slower(work, HOUR / alone))),
     );
   }
 }
