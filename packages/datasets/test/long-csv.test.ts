@@ -1,11 +1,11 @@
 // A kernel takes the regular rows of a long file. It must agree with the tokenizer, which takes short text.
 import { execFileSync } from "node:child_process";
 import { Readable } from "node:stream";
-import type { ReadOptions, Table } from "@sepal/datasets";
+import type { ReadOptions } from "@sepal/datasets";
 import { readTable } from "@sepal/datasets/node";
 import { expect, test } from "vitest";
 import { fc } from "../../../testing/index.js";
-import { read, readCells, repeat } from "./reading.js";
+import { read, readCells, repeat, resultOf } from "./reading.js";
 
 /** Characters of a file, and bytes of the pieces that are too short for the kernel. */
 const LONG = 20_000;
@@ -78,16 +78,6 @@ const file = fc
       options: { ...options, delimiter },
     };
   });
-
-function resultOf(reading: Promise<Table>): Promise<unknown> {
-  return reading.then(
-    ({ columns, warnings }) => [
-      columns.map((column) => ({ ...column, values: column.values.join() })),
-      warnings,
-    ],
-    ({ message, details }) => [message, details],
-  );
-}
 
 test("a long file gives the same table, warnings or refusal, whole as in short pieces", async () => {
   const property = fc.asyncProperty(file, async ({ bytes, options }) => {

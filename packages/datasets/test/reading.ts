@@ -20,3 +20,14 @@ export async function readCells(cells: readonly string[], options?: ReadOptions)
 export function repeat(cell: string, count: number): string[] {
   return new Array(count).fill(cell);
 }
+
+/** All that a reader gives or refuses with, in a form that is quick to compare. */
+export function resultOf(reading: Promise<Table>): Promise<unknown> {
+  return reading.then(
+    ({ columns, warnings }) => [
+      columns.map((column) => ({ ...column, values: column.values.join() })),
+      warnings,
+    ],
+    ({ message, details }) => [message, details],
+  );
+}

@@ -12,8 +12,8 @@ const READERS: Record<Format, () => Promise<Reader>> = {
   xlsx: async () => (await import("./formats/xlsx/read-xlsx.js")).readXlsx,
   parquet: async () => (await import("./formats/typed/parquet/read-parquet.js")).readParquet,
   arrow: async () => (await import("./formats/typed/arrow/read-arrow.js")).readArrow,
-  json: async () => (await import("./formats/json.js")).readJson,
-  jsonl: async () => (await import("./formats/json.js")).readJson,
+  json: async () => (await import("./formats/json/read-json.js")).readJson,
+  jsonl: async () => (await import("./formats/json/read-json.js")).readJson,
   arff: async () => (await import("./formats/arff/read-arff.js")).readArff,
   pickle: async () => (await import("./pickle/read-pickle.js")).readPickle,
 };

@@ -2,7 +2,7 @@ import { message, SepalError, show } from "@sepal/linalg";
 import { CHUNK_BYTES, invalidFile, joined, pieces, type Source } from "./source.js";
 
 /** The longest text that every JavaScript engine can hold as one string. */
-const LONGEST_TEXT = 500_000_000;
+export const LONGEST_TEXT = 500_000_000;
 
 function decoderFor(encoding = "utf-8"): TextDecoder {
   try {

@@ -15,6 +15,8 @@ export class ColumnReader {
   readonly name: string;
   /** Whether its cells are passed over unread. */
   isIgnored = false;
+  /** Whether some records lack its key. */
+  isOptional = false;
   readonly #context: Context;
   readonly #expected: Expectation;
   readonly #values: ValueColumn;
@@ -96,7 +98,7 @@ export class ColumnReader {
 
   finish(proven: Proven): Column {
     const column = this.#text ? this.#finishText(this.#text) : this.#values.finish(proven);
-    return withMarkers(column, this.#context.options);
+    return withMarkers(column, this.#context.options, this.isOptional);
   }
 
   #finishText(text: TextColumn): Column {

@@ -81,13 +81,15 @@ export function schemaFor(
   return { ...like, name, kind, notation: { ...like?.notation, missing, usualMissing } };
 }
 
-/** A column whose notation also has what the options say of missing values. */
+/** A column whose notation also has how missing values are marked, or left out. */
 export function withMarkers(
   { notation: own, ...column }: Column,
   { missing, usualMissing }: ReadOptions,
+  optional: boolean,
 ): Column {
   const notation = {
     ...own,
+    ...(optional && { optional }),
     ...(missing?.length && { missing: [...missing] }),
     ...(column.kind === "string" && usualMissing === false && { usualMissing }),
   };

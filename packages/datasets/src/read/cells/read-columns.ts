@@ -12,6 +12,8 @@ export type Cells = readonly unknown[] | TypedCells;
 /** A column of a format that is not read row by row. An empty name means that it has none. */
 export interface RawColumn {
   readonly name: string;
+  /** Whether some records lack its key, where its cells do not show that by being undefined. */
+  readonly isOptional?: boolean;
   /**
    * Called when the column's turn comes, so that only one is held in this costly form. Undefined
    * where its type is one of lists or objects.
@@ -64,6 +66,8 @@ export async function readColumns(
       );
       continue;
     }
+    column.isOptional =
+      "kind" in cells ? columns[j].isOptional === true : cells.includes(undefined);
     feed(column, cells, lines);
     if (!column.needsRereading()) continue;
     column.restartAsText();

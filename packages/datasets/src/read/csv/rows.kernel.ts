@@ -1,6 +1,7 @@
 // Reads CSV rows that need no judgement, from UTF-8. It stops at any other, which the tokenizer takes.
+
+import { digitAt, plainNumber } from "../cells/plain-number.as";
 import { addText, Entry, findText } from "../cells/text-cache.as";
-import { digitAt, plainNumber } from "./plain-number.as";
 
 export { startCache } from "../cells/text-cache.as";
 
