@@ -212,6 +212,36 @@ describe("columns", () => {
     }
   });
 
+  test("a record that lacks any other key is refused, whatever is beside it", () => {
+    const model = decisionTree().fit(X, y);
+    expect(() => model.predict([{ code: 1 }])).toThrow("There is no column 'score'");
+    expect(() => model.predict([X[0], { code: 1 }])).toThrow(
+      "Row index 1 needs the key 'score'. Use null for a missing value.",
+    );
+  });
+
+  test("for a model without names, no record's order is taken from another's", () => {
+    const model = decisionTree().fit(
+      [
+        [1, 2],
+        [2, 1],
+      ],
+      ["up", "down"],
+    );
+    expect(
+      model.predict([
+        { a: 1, b: 2 },
+        { a: 2, b: 1 },
+      ]),
+    ).toEqual(["up", "down"]);
+    expect(() =>
+      model.predict([
+        { a: 1, b: 2 },
+        { b: 2, a: 1 },
+      ]),
+    ).toThrow("Row index 1 needs the keys");
+  });
+
   test("a cell that has no one meaning is refused by row and column", () => {
     const rows = [X[0], { ...X[1], score: "1,234" }];
     expect(() => decisionTree().fit(X, y).predict(rows)).toThrow(

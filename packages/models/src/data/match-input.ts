@@ -8,6 +8,9 @@ import {
   recordAt,
   recordKeys,
   rowLength,
+  SepalError,
+  show,
+  showList,
 } from "@sepal/linalg";
 import { ColumnConverter } from "./column-converter.js";
 import {
@@ -76,7 +79,14 @@ function fromMatrix(X: Matrix, expected: Expected, converter: Converters): Float
   return data;
 }
 
-/** Each record is matched by its own keys. One that it lacks is a missing value, unless all lack it. */
+function refuseRecord(row: number, fault: string, columns: readonly string[]): never {
+  throw new SepalError("missing-column", `Row index ${row} needs ${fault}.`, {
+    rows: [row],
+    columns,
+  });
+}
+
+/** Each record is matched by its own keys, so that its answer does not depend on the others. */
 function fromRecords(
   records: readonly object[],
   named: boolean,
@@ -88,10 +98,12 @@ function fromRecords(
   const cols = columns.length;
   checkWidth(names.length, expected);
   const data = new Float64Array(records.length * cols);
-  const absences = new Int32Array(cols);
+  let isChecked = false;
   const keysFor = keyFinder(expected);
   for (let row = 0; row < records.length; row++) {
     const record = recordAt(records, row);
+    if (!named && !columns[0].verbatim && `${Object.keys(record)}` !== `${names}`)
+      refuseRecord(row, `the keys ${showList(names)}, in that order`, names);
     let keys: (string | undefined)[] | undefined;
     for (let col = 0; col < cols; col++) {
       if (columns[col].unused) continue;
@@ -104,16 +116,20 @@ function fromRecords(
         keys ??= named ? keysFor(record) : [];
         const key = keys[col];
         cell = key === undefined ? null : record[key];
-        if (key === undefined) absences[col]++;
+        if (key === undefined && isRequired(columns[col])) {
+          // This throws if no record has some keys, with the names of all of those.
+          if (!isChecked && named) positionsAmong(recordKeys(records), expected, true);
+          isChecked = true;
+          // A model of format version 1 does not know which keys its training records left out.
+          if (!columns[col].verbatim)
+            refuseRecord(row, `the key ${show(names[col])}. Use null for a missing value`, [
+              names[col],
+            ]);
+        }
       }
       data[row * cols + col] = converter(col).convert(cell, row);
     }
   }
-  const isLacking = columns.some(
-    (column, col) => absences[col] === records.length && isRequired(column),
-  );
-  // This throws, with the names of all that are lacking.
-  if (isLacking) positionsAmong(recordKeys(records), expected, true);
   return data;
 }
 
