@@ -232,7 +232,7 @@ describe("kinds", () => {
     expect((await readCells([...repeat("", 500), "word"])).slice(-2)).toEqual([null, "word"]);
   });
 
-  test("gaps can be added to, by text or by value, and the usual ones turned off", async () => {
+  test("markers of a missing value can be added to, by text or by value, and the usual ones turned off", async () => {
     expect(await readCells(["-999.0", "NA", "1"], { missing: ["-999"] })).toEqual([null, null, 1]);
     expect(await readCells(["NA", "", "ZA"], { usualMissing: false })).toEqual(["NA", null, "ZA"]);
   });

@@ -18,13 +18,13 @@ describe("columns", () => {
     ["boolean", [true, null, false]],
     ["date", [new Date(5), null]],
     ["string", ["b", "", null, "__proto__", "b"]],
-  ])("of kind %s give back their cells and gaps", (kind, cells) => {
+  ])("of kind %s give back their cells and missing values", (kind, cells) => {
     const column = columnOf(cells);
     expect(column.kind).toBe(kind);
     expect(Array.from(column.values, (value) => cellOf(column, value))).toEqual(cells);
   });
 
-  test("hold each text once, and count undefined and NaN as gaps", () => {
+  test("hold each text once, and count undefined and NaN as missing", () => {
     const { categories, values } = columnOf(["b", undefined, "a", Number.NaN, "b"]);
     expect([categories, [...values]]).toEqual([
       ["b", "a"],
@@ -49,7 +49,7 @@ describe("records", () => {
     expect(() => recordKeys([{ a: 1 }, [1]])).toThrow(/Row index 1 is \[1\], where a record/);
   });
 
-  test("have a gap where a key is absent, even one that objects inherit", () => {
+  test("have a missing value where a key is absent, even one that objects inherit", () => {
     const { values } = columnFromRecords([{ constructor: 2 }, {}], "constructor");
     expect([...values]).toEqual([2, Number.NaN]);
   });

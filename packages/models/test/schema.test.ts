@@ -191,8 +191,7 @@ describe("columns", () => {
     for (const rows of [[{ score: 50 }], [odd], [Object.values(odd)], file.take([0])]) {
       expect(model.predict(rows)).toEqual([true]);
     }
-    const { score: _, ...lacking } = X[1];
-    expect(() => model.predict([lacking])).toThrow("no column 'score'");
+    expect(() => model.predict([{ noise: 1 }])).toThrow("no column 'score'");
   });
 
   test("one that had no value has no kind", () => {
@@ -215,7 +214,8 @@ describe("columns", () => {
 
   test("a record that lacks any other key is refused, whatever is beside it", () => {
     const model = decisionTree().fit(X, y);
-    expect(() => model.predict([{ noise: 1 }])).toThrow("There is no column 'score'");
+    const { score: _, ...lacking } = X[1];
+    expect(() => model.predict([lacking])).toThrow("There is no column 'score'");
     expect(() => model.predict([X[0], lacking])).toThrow(
       "Row index 1 needs the key 'score'. Use null for a missing value.",
     );
