@@ -15,13 +15,14 @@ export function selectRows(
   return result;
 }
 
-/** The given columns, in the given order, as a new matrix. */
+/** The given columns, in the given order, as a new matrix. Its data is `into`, if that is given. */
 export function selectColumns(
   { rows, cols, data }: MatrixData,
   indices: ArrayLike<number>,
+  into?: Float64Array,
 ): Matrix {
   for (let j = 0; j < indices.length; j++) checkIndex(indices[j], cols, "Column");
-  const result = new Matrix(rows, indices.length);
+  const result = new Matrix(rows, indices.length, into);
   const target = result.data;
   for (let i = 0, at = 0; i < rows; i++) {
     for (let j = 0; j < indices.length; j++) target[at++] = data[i * cols + indices[j]];

@@ -10,7 +10,8 @@ import {
 } from "@sepal/linalg";
 import { flawsOf } from "#passes";
 import { HAS_INFINITY } from "./passes/passes.wasm.js";
-import { reserveBytes } from "./slab.js";
+import { pick } from "./rows.js";
+import { reserveFloats } from "./slab.js";
 
 export interface FeatureColumn extends ColumnHeader {
   /** The user's column that this one was made from, where that has another name. */
@@ -89,15 +90,15 @@ export function withValues(
 
 export function takeRows(features: Features, rows: Int32Array): Features {
   const { cols, rowIds } = features;
-  const { buffer, offset } = reserveBytes(8 * rows.length * cols);
-  const { data } = selectRows(features, rows, new Float64Array(buffer, offset, rows.length * cols));
+  const { data } = selectRows(features, rows, reserveFloats(rows.length * cols));
   const ids = rowIds ? rows.map((row) => rowIds[row]) : rows;
   return { ...features, rows: rows.length, data, rowIds: ids };
 }
 
 export function takeColumns(features: Features, cols: ArrayLike<number>): Features {
-  const columns = Array.from(cols, (col) => features.columns[col]);
-  return { ...features, cols: columns.length, data: selectColumns(features, cols).data, columns };
+  const columns = pick(features.columns, cols);
+  const { data } = selectColumns(features, cols, reserveFloats(features.rows * cols.length));
+  return { ...features, cols: columns.length, data, columns };
 }
 
 /** What an estimator takes beyond complete numbers. `gaps` are missing values. The rest is refused. */

@@ -18,3 +18,8 @@ export function reserveBytes(bytes: number): { buffer: ArrayBuffer; offset: numb
   used += 8 * Math.ceil(bytes / 8);
   return { buffer: slab, offset };
 }
+
+export function reserveFloats(count: number): Float64Array {
+  const { buffer, offset } = reserveBytes(8 * count);
+  return new Float64Array(buffer, offset, count);
+}

@@ -1,6 +1,7 @@
 // Passes over all cells of a table, for the steps that treat each cell on its own.
 import type { MatrixData } from "@sepal/linalg";
 import { eachBlock, tryKernel } from "../data/passes/blocks.js";
+import { reserveFloats } from "../data/slab.js";
 import { kernel, type Workspace } from "./cells.wasm.js";
 import { rescale } from "./rescale.js";
 
@@ -28,7 +29,13 @@ export function signedLogs(table: MatrixData): Float64Array {
 }
 
 /** `rescale`, with the same bits, and quicker for many rows. */
-export const rescaleTable: typeof rescale = (table, centres, scales, offset = 0, fills) =>
+export const rescaleTable = (
+  table: MatrixData,
+  centres: Float64Array,
+  scales: Float64Array,
+  offset = 0,
+  fills?: Float64Array,
+): Float64Array =>
   tryKernel(kernel, table.data.length, (workspace) => {
     const [centresAt, scalesAt, fillsAt] = [
       centres,
@@ -38,7 +45,7 @@ export const rescaleTable: typeof rescale = (table, centres, scales, offset = 0,
     return mapBlocks(workspace, table, (block, rows) =>
       workspace.exports.rescaleRows(block, rows, table.cols, centresAt, scalesAt, offset, fillsAt),
     );
-  }) ?? rescale(table, centres, scales, offset, fills);
+  }) ?? rescale(table, centres, scales, offset, fills, reserveFloats(table.data.length));
 
 /** Each column's smallest and largest value. Where it has none, the first is above the second. */
 export function rangesOf(table: MatrixData): { min: Float64Array; max: Float64Array } {

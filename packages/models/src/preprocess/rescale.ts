@@ -24,8 +24,8 @@ export function rescale(
   scales: Float64Array,
   offset = 0,
   fills?: Float64Array,
+  values: Float64Array = new Float64Array(data.length),
 ): Float64Array {
-  const values = new Float64Array(data.length);
   for (let cell = 0; cell < data.length; ) {
     for (let col = 0; col < cols; col++, cell++) {
       const value = fills && Number.isNaN(data[cell]) ? fills[col] : data[cell];

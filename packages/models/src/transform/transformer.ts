@@ -72,8 +72,10 @@ export class FittedTransformer extends Fitted<Spec<TransformerDefinition>> {
     const input = matchInput(X, recordOf(this));
     const output = transformed(this, input);
     checkAccepted(output, "transform", { gaps: true });
-    const data = output.data === input.data ? output.data.slice() : output.data;
-    return new Matrix(output.rows, output.cols, data);
+    const { rows, cols, data } = output;
+    // The caller may change or transfer the result, so it shares memory with nothing.
+    const isOwn = data !== input.data && data.byteLength === data.buffer.byteLength;
+    return new Matrix(rows, cols, isOwn ? data : data.slice());
   }
 
   /** The transformed rows, with each column's name and kind. */
