@@ -1,4 +1,4 @@
-import { loadDiabetes, loadIris } from "@sepal/datasets";
+import { loadDiabetes, loadIris, loadWine } from "@sepal/datasets";
 import {
   autoClassifier,
   autoRegressor,
@@ -146,6 +146,15 @@ test("many classes make its trees smaller and fewer, and not the saved model lar
   expect(model.estimate.score).toBeLessThan(0.3);
   expect(saveModel(model).length).toBeLessThan(5e6);
 });
+
+test.each(["quick", "standard"] as const)(
+  "folds without a mistake do not make it certain (%s)",
+  (effort) => {
+    const { X, y } = loadWine().xy("cultivar");
+    const { estimate } = autoClassifier({ effort }).fit(X, y);
+    expect([estimate.beatsBaseline, estimate.score < 0.3]).toEqual([true, true]);
+  },
+);
 
 describe("autoRegressor", () => {
   const { X, y } = loadDiabetes().xy("progression");

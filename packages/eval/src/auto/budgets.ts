@@ -9,6 +9,8 @@ export interface Budget {
   readonly fitWork: number;
   /** The most rows times epochs for one fit of a network. */
   readonly rowVisits: number;
+  /** The most that a network may widen to, in those visits times the weights between its layers. */
+  readonly networkWork: number;
   /** The most leaves in one boosted model. A leaf saves in about 25 bytes. */
   readonly leaves: number;
   /** The last fits that the members share. */
@@ -23,6 +25,7 @@ export const BUDGETS: Record<Effort, Budget> = {
     allFoldsWork: 1e4,
     fitWork: 5e9,
     rowVisits: 1e5,
+    networkWork: 0,
     leaves: 2e4,
     finalFits: 1,
     learningRate: 0.12,
@@ -31,7 +34,8 @@ export const BUDGETS: Record<Effort, Budget> = {
     folds: 4,
     allFoldsWork: 5e6,
     fitWork: 1e10,
-    rowVisits: 2e5,
+    rowVisits: 2.5e5,
+    networkWork: 2e10,
     leaves: 4e4,
     finalFits: 3,
     learningRate: 0.08,
@@ -40,9 +44,10 @@ export const BUDGETS: Record<Effort, Budget> = {
     folds: 10,
     allFoldsWork: 1e7,
     fitWork: 4e10,
-    rowVisits: 6e5,
-    leaves: 1e5,
-    finalFits: 16,
-    learningRate: 0.04,
+    rowVisits: 8e5,
+    networkWork: 6e10,
+    leaves: 8e4,
+    finalFits: 20,
+    learningRate: 0.03,
   },
 };

@@ -55,7 +55,9 @@ export function* combine(
   const weights = goal.takesOne
     ? bags.map((_, index) => Number(index === bags.length - 1))
     : yield* chooseWeights(outcomes, goal.loss);
-  return { weights, finish: yield* learnFinish(mixed(outcomes, weights, goal), goal.metric) };
+  const flatness = goal.takesOne ? 1 : FLATTENING.temperature;
+  const finish = yield* learnFinish(mixed(outcomes, weights, goal), goal.metric, flatness);
+  return { weights, finish };
 }
 
 /** The first bag is the baseline's. */

@@ -27,7 +27,7 @@ export interface Families {
   baseline(): Candidate;
   /** `byFactors` asks for a product of effects, not a sum, where the target allows it. */
   boosting(leaves: number, options?: BoostingOptions, byFactors?: boolean): Candidate;
-  network(name: string, options?: NetworkOptions): Candidate;
+  network(name: string, options: NetworkOptions): Candidate;
   linear(penalty: number): Candidate;
   neighbours(): Candidate;
   /** The same candidate with sums of the columns added, if the table has room for them. */
@@ -35,7 +35,8 @@ export interface Families {
 }
 
 type BoostingOptions = Omit<GradientBoostingOptions, "classWeight">;
-type NetworkOptions = Omit<TabularNetworkOptions, "classWeight">;
+type NetworkOptions = Omit<TabularNetworkOptions, "classWeight"> &
+  Required<Pick<TabularNetworkOptions, "hiddenLayerSizes" | "dropout">>;
 
 const FACTORIES = {
   classification: {
@@ -60,6 +61,10 @@ const MOST_RATE = 0.4;
 /** Trees get fewer leaves sooner than boosting gets fewer rounds than this. */
 const LEAST_ROUNDS = 100;
 const EPOCHS = { least: 6, most: 150 };
+/** A network widens with the root of the rows times the outputs, from `from` on, up to `most` times. */
+const WIDENING = { from: 25_000, most: 3 };
+/** A widened network bears up to this much dropout. */
+const WIDE_DROPOUT = 0.1;
 /** Indicators for categories are dense, so a long table gets fewer of them. */
 const INDICATORS = { cells: 2e7, perColumn: 32 };
 
@@ -84,6 +89,24 @@ function boostingSize(shape: Shape, budget: Budget, leaves: number): BoostingOpt
   const learningRate = clamp(BOOSTING_LENGTH.least / maxIter, budget.learningRate, MOST_RATE);
   const nIterNoChange = Math.ceil(BOOSTING_LENGTH.wait / learningRate);
   return { maxLeafNodes, maxIter, learningRate, nIterNoChange };
+}
+
+/** Many rows of many classes have more detail than a small network can hold. */
+function networkSize(
+  { rows, outputs }: Shape,
+  { rowVisits, networkWork }: Budget,
+  { hiddenLayerSizes, dropout }: NetworkOptions,
+): NetworkOptions {
+  const epochsFor = (growth: number): number =>
+    Math.round(clamp((growth * rowVisits) / rows, EPOCHS.least, EPOCHS.most));
+  const wanted = clamp(Math.sqrt((rows * outputs) / WIDENING.from), 1, WIDENING.most);
+  const work = rows * epochsFor(wanted) * hiddenLayerSizes[0] * hiddenLayerSizes[1];
+  const growth = clamp(Math.sqrt(networkWork / work), 1, wanted);
+  return {
+    hiddenLayerSizes: hiddenLayerSizes.map((units) => 8 * Math.round((growth * units) / 8)),
+    dropout: Math.max(dropout, Math.min(growth * dropout, WIDE_DROPOUT)),
+    maxIter: epochsFor(growth),
+  };
 }
 
 function isPositiveNumber(data: TrainingSet): boolean {
@@ -125,9 +148,9 @@ export function familiesFor(data: TrainingSet, budget: Budget, seed: number): Fa
       name,
       preparation: scaled,
       estimator: factories.network({
-        maxIter: Math.round(clamp(budget.rowVisits / shape.rows, EPOCHS.least, EPOCHS.most)),
         seed: seeds.uint32(),
         ...options,
+        ...networkSize(shape, budget, options),
       }),
     }),
     linear: (penalty) => ({

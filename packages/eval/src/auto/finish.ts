@@ -8,7 +8,7 @@ import type { Outcome } from "../metrics/outcome.js";
 import { tallyOf } from "../metrics/tally.js";
 import { chooseThreshold } from "../search/choose-threshold.js";
 import { addIntervals } from "../stack/error-profile.js";
-import { fitCalibration } from "../stack/fit-calibration.js";
+import { fitTemperature } from "../stack/fit-calibration.js";
 import { temperModel, temperOutcome } from "./temper.js";
 
 /** A last step, learnt from a blend's out-of-fold predictions. */
@@ -30,8 +30,8 @@ function thresholdClass(outcome: ClassOutcome, metric: Scorer): number {
   return actual.length === 2 ? Number(actual[1] <= actual[0]) : -1;
 }
 
-function* finishClasses(learning: ClassOutcome, metric: Scorer): Routine<Finish> {
-  const map = fitCalibration(learning, "temperature");
+function* finishClasses(learning: ClassOutcome, metric: Scorer, flatness: number): Routine<Finish> {
+  const map = fitTemperature(learning, flatness);
   const code = thresholdClass(learning, metric);
   const choice =
     learning.truth.includes(code) &&
@@ -65,12 +65,18 @@ function* finishNumbers(learning: Outcome): Routine<Finish> {
   };
 }
 
-const FINISHES: Record<TaskName, (learning: never, metric: Scorer) => Routine<Finish>> = {
+const FINISHES: Record<
+  TaskName,
+  (learning: never, metric: Scorer, flatness: number) => Routine<Finish>
+> = {
   classification: finishClasses,
   regression: finishNumbers,
 };
 
-/** Calibration and perhaps a threshold for classes, and intervals for numbers. */
-export function learnFinish(learning: Outcome, metric: Scorer): Routine<Finish> {
-  return FINISHES[learning.task.name](learning as never, metric);
+/**
+ * Calibration and perhaps a threshold for classes, and intervals for numbers. `flatness` is the
+ * temperature that the probabilities have been through.
+ */
+export function learnFinish(learning: Outcome, metric: Scorer, flatness = 1): Routine<Finish> {
+  return FINISHES[learning.task.name](learning as never, metric, flatness);
 }

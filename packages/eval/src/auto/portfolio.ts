@@ -21,8 +21,9 @@ const FLEXIBLE = {
   weightDecay: 0.05,
   dropout: 0.03,
 };
+const SMALL = { hiddenLayerSizes: [64, 32], dropout: 0.15 };
 const DROPOUT = { hiddenLayerSizes: [96, 64], learningRate: 0.02, weightDecay: 0.1, dropout: 0.3 };
-const WIDE = { hiddenLayerSizes: [128, 64], learningRate: 0.008, weightDecay: 0.25 };
+const WIDE = { hiddenLayerSizes: [128, 128], learningRate: 0.008, dropout: 0.1 };
 /** A network finds slopes by itself, but is slow to see what lies between two close columns. */
 const DIFFERENCES = { nDifferences: 24, nFits: 0 };
 
@@ -49,7 +50,7 @@ const PORTFOLIOS: Record<Effort, Portfolio> = {
     projected(boosting(5, RANDOM_CUTS, true), { nDifferences: 0 }),
     boosting(2, STUMPS),
     projected(network("flexible network", FLEXIBLE), DIFFERENCES),
-    projected(network("network"), DIFFERENCES),
+    projected(network("network", SMALL), DIFFERENCES),
     network("network with dropout", DROPOUT),
     network("wide network", WIDE),
     linear(0.05),

@@ -12,7 +12,7 @@ import {
 } from "@sepal/models/internal";
 import type { Outcome } from "../metrics/outcome.js";
 
-export const FLATTENING: CalibrationMap = { method: "temperature", temperature: 3, floor: 1e-9 };
+export const FLATTENING = { method: "temperature", temperature: 3, floor: 1e-9 } as const;
 
 /** Numbers are left as they are. */
 export function temperOutcome<Given extends Outcome>(outcome: Given, map: CalibrationMap): Given {

@@ -14,6 +14,8 @@ export type CalibrationMethod = CalibrationMap["method"];
 const FLOORS = { least: 1e-12, most: 0.01 };
 /** A perfect classifier would take the temperature to 0, and a useless one to infinity. */
 const SHARPNESS = { least: 0.01, most: 10 };
+/** How far an expected sharpness is likely to be off, as a share of itself. */
+const LIKELY_ERROR = 0.3;
 const MAX_STEPS = 100;
 const TOLERANCE = 1e-10;
 
@@ -135,14 +137,20 @@ function fitIsotonic({ probabilities, targets, weights }: Binary): IsotonicCurve
   return { from: points.map(([from]) => from), to: points.map(([, to]) => to) };
 }
 
-/** The loss is convex in 1 / temperature, so Newton's method inside a shrinking bracket finds it. */
-function fitTemperature({ truth, outputs, weights }: ClassOutcome, floor: number): number {
+/**
+ * The loss is convex in the sharpness, 1 / temperature, so Newton's method inside a shrinking bracket
+ * finds it. An `expected` sharpness is a normal prior, which only enough rows can outweigh.
+ */
+export function fitTemperature(outcome: ClassOutcome, expected?: number): CalibrationMap {
+  const { truth, outputs, weights } = outcome;
   const { cols } = outputs;
+  const floor = floorOf(outcome);
+  const pull = expected ? (LIKELY_ERROR * expected) ** -2 : 0;
   const logs = outputs.data.map((probability) => Math.log(clamped(probability, floor)));
   let { least, most } = SHARPNESS;
-  let sharpness = 1;
+  let sharpness = expected ?? 1;
   for (let step = 0; step < MAX_STEPS; step++) {
-    let [gradient, curvature] = [0, 0];
+    let [gradient, curvature] = [pull * (sharpness - (expected ?? 0)), pull];
     for (let row = 0; row < truth.length; row++) {
       let [total, mean, square] = [0, 0, 0];
       for (let cell = row * cols; cell < (row + 1) * cols; cell++) {
@@ -164,13 +172,16 @@ function fitTemperature({ truth, outputs, weights }: ClassOutcome, floor: number
     sharpness = next;
     if (isSettled) break;
   }
-  return 1 / sharpness;
+  return { floor, method: "temperature", temperature: 1 / sharpness };
 }
 
 export function fitCalibration(outcome: ClassOutcome, method: CalibrationMethod): CalibrationMap {
+  if (method === "temperature") {
+    // Without a mistake to hold it back, the likeliest sharpness is infinite.
+    const isPerfect = outcome.truth.every((code, row) => code === outcome.predicted[row]);
+    return fitTemperature(outcome, isPerfect ? 1 : undefined);
+  }
   const floor = floorOf(outcome);
-  if (method === "temperature")
-    return { floor, method, temperature: fitTemperature(outcome, floor) };
   const curves = <Curve>(fit: (binary: Binary) => Curve): Curve[] =>
     outcome.classes.map((_, code) => fit(againstRest(outcome, code, floor)));
   return method === "sigmoid"
