@@ -130,3 +130,8 @@ edgeCase("logistic-one-class", ({ input }) => {
     "logisticRegression needs at least two classes, but only 'only' is present.",
   );
 });
+
+test("a penalty too strong to hold in a number leaves only the intercept", () => {
+  const model = logisticRegression({ C: Number.MIN_VALUE }).fit([[0], [1], [2], [3]], [0, 1, 1, 1]);
+  expectClose(model.predictProba([[0]]).data, [0.25, 0.75]);
+});

@@ -1,4 +1,5 @@
 import { type Cholesky, choleskySolve, choleskySteps } from "@sepal/linalg";
+import { flawsOf } from "#passes";
 import type { HessianSample } from "../optimise/hessian-schedule.js";
 import type { Routine } from "../runtime/job.js";
 import { type Network, panelBytes } from "./network.js";
@@ -79,6 +80,8 @@ export class Preconditioner {
     const share = yield* this.#addSample(rows, group);
     this.#regularise(share);
     this.#factors = [];
+    // An extreme penalty or weight can overflow, and then the diagonal has to do.
+    if (flawsOf(workspace.f64.subarray(first, first + size * side))) return;
     for (let at = first; at < first + size * side; at += side * side) {
       const data = workspace.f64.subarray(at, at + side * side);
       const floors = new Float64Array(side).map((_, i) => LEAST_PIVOT * data[i * (side + 1)]);
