@@ -54,13 +54,18 @@ export function denseRanks(values: Float64Array): Int32Array {
   });
 }
 
-/** The values other than NaN, in rising order. Several times quicker than the built-in sort. */
-export function sortedValues(values: Float64Array): Float64Array {
+/**
+ * The values other than NaN, in rising order. Several times quicker than the built-in sort. They are
+ * written to the start of `into` if that is given, which may be `values` itself.
+ */
+export function sortedValues(values: Float64Array, into?: Float64Array): Float64Array {
   return kernel.run((workspace) => {
     const { entries } = prepare(workspace, values.length);
     const column = workspace.put(values);
     const count = workspace.exports.rankColumn(column);
     workspace.exports.replaceEntriesByValues(column, count);
-    return workspace.takeFloats(entries, count);
+    if (!into) return workspace.takeFloats(entries, count);
+    into.set(workspace.f64.subarray(entries / 8, entries / 8 + count));
+    return into.subarray(0, count);
   });
 }

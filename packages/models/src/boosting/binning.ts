@@ -1,13 +1,11 @@
 // Puts each column into bins, which the training rows alone decide.
-import type { MatrixData, Random } from "@sepal/linalg";
+import { type MatrixData, type Random, sortedValues } from "@sepal/linalg";
 import type { Warn } from "../contract/definition.js";
 import { findFeatures } from "../data/features.js";
-import { gather } from "../data/rows.js";
 import type { Routine } from "../runtime/job.js";
 import type { Team } from "../runtime/team.js";
 import type { Workspace } from "./boost.wasm.js";
 import { type CategoryBins, columnEncoder, learnCategories } from "./categories.js";
-import { findEdges } from "./edges.js";
 import { BINNING_ROWS, EDGE_SLOTS, type Layout } from "./layout.js";
 import { directionsOf } from "./monotonic.js";
 import type { BoostingOptions, Direction } from "./options.js";
@@ -50,24 +48,22 @@ function slotOf(
   };
 }
 
-function setEdges(slots: Float64Array, edges: readonly number[]): void {
-  slots[0] = edges.length;
-  slots.set(edges, 1);
-}
-
 /** The step for one column of the open batch, which any thread may run. */
 export function binColumn(workspace: Workspace, layout: Layout, col: number): void {
+  const { f64, exports } = workspace;
   const { values, edges } = slotOf(workspace, layout, col);
-  const { trainingCount } = layout.settings;
-  const { someRows, maxBins } = layout.batch;
+  const { trainingCount, shardCount } = layout.settings;
+  const { batch } = layout;
+  const edgesAt = edges.byteOffset + 8;
   if (edges[0] === UNKNOWN) {
-    const sample =
-      trainingCount > BINNING_ROWS
-        ? gather(values, workspace.i32.subarray(someRows / 4, someRows / 4 + BINNING_ROWS))
-        : values.subarray(0, trainingCount);
-    setEdges(edges, findEdges(sample, maxBins));
+    const count = Math.min(trainingCount, BINNING_ROWS);
+    const at = batch.sorted + (col % shardCount) * count * 8;
+    const room = f64.subarray(at / 8, at / 8 + count);
+    if (count < trainingCount) exports.copyValuesAt(values.byteOffset, batch.someRows, count, at);
+    const { length } = sortedValues(count < trainingCount ? room : values.subarray(0, count), room);
+    edges[0] = exports.writeEdges(at, length, batch.maxBins, edgesAt);
   }
-  workspace.exports.binColumn(col, values.byteOffset, edges.byteOffset + 8, edges[0]);
+  exports.binColumn(col, values.byteOffset, edgesAt, edges[0]);
 }
 
 /** Copies neighbouring columns in one pass over the rows. In `target` they are `stride` apart. */
@@ -101,10 +97,8 @@ function encodeCategories(context: Context, col: number): CategoryBins {
       heldOutStart + heldOutCount,
       1,
     );
-  setEdges(
-    edges,
-    bins.slice(1).map((_, bin) => bin + 1.5),
-  );
+  edges[0] = Math.max(0, bins.length - 1);
+  for (let bin = 1; bin < bins.length; bin++) edges[bin] = bin + 0.5;
   return bins;
 }
 

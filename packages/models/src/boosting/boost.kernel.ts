@@ -4,17 +4,19 @@
 import { writeLeaf, writeSplit } from "../tree/format/node.as";
 import { reserveDraws, seedRandom } from "../tree/random.as";
 import { formBundles } from "./bundles.as";
-import { columnAt, drawColumns } from "./columns.as";
+import { columnAt, drawColumns, thresholdAfter } from "./columns.as";
 import { canSplit, stepOf } from "./gain.as";
 import { placeCells, totalOf } from "./histogram.as";
 import { LEAF_BYTES, Leaf, SET_BYTES, setOf } from "./leaf.as";
 import { announceSplit } from "./partition.as";
+import { fillLeaves } from "./row-steps.as";
 import { settings } from "./settings.as";
-import { beginSearch, endSearch, partialOf } from "./split.as";
+import { beginSearch, endSearch, partialOf, searchColumns } from "./split.as";
 import { countOf } from "./sums.as";
 import { tree } from "./tree-state.as";
 
-export { binColumn, COLUMN_BYTES, describeColumn, MAX_BINS } from "./columns.as";
+export { binColumn, COLUMN_BYTES, describeColumn, keepEdges, MAX_BINS } from "./columns.as";
+export { copyValuesAt, writeEdges } from "./edges.as";
 export { LEAF_BYTES } from "./leaf.as";
 export {
   chooseUnits,
@@ -95,7 +97,8 @@ function recordSplit(leaf: Leaf, leftChild: i32): void {
     column.categorical,
     leftChild,
   );
-  store<f64>(settings.thresholds + leaf.node * 8, column.categorical ? setTotal : leaf.cut);
+  const threshold = column.categorical ? f64(setTotal) : thresholdAfter(column, leaf.cut);
+  store<f64>(settings.thresholds + leaf.node * 8, threshold);
   if (column.categorical)
     memory.copy(settings.sets + setTotal++ * SET_BYTES, setOf(leaf), SET_BYTES);
   const gain = settings.gains + leaf.feature * 8;
@@ -202,6 +205,21 @@ export function splitBest(): i32 {
   return rowCount;
 }
 
+/**
+ * With one shard, splits are too quick for a call each. This grows until about `cellBudget` cells
+ * have been read, and returns whether the tree is whole.
+ */
+export function growAlone(cellBudget: f64): bool {
+  for (let cells: f64 = 0; cells < cellBudget; ) {
+    searchColumns(0);
+    const rowCount = splitBest();
+    if (rowCount === 0) return true;
+    fillLeaves(0);
+    cells += f64(rowCount) * f64(settings.columnsPerTree) + f64(tree.usedBytes);
+  }
+  return false;
+}
+
 /** Writes the leaves' values, and returns their count. A lone leaf adds nothing. */
 export function writeLeaves(): i32 {
   const unit = tree.gradientUnit / tree.hessianUnit;
@@ -211,6 +229,7 @@ export function writeLeaves(): i32 {
     const value = rate * stepOf(leaf, leaf.total);
     writeLeaf(settings.nodes, leaf.node, index, 1);
     store<f64>(settings.thresholds + leaf.node * 8, 0);
+    store<i32>(settings.outputs + index * 4, settings.firstOutput + tree.output);
     store<f64>(settings.values + index * 8, max(-settings.maxStep, min(value, settings.maxStep)));
   }
   return tree.leafCount;

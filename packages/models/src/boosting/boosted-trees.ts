@@ -16,7 +16,7 @@ import { kernel, SQUARED } from "./boost.wasm.js";
 import { Booster } from "./booster.js";
 import { type Encoding, encodeRows } from "./categories.js";
 import { COERCIONS } from "./coercion.js";
-import { allocateLayout, makeRoomForHistograms, mostShards } from "./layout.js";
+import { allocateLayout, makeRoomForBins, mostShards } from "./layout.js";
 import type { Objective } from "./objective.js";
 import type { BoostingOptions } from "./options.js";
 import { drawSamples, type Sample } from "./sample.js";
@@ -99,7 +99,7 @@ export function* boost(
     workspace.configure(layout.settings);
     team = new Team(stepsOf(workspace, layout));
     if (helpers && handle) {
-      makeRoomForHistograms(workspace, layout);
+      makeRoomForBins(workspace, layout);
       team.invite(helpers, shardCount, boostingWork, { handle, layout });
     }
     const { classCount } = objective;

@@ -1,13 +1,6 @@
 import type { Routine } from "../runtime/job.js";
 import type { Team } from "../runtime/team.js";
-import {
-  featureOf,
-  isCategorical,
-  isLeaf,
-  nodeCount,
-  SET_WORDS,
-  type Tree,
-} from "../tree/format/tree.js";
+import { SET_WORDS, type Tree } from "../tree/format/tree.js";
 import { takeTree } from "../tree/format/tree-buffers.js";
 import type { Binning } from "./binning.js";
 import { PINBALL, type Workspace } from "./boost.wasm.js";
@@ -20,6 +13,10 @@ import type { StepName } from "./steps.js";
 /** About 10 ms of growing. */
 const CELLS_BETWEEN_PAUSES = 2e7;
 
+function scaleValues({ values }: Tree, factor: number): void {
+  for (let leaf = 0; leaf < values.length; leaf++) values[leaf] *= factor;
+}
+
 /** The binned table and its running scores, in a kernel's memory. */
 export class Booster {
   readonly #workspace: Workspace;
@@ -27,8 +24,6 @@ export class Booster {
   readonly #settings: Layout["settings"];
   readonly #objective: Objective;
   readonly #binning: Binning;
-  /** What a split costs apart from its rows, in cells. */
-  readonly #splitCells: number;
 
   constructor(
     workspace: Workspace,
@@ -39,12 +34,13 @@ export class Booster {
   ) {
     const binTotal = binning.edges.reduce((total, { length }) => total + length + 2, 0);
     workspace.configure(withHistograms(workspace, settings, binTotal));
+    for (const [col, edges] of binning.edges.entries())
+      workspace.exports.keepEdges(col, workspace.put(edges));
     this.#workspace = workspace;
     this.#team = team;
     this.#settings = settings;
     this.#objective = objective;
     this.#binning = binning;
-    this.#splitCells = 16 * binTotal;
   }
 
   /** Comes before the first round. */
@@ -65,21 +61,28 @@ export class Booster {
     const workspace = this.#workspace;
     const kernel = workspace.exports;
     const team = this.#team;
-    const { shardCount, loss } = this.#settings;
-    const { baseline, start, classCount } = this.#objective;
-    for (let output = baseline.length - start.length; output < baseline.length; output++) {
+    const { shardCount, outputCount, loss } = this.#settings;
+    const { classCount, scale } = this.#objective;
+    for (let output = 0; output < outputCount; output++) {
       kernel.beginTree();
       if (loss === PINBALL) yield* team.run("countTies", shardCount);
       if (classCount === 0) yield* team.run("measureGradients", shardCount);
       kernel.chooseUnits();
-      yield* this.#grow();
+      yield* team.run("fillRoot", shardCount);
+      kernel.openRoot();
+      if (shardCount > 1) yield* this.#growTogether();
+      else {
+        do yield;
+        while (!kernel.growAlone(CELLS_BETWEEN_PAUSES));
+      }
       const leaves = kernel.writeLeaves();
       if (loss === PINBALL) yield* team.run("refitLeaf", leaves);
       const setWords = kernel.setCount() * SET_WORDS;
       const tree = takeTree(workspace, this.#settings, 2 * leaves - 1, leaves, setWords);
       if (loss === PINBALL) this.#keepMonotonic(tree);
       yield* team.run("addTree", shardCount);
-      trees.push(this.#inUsersUnits(tree, output));
+      if (scoresValues(this.#objective)) scaleValues(tree, scale);
+      trees.push(tree);
     }
   }
 
@@ -106,22 +109,13 @@ export class Booster {
     else ownWeights.fill(1, 0, targets.length);
   }
 
-  *#grow(): Routine<void> {
-    const kernel = this.#workspace.exports;
-    const team = this.#team;
-    const { shardCount, columnsPerTree } = this.#settings;
-    yield* team.run("fillRoot", shardCount);
-    kernel.openRoot();
-    for (let cells = CELLS_BETWEEN_PAUSES; ; ) {
-      if (cells >= CELLS_BETWEEN_PAUSES) {
-        cells = 0;
-        yield;
-      }
-      yield* team.run("searchColumns", shardCount);
-      const rows = kernel.splitBest();
-      if (rows === 0) return;
-      yield* team.run("fillLeaves", shardCount);
-      cells += rows * columnsPerTree + this.#splitCells;
+  *#growTogether(): Routine<void> {
+    const { shardCount } = this.#settings;
+    for (;;) {
+      yield;
+      yield* this.#team.run("searchColumns", shardCount);
+      if (this.#workspace.exports.splitBest() === 0) return;
+      yield* this.#team.run("fillLeaves", shardCount);
     }
   }
 
@@ -131,19 +125,5 @@ export class Booster {
     if (!directions.some(Boolean)) return;
     restoreMonotonicity(tree, directions);
     this.#workspace.f64.set(tree.values, this.#settings.values / 8);
-  }
-
-  #inUsersUnits(tree: Tree, output: number): Tree {
-    const { thresholds, values } = tree;
-    const scale = scoresValues(this.#objective) ? this.#objective.scale : 1;
-    for (let leaf = 0; leaf < values.length; leaf++) values[leaf] *= scale;
-    tree.outputs.fill(output);
-    for (let node = 0; node < nodeCount(tree); node++) {
-      if (isLeaf(tree, node) || isCategorical(tree, node)) continue;
-      // The last bin has no upper edge: that cut sends only missing values right.
-      thresholds[node] =
-        this.#binning.edges[featureOf(tree, node)][thresholds[node] - 1] ?? Number.MAX_VALUE;
-    }
-    return tree;
   }
 }

@@ -23,34 +23,48 @@ export function totalOf(histogram: usize): v128 {
   return v128.load(histogram + tree.usedBytes - CELL_BYTES);
 }
 
-/** Constant offsets go into the instructions themselves, which is why the bundles are spelt out. */
+/** The offset within a bundle of the cell for one byte of a word of codes. */
+function cellAt(word: u32, byte: i32): u32 {
+  return (byte === 0 ? word << 4 : word >> (8 * byte - 4)) & (BUNDLE_BYTES - CELL_BYTES);
+}
+
+/**
+ * Constant offsets go into the instructions themselves, which is why the bundles are spelt out.
+ * A row is fetched while the one before it is added, since it is seldom in the cache.
+ */
 function sumGroup(group: usize, list: usize, count: i32, totals: usize, bothHalves: bool): void {
   const gradients = settings.gradients;
-  const end = list + count * 4;
+  const last = list + (count - 1) * 4;
+  let row = load<u32>(list);
+  let nextCell = v128.load(gradients + row * CELL_BYTES);
+  let nextCodes = load<u64>(group + row * GROUP);
   do {
-    const row = load<u32>(list);
-    const cell = v128.load(gradients + row * CELL_BYTES);
-    const codes = group + row * GROUP;
-    let at = totals + u32(load<u8>(codes)) * CELL_BYTES;
+    const cell = nextCell;
+    const low = u32(nextCodes);
+    const high = u32(nextCodes >> 32);
+    list += 4;
+    row = load<u32>(min(list, last));
+    nextCell = v128.load(gradients + row * CELL_BYTES);
+    nextCodes = load<u64>(group + row * GROUP);
+    let at = totals + inline.always(cellAt(low, 0));
     v128.store(at, i64x2.add(v128.load(at), cell));
-    at = totals + u32(load<u8>(codes, 1)) * CELL_BYTES;
+    at = totals + inline.always(cellAt(low, 1));
     v128.store(at, i64x2.add(v128.load(at, BUNDLE_BYTES), cell), BUNDLE_BYTES);
-    at = totals + u32(load<u8>(codes, 2)) * CELL_BYTES;
+    at = totals + inline.always(cellAt(low, 2));
     v128.store(at, i64x2.add(v128.load(at, 2 * BUNDLE_BYTES), cell), 2 * BUNDLE_BYTES);
-    at = totals + u32(load<u8>(codes, 3)) * CELL_BYTES;
+    at = totals + inline.always(cellAt(low, 3));
     v128.store(at, i64x2.add(v128.load(at, 3 * BUNDLE_BYTES), cell), 3 * BUNDLE_BYTES);
     if (bothHalves) {
-      at = totals + u32(load<u8>(codes, 4)) * CELL_BYTES;
+      at = totals + inline.always(cellAt(high, 0));
       v128.store(at, i64x2.add(v128.load(at, 4 * BUNDLE_BYTES), cell), 4 * BUNDLE_BYTES);
-      at = totals + u32(load<u8>(codes, 5)) * CELL_BYTES;
+      at = totals + inline.always(cellAt(high, 1));
       v128.store(at, i64x2.add(v128.load(at, 5 * BUNDLE_BYTES), cell), 5 * BUNDLE_BYTES);
-      at = totals + u32(load<u8>(codes, 6)) * CELL_BYTES;
+      at = totals + inline.always(cellAt(high, 2));
       v128.store(at, i64x2.add(v128.load(at, 6 * BUNDLE_BYTES), cell), 6 * BUNDLE_BYTES);
-      at = totals + u32(load<u8>(codes, 7)) * CELL_BYTES;
+      at = totals + inline.always(cellAt(high, 3));
       v128.store(at, i64x2.add(v128.load(at, 7 * BUNDLE_BYTES), cell), 7 * BUNDLE_BYTES);
     }
-    list += 4;
-  } while (list < end);
+  } while (list <= last);
 }
 
 /** Writes the running totals of a bundle's last column, and clears the bundle. */

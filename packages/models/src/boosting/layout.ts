@@ -39,7 +39,9 @@ export interface Layout {
   /** Without the histograms, whose size the bins decide. */
   readonly settings: Settings & TreeBuffers;
   /** Columns are binned a few at a time, in memory that the rounds use afterwards. */
-  readonly batch: Readonly<Record<"width" | "maxBins" | "values" | "edges" | "someRows", number>>;
+  readonly batch: Readonly<
+    Record<"width" | "maxBins" | "values" | "edges" | "someRows" | "sorted", number>
+  >;
   readonly isWeighted: boolean;
 }
 
@@ -93,7 +95,7 @@ export function allocateLayout(
     scratch: workspace.allocateZeros(shardCount * SCRATCH_BYTES),
     columns: workspace.reserve(cols, COLUMN_BYTES),
     allColumns: workspace.reserve(cols, 4),
-    bins: workspace.reserve(cols, rows),
+    bins: workspace.reserve(cols, rows + 2),
     gains: workspace.allocateZeros(cols * 8),
   };
   const { top } = workspace;
@@ -104,6 +106,7 @@ export function allocateLayout(
     values: workspace.reserve(width * rows, 8),
     edges: workspace.reserve(width * EDGE_SLOTS, 8),
     someRows: workspace.reserve(Math.min(rows, BINNING_ROWS), 4),
+    sorted: workspace.reserve(shardCount * Math.min(trainingCount, BINNING_ROWS), 8),
   };
   workspace.top = top;
 
@@ -119,6 +122,7 @@ export function allocateLayout(
     rows,
     cols,
     outputCount,
+    firstOutput: objective.baseline.length - outputCount,
     loss: objective.loss,
     quantile: objective.quantile ?? 0,
     learningRate: options.learningRate,
@@ -173,11 +177,12 @@ export function withHistograms(
   return { ...settings, histogramCount, histograms, partialHistograms };
 }
 
-/** Grows the memory to hold any histograms, since it must not grow once helpers are in it. */
-export function makeRoomForHistograms(workspace: Workspace, { settings, batch }: Layout): void {
+/** Grows the memory to hold any histograms and edges, since it must not grow once helpers are in it. */
+export function makeRoomForBins(workspace: Workspace, { settings, batch }: Layout): void {
   const { top } = workspace;
   const most = settings.cols * (batch.maxBins + 1) * CELL_BYTES;
   const own = Math.min(HISTOGRAM_BYTES, (settings.maxLeaves + 2) * most);
   workspace.reserve(own + 2 * settings.shardCount * most, 1);
+  workspace.reserve(settings.cols * EDGE_SLOTS, 8);
   workspace.top = top;
 }

@@ -1,6 +1,7 @@
 // Lets categories with like targets share a bin, where a column has more categories than bins.
+import { sortedValues } from "@sepal/linalg";
 import { weightedMean } from "../statistics/weighted.js";
-import { findEdges } from "./edges.js";
+import { kernel } from "./boost.wasm.js";
 
 /** In standard deviations. Bins merged by chance differences would teach the trees those. */
 const MIN_EVIDENCE = 4;
@@ -11,6 +12,21 @@ interface Effects {
   readonly excesses: Float64Array;
   /** How far the differences exceed chance: a one-way analysis of variance, in standard deviations. */
   readonly evidence: number;
+}
+
+/** The edges that a column with these values would have. A value on an edge belongs to the bin below. */
+function findEdges(values: Float64Array, maxBins: number): Float64Array {
+  const sorted = sortedValues(values);
+  return kernel.run((workspace) => {
+    const edges = workspace.allocate(maxBins * 8);
+    const count = workspace.exports.writeEdges(
+      workspace.put(sorted),
+      sorted.length,
+      maxBins,
+      edges,
+    );
+    return workspace.takeFloats(edges, count);
+  });
 }
 
 /** `values` lie category after category. */

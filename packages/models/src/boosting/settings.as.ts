@@ -16,6 +16,8 @@ export class Settings {
   cols: i32;
   /** How many scores a row has, and so how many trees a round adds. */
   outputCount: i32;
+  /** Which of the model's outputs the first of them is. */
+  firstOutput: i32;
   shardCount: i32;
   /** The most rows in a shard. */
   shardRows: i32;
@@ -81,10 +83,11 @@ export class Settings {
   /** Two histograms for each shard but the first. */
   partialHistograms: usize;
 
-  /** Where a tree is written. A threshold is the last bin that goes left, or a set's index. */
+  /** Where a tree is written. */
   nodes: usize;
   thresholds: usize;
   covers: usize;
+  outputs: usize;
   values: usize;
   sets: usize;
   /** An f64 for each column, which adds up over the trees. */

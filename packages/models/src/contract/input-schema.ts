@@ -21,7 +21,8 @@ export function textsIn(value: unknown, texts = new Set<string>()): Set<string> 
   if (typeof value === "string") texts.add(value);
   else if (value instanceof Fitted) textsIn(recordOf(value).state, texts);
   else if (Array.isArray(value)) for (const item of value) textsIn(item, texts);
-  else if (isPlainObject(value)) textsIn(Object.entries(value), texts);
+  else if (!ArrayBuffer.isView(value) && isPlainObject(value))
+    for (const key in value) textsIn(value[key], texts.add(key));
   return texts;
 }
 

@@ -1,4 +1,5 @@
 export { SET_WORDS } from "./category-set.as.js";
+export { thresholdBetween } from "./threshold.as.js";
 
 /**
  * A tree in flat arrays, as all tree models store it. Node 0 is the root, and a split's children
@@ -74,12 +75,6 @@ export function depthsOf(tree: Tree): Int32Array {
 /** The number of splits on the longest path. */
 export function depthOf(tree: Tree): number {
   return depthsOf(tree).reduce((deepest, depth) => Math.max(deepest, depth));
-}
-
-/** A threshold that separates two values, although their midpoint may round up to the larger. */
-export function thresholdBetween(below: number, above: number): number {
-  const middle = below / 2 + above / 2;
-  return middle >= below && middle < above ? middle : below;
 }
 
 /** Scales gains in place to sum to 1. All zeros stay so. */
