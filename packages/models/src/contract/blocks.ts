@@ -3,9 +3,12 @@ import { Matrix } from "@sepal/linalg";
 import type { Features } from "../data/features.js";
 import { range } from "../data/rows.js";
 import type { Processor, Routine } from "../runtime/job.js";
-import { fanOut } from "../runtime/routine.js";
+import { handOut } from "../runtime/routine.js";
 import type { AnyModel } from "./estimator-definition.js";
 import { answersOf, outputsOf, outputWidthOf, warmUp } from "./inference.js";
+
+/** A caller names the processor, and so need not carry its code. */
+const PREDICT = "predict";
 
 const FIRST_BLOCK_ROWS = 128;
 /** Larger blocks gain nothing, and what they leave for the collector adds to the peak. */
@@ -65,7 +68,7 @@ export const predictProcessor: Processor<
   RowRange,
   Float64Array
 > = {
-  name: "predict",
+  name: PREDICT,
   open: ({ model, features, kept }) => ({
     *run([start, end]) {
       return (yield* predictInBlocks(model, sliceRows(features, start, end), kept)).data;
@@ -82,12 +85,13 @@ export function* predictOnPool(
 ): Routine<Matrix> {
   if (!threads) return yield* predictInBlocks(model, features, kept);
   const { rows } = features;
-  const result = emptyResult(model, rows, kept);
   const step = Math.max(MIN_RANGE_ROWS, Math.ceil(rows / (threads * RANGES_PER_THREAD)));
   const ranges: RowRange[] = [];
   for (let start = 0; start < rows; start += step)
     ranges.push([start, Math.min(rows, start + step)]);
-  const parts = yield* fanOut(predictProcessor, { model, features, kept }, ranges);
+  const parts = yield* handOut<Float64Array>(PREDICT, { model, features, kept }, ranges);
+  if (!parts) return yield* predictInBlocks(model, features, kept);
+  const result = emptyResult(model, rows, kept);
   for (const [index, part] of parts.entries())
     result.data.set(part, ranges[index][0] * result.cols);
   return result;

@@ -32,18 +32,24 @@ export function* within<Result>(from: number, to: number, part: Routine<Result>)
   }
 }
 
+/** Offers items to the pool. Undefined if there is none, or only one item. */
+export function* handOut<Result>(
+  processor: string,
+  shared: unknown,
+  items: readonly unknown[],
+): Routine<Result[] | undefined> {
+  const job = { parts: [{ processor, shared }], items: items.map((item) => [0, item] as const) };
+  return (yield { job, from: 0, to: 1 }) as Result[] | undefined;
+}
+
 /** Runs a processor on each item, on the pool if there is one. Results are in the items' order. */
 export function* fanOut<Shared, Item, Result>(
   processor: Processor<Shared, Item, Result>,
   shared: Shared,
   items: readonly Item[],
 ): Routine<Result[]> {
-  const job = {
-    parts: [{ processor: processor.name, shared }],
-    items: items.map((item) => [0, item] as const),
-  };
-  const handedOut = yield { job, from: 0, to: 1 };
-  if (handedOut) return handedOut as Result[];
+  const handedOut = yield* handOut<Result>(processor.name, shared, items);
+  if (handedOut) return handedOut;
 
   const runner = processor.open(shared);
   let part: Routine<Result> | undefined;
