@@ -4,17 +4,26 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { runBin } from "./project.js";
 
+const ALL_MODELS = 142_000;
+
 /** The most that a page may download for each import, in gzipped bytes. */
 const BUDGETS = [
-  { name: "gaussianNB", imports: "{ gaussianNB as used }", bytes: 19_500 },
-  { name: "models", imports: "* as used", bytes: 142_000 },
+  { name: "accuracy", from: "eval", bytes: 5_500 },
+  { name: "standardScaler", from: "models", bytes: 17_000 },
+  { name: "gaussianNB", from: "models", bytes: 19_500 },
+  { name: "*", from: "models", bytes: ALL_MODELS },
 ];
 
+/** Vite's polyfill is no part of Sepal. */
+const CONFIG = "export default { build: { modulePreload: false } };";
+
 export function checkBundleSize(project: string): void {
-  const over = BUDGETS.filter(({ name, imports, bytes }) => {
-    const folder = join(project, `bundle-${name}`);
+  const over = BUDGETS.filter(({ name, from, bytes }, index) => {
+    const folder = join(project, `bundle-${index}`);
     mkdirSync(folder);
-    const script = `import ${imports} from "@sepal/models"; globalThis.used = used;`;
+    const imports = name === "*" ? "* as used" : `{ ${name} as used }`;
+    const script = `import ${imports} from "@sepal/${from}"; globalThis.used = used;`;
+    writeFileSync(join(folder, "vite.config.js"), CONFIG);
     writeFileSync(join(folder, "index.html"), `<script type="module">${script}</script>`);
     runBin(project, "vite", "build", folder);
     const assets = join(folder, "dist/assets");
@@ -25,7 +34,7 @@ export function checkBundleSize(project: string): void {
     }
     // The worker's file is fetched only when a pool starts, so it has the largest budget to itself.
     console.log(`  ${name}: ${size.page} bytes gzipped, and ${size.worker} for a pool's workers`);
-    return size.page > bytes || size.worker > BUDGETS[1].bytes;
+    return size.page > bytes || size.worker > ALL_MODELS;
   });
   assert.deepEqual(over, [], "These bundles are over their budget.");
 }

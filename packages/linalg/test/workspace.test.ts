@@ -1,8 +1,16 @@
 import { Kernel } from "@sepal/linalg/kernel";
 import { expect, test } from "vitest";
+import { bytesOf, textOfBytes } from "../dist/kernels/binary-text.js";
 
 /** A module that exports a memory of one page, and nothing else. */
-const EMPTY_MODULE = btoa("\0asm\x01\0\0\0\x05\x03\x01\0\x01\x07\x0a\x01\x06memory\x02\0");
+const EMPTY_MODULE = textOfBytes(
+  Buffer.from("\0asm\x01\0\0\0\x05\x03\x01\0\x01\x07\x0a\x01\x06memory\x02\0"),
+);
+
+test("every byte comes back from its text", () => {
+  const bytes = Uint8Array.from({ length: 256 }, (_, byte) => byte);
+  expect(bytesOf(textOfBytes(bytes))).toEqual(bytes);
+});
 
 test("values survive the growth of memory, and come out as copies", () => {
   new Kernel(EMPTY_MODULE).run((workspace) => {

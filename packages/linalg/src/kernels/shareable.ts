@@ -1,5 +1,6 @@
+import { bytesOf } from "./binary-text.js";
 import type { SettingsLayout } from "./settings.js";
-import { bytesOf, compile, Kernel, Workspace } from "./workspace.js";
+import { compile, Kernel, Workspace } from "./workspace.js";
 
 const MOST_PAGES = 65_536;
 /** In the limits of a binary's imported memory, this bit says that it is shared. */
@@ -27,8 +28,8 @@ export class ShareableKernel<Exports, Settings> extends Kernel<Exports, Settings
   readonly #idle = new WeakMap<object, [Workspace<Exports, Settings>, WorkspaceHandle][]>();
   #module: WebAssembly.Module | undefined;
 
-  constructor(base64: string, layout: SettingsLayout, memoryImport: MemoryImport) {
-    super(base64, layout);
+  constructor(binary: string, layout: SettingsLayout, memoryImport: MemoryImport) {
+    super(binary, layout);
     this.#import = memoryImport;
   }
 
@@ -39,7 +40,7 @@ export class ShareableKernel<Exports, Settings> extends Kernel<Exports, Settings
     const kept = idle.pop();
     if (kept) return kept;
     if (!this.#module) {
-      const bytes = bytesOf(this.base64);
+      const bytes = bytesOf(this.binary);
       bytes[this.#import.flagsAt] |= SHARED_FLAG;
       this.#module = compile(bytes);
     }

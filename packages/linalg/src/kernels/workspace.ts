@@ -1,4 +1,5 @@
 import { SepalError } from "../error.js";
+import { bytesOf } from "./binary-text.js";
 import { type FieldValues, type SettingsLayout, writeSettings } from "./settings.js";
 
 const PAGE_BYTES = 65_536;
@@ -126,13 +127,6 @@ export class Workspace<Exports, Settings = never> {
   }
 }
 
-export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
-  return bytes;
-}
-
 export function compile(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module {
   try {
     return new WebAssembly.Module(bytes);
@@ -147,19 +141,19 @@ export function compile(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module {
 
 /** An inlined WebAssembly module, compiled on first use. */
 export class Kernel<Exports, Settings = never> {
-  protected readonly base64: string;
+  protected readonly binary: string;
   protected readonly layout: SettingsLayout;
   readonly #idle: Idle<Exports, Settings>[] = [];
   #module: WebAssembly.Module | undefined;
 
-  constructor(base64: string, layout: SettingsLayout = []) {
+  constructor(binary: string, layout: SettingsLayout = []) {
     this.layout = layout;
-    this.base64 = base64;
+    this.binary = binary;
   }
 
   /** A workspace that no other job uses, so asynchronous fits may interleave. */
   acquire(): Workspace<Exports, Settings> {
-    this.#module ??= compile(bytesOf(this.base64));
+    this.#module ??= compile(bytesOf(this.binary));
     const idle = this.#idle.pop();
     const workspace = idle instanceof WeakRef ? idle.deref() : idle;
     if (workspace) return workspace;
