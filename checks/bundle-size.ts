@@ -4,13 +4,13 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { runBin } from "./project.js";
 
-const ALL_MODELS = 142_000;
+const ALL_MODELS = 141_000;
 
 /** The most that a page may download for each import, in gzipped bytes. */
 const BUDGETS = [
-  { name: "accuracy", from: "eval", bytes: 5_500 },
-  { name: "standardScaler", from: "models", bytes: 17_000 },
-  { name: "gaussianNB", from: "models", bytes: 19_500 },
+  { name: "accuracy", from: "eval", bytes: 5_200 },
+  { name: "standardScaler", from: "models", bytes: 16_500 },
+  { name: "gaussianNB", from: "models", bytes: 19_000 },
   { name: "*", from: "models", bytes: ALL_MODELS },
 ];
 

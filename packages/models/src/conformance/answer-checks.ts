@@ -4,7 +4,8 @@ import type { SepalError } from "@sepal/linalg";
 import { type CompileOptions, compileModel } from "../compile/compile-model.js";
 import type { PredictOneOptions, RowAnswer } from "../contract/answer.js";
 import type { Estimator } from "../contract/estimator.js";
-import { type Predictor, withMetadata } from "../contract/predictor.js";
+import type { Predictor } from "../contract/predictor.js";
+import { withMetadata } from "../tasks/answer/profiled.js";
 import {
   asRecords,
   assertClose,

@@ -80,18 +80,3 @@ export function modelFrom<Extras extends object = object>(
   if (extras) Object.defineProperties(model, Object.getOwnPropertyDescriptors(extras));
   return Object.freeze(model) as Predictor & Extras;
 }
-
-/** The same model, knowing more of its training table. */
-export function withMetadata<Model extends Predictor>(model: Model, added: Metadata): Model {
-  const record = recordOf(model);
-  const metadata = Object.entries({ ...record.metadata, ...added }).filter(
-    ([, value]) => value !== undefined,
-  );
-  // What a search added to the model stays. Its own fields are set again to the same values.
-  const extras = Object.defineProperties({}, Object.getOwnPropertyDescriptors(model));
-  return modelFrom(
-    model.spec,
-    { ...record, metadata: Object.fromEntries(metadata) },
-    extras,
-  ) as Model;
-}

@@ -6,6 +6,7 @@ import { type AnyFactory, type FitRecord, Fitted, recordOf, Spec } from "../cont
 import { holdsMeta } from "../contract/meta.js";
 import { modelFrom } from "../contract/predictor.js";
 import type { TaskName } from "../data/task.js";
+import { profiled } from "../tasks/answer/profiled.js";
 import { TASKS } from "../tasks/tasks.js";
 import { type Transformer, transformerFrom } from "../transform/transformer.js";
 import { BUILT_IN } from "./built-in.js";
@@ -106,7 +107,7 @@ export function fromPlain(root: unknown, { estimators, missing, leaf, check }: R
     const record = { ...fields, options } as FitRecord;
     check?.(spec, record);
     return spec instanceof Estimator
-      ? modelFrom(spec, record)
+      ? modelFrom(spec, profiled(record))
       : transformerFrom(spec as Transformer, record);
   });
   function walk(value: unknown): unknown {

@@ -1,41 +1,42 @@
 // `predictOne`: a fitted model behind the answer that it shares with its compiled form.
-import type { ColumnKind } from "@sepal/linalg";
-import { convertValue, DAY, remedyFor, textConverter } from "@sepal/linalg/cells";
+import { convertValue, remedyFor, textConverter } from "@sepal/linalg/cells";
 import { type OptionRules, rules } from "@sepal/linalg/options";
 import type { AnswerNotes, PredictOneOptions } from "../../contract/answer.js";
+import type { Contributions } from "../../contract/definition.js";
 import type { AnyModel } from "../../contract/estimator-definition.js";
 import { recordOf } from "../../contract/fitted.js";
 import { outputsOf, ownContributions } from "../../contract/inference.js";
+import type { Profile } from "../../contract/metadata.js";
 import type { Features } from "../../data/features.js";
 import { schemaOf } from "../../data/schema.js";
 import { placesAmong } from "../attribution.js";
 import { answerer, type Decision, rankingBy } from "./answer.js";
-import { type AnswerColumn, checkCategory, checkRange } from "./notes.js";
+import { type AnswerColumn, type CellCheck, checkCategory } from "./notes.js";
 import { type Converter, featuresOf, type ReadRow, type RowCell, rowReader } from "./read-row.js";
-import { againstTypical, type TypicalRow } from "./reasons.js";
-
-/** New rows are later than the training rows, so a date has this margin at least. */
-const DATE_MARGIN = 3653 * DAY;
+import type { TypicalRow } from "./reasons.js";
 
 export const NO_REASONS =
   "This model has no contributions of its own, and no profile with a typical row to compare with.";
 
-interface Known {
+export interface Known {
   readonly columns: readonly AnswerColumn[];
-  /** Undefined without a profile. */
-  readonly typical?: TypicalRow;
   readonly read: (row: object) => ReadRow;
+  readonly checks: readonly CellCheck[];
+  /** With a profile: a typical row, and what each cell changes against it. */
+  readonly typical?: TypicalRow;
+  explain?(
+    outputsOf: (cells: readonly RowCell[]) => number[],
+    cells: readonly RowCell[],
+  ): Contributions;
 }
 
 const known = new WeakMap<AnyModel, Known>();
 
+/** `profiled` fills it in. */
+export const profileReaders = new WeakMap<Profile, (profile: Profile, known: Known) => Known>();
+
 export function predictOneRules(): OptionRules<PredictOneOptions> {
   return { reasons: [rules.integer(0), 0], unknown: [rules.oneOf("note", "error"), "note"] };
-}
-
-/** A value is far outside once it is further from the range than the range is wide. */
-function marginOf(low: number, high: number, kind?: ColumnKind): number {
-  return kind === "date" ? Math.max(high - low, DATE_MARGIN) : high - low || Math.abs(high) || 1;
 }
 
 /** What a model's schema and profile say of its columns. */
@@ -43,25 +44,13 @@ export function knownOf(model: AnyModel): Known {
   let found = known.get(model);
   if (found) return found;
   const record = recordOf(model);
-  const profile = record.metadata?.profile;
-  const profiles = new Map(profile?.columns.map((column) => [column.name, column]));
-  const columns = schemaOf(record).columns.map((column): AnswerColumn => {
-    const { low, high } = profiles.get(column.name) ?? {};
-    if (low === undefined || high === undefined) return column;
-    return { ...column, range: [low, high, marginOf(low, high, column.kind)] };
-  });
+  const { columns } = schemaOf(record);
   const value: Converter = (column) => (given) => convertValue(given, column);
   const converters = { number: value, boolean: value, date: value, string: textConverter };
-  found = {
-    columns,
-    // Free text is compared with no text.
-    typical:
-      profile &&
-      columns.map(
-        ({ name, openEnded }) => profiles.get(name)?.typical ?? (openEnded ? Number.NaN : null),
-      ),
-    read: rowReader(columns, record.named, converters, remedyFor),
-  };
+  const read = rowReader(columns, record.named, converters, remedyFor);
+  found = { columns, read, checks: [checkCategory] };
+  const profile = record.metadata?.profile;
+  if (profile) found = profileReaders.get(profile)?.(profile, found) ?? found;
   known.set(model, found);
   return found;
 }
@@ -78,7 +67,7 @@ export function predictOne(
   options: PredictOneOptions,
   outputsAsked?: (cells: readonly RowCell[]) => number[],
 ): AnswerNotes {
-  const { columns, typical, read } = knownOf(model);
+  const { columns, read, checks, explain } = knownOf(model);
   const outputsOfRow = (cells: readonly RowCell[]): number[] => [
     ...outputsOf(model, featuresOfRow(model, cells)).data,
   ];
@@ -86,9 +75,8 @@ export function predictOne(
     const own = ownContributions(model, featuresOfRow(model, cells));
     const places = own && placesAmong(model.columns, own.columns);
     if (own && places) return [own, places];
-    return typical && [againstTypical(typical, outputsOfRow)(cells), [...columns.keys()]];
+    return explain && [explain(outputsOfRow, cells), [...columns.keys()]];
   });
-  const checks = [checkCategory, checkRange];
   return answerer(
     columns,
     read,
