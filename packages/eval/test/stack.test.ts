@@ -73,6 +73,13 @@ describe("calibrate", () => {
       expect(brierScore()(later.y, mended)).toBeLessThan(brierScore()(later.y, raw));
     },
   );
+
+  test("a temperature does not make it certain where no row happened to be wrong", () => {
+    const X = Array.from({ length: 20 }, (_, row) => [row < 10 ? row / 10 : 2 + row / 10]);
+    const y = X.map((_, row) => Number(row >= 10));
+    const model = calibrate(logisticRegression(), { method: "temperature" }).fit(X, y);
+    expect(model.predictProba([[3]]).get(0, 0)).toBeGreaterThan(0.01);
+  });
 });
 
 describe("blend", () => {

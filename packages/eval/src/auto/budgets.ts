@@ -13,8 +13,8 @@ export interface Budget {
   readonly networkWork: number;
   /** The most leaves in one boosted model. A leaf saves in about 25 bytes. */
   readonly leaves: number;
-  /** The last fits that the members share. */
-  readonly finalFits: number;
+  /** Each member is fitted once on all rows, and they share this many more fits by their weights. */
+  readonly extraFits: number;
   /** Boosting's learning rate, where the limits allow enough rounds. */
   readonly learningRate: number;
 }
@@ -27,7 +27,7 @@ export const BUDGETS: Record<Effort, Budget> = {
     rowVisits: 1e5,
     networkWork: 0,
     leaves: 2e4,
-    finalFits: 1,
+    extraFits: 0,
     learningRate: 0.12,
   },
   standard: {
@@ -37,7 +37,7 @@ export const BUDGETS: Record<Effort, Budget> = {
     rowVisits: 2.5e5,
     networkWork: 2e10,
     leaves: 4e4,
-    finalFits: 3,
+    extraFits: 2,
     learningRate: 0.08,
   },
   best: {
@@ -47,7 +47,7 @@ export const BUDGETS: Record<Effort, Budget> = {
     rowVisits: 8e5,
     networkWork: 6e10,
     leaves: 8e4,
-    finalFits: 20,
+    extraFits: 16,
     learningRate: 0.03,
   },
 };

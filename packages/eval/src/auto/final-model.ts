@@ -30,11 +30,11 @@ const SAMPLE_ROWS = 500;
 const MORE_ROUNDS = 1.2;
 
 /** A member that draws at random is fitted with several seeds, the more the greater its weight. */
-function fitsOf(member: Member, { finalFits }: Schedule): Candidate[] {
+function fitsOf(member: Member, { extraFits }: Schedule): Candidate[] {
   if (!isRandom(member)) return [member];
   const seeds = new Random(member.estimator.options.seed as number);
   const longer = { ...member, rounds: member.rounds && MORE_ROUNDS * member.rounds };
-  const length = Math.max(1, Math.round(member.weight * finalFits));
+  const length = 1 + Math.floor(member.weight * extraFits);
   return Array.from({ length }, () => withSeed(longer, seeds.uint32()));
 }
 

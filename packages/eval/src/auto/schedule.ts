@@ -12,8 +12,8 @@ export interface Schedule {
   readonly screening: readonly Split[];
   /** No such choice has seen these test rows, so they give the estimate. */
   readonly confirming: readonly Split[];
-  /** The last fits, on all rows, that the members share by their weights. Each has at least one. */
-  readonly finalFits: number;
+  /** The budget's, or none on a large table. */
+  readonly extraFits: number;
 }
 
 const SCREENING_SHARE = 0.4;
@@ -56,6 +56,6 @@ export function scheduleFor(
   return {
     screening: splits.slice(0, screened),
     confirming: splits.slice(screened),
-    finalFits: isLarge ? 1 : budget.finalFits,
+    extraFits: isLarge ? 0 : budget.extraFits,
   };
 }
