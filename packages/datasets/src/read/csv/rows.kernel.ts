@@ -107,6 +107,12 @@ function readCell(column: i32, start: usize, end: usize, target: usize): bool {
   const state = settings.columns + 4 * COLUMN_INTS * column;
   const mode = load<i32>(state);
   if (mode > SKIPPED && end > start) {
+    // Flags and small counts fill much of many tables.
+    const digit = digitAt(start);
+    if (end - start === 1 && digit <= 9) {
+      store<f64>(target, f64(digit));
+      return (load<i32>(state, 4) & (1 << digit)) !== 0;
+    }
     const value = inline.always(plainNumber(start, end, mode));
     store<f64>(target, value);
     if (!isNaN(value)) return (inline.always(shortBit(start, end)) & ~load<i32>(state, 4)) === 0;
