@@ -5,14 +5,12 @@ import {
   columnFromCells,
   compareText,
   type Frame,
+  interleave,
   Matrix,
   SepalError,
   show,
 } from "@sepal/linalg";
 import type { Value } from "./row.js";
-
-/** Rows copied together, so that the part of the matrix being written stays in the cache. */
-const BLOCK_ROWS = 256;
 
 export function cellsOf(column: Column): Value[] {
   const { values } = column;
@@ -123,14 +121,9 @@ export function matrixOf({ rowCount, columns }: Frame): Matrix {
       { columns: [text.name] },
     );
   }
-  const matrix = new Matrix(rowCount, columns.length);
-  const { data, cols } = matrix;
-  for (let start = 0; start < rowCount; start += BLOCK_ROWS) {
-    const end = Math.min(start + BLOCK_ROWS, rowCount);
-    for (let j = 0; j < cols; j++) {
-      const { values } = columns[j];
-      for (let i = start; i < end; i++) data[i * cols + j] = values[i];
-    }
-  }
-  return matrix;
+  const data = interleave(
+    columns.map(({ values }) => values),
+    rowCount,
+  );
+  return new Matrix(rowCount, columns.length, data);
 }

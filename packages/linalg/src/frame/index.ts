@@ -10,3 +10,4 @@ export {
   isFrame,
 } from "./frame.js";
 export { columnFromCells, columnFromRecords, recordAt, recordKeys } from "./from-cells.js";
+export { interleave } from "./interleave.js";

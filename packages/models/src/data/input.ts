@@ -5,6 +5,7 @@ import {
   columnFromCells,
   columnFromRecords,
   type Frame,
+  interleave,
   isFrame,
   Matrix,
   recordKeys,
@@ -18,27 +19,10 @@ import { withOneSpelling } from "./spellings.js";
 /** Rows to learn from or to predict: a matrix, nested arrays, records, or a frame such as a `Table`. */
 export type Input = Matrix | Frame | readonly ArrayLike<Cell>[] | readonly object[];
 
-/** Rows copied between looks at each column, so that the rows being filled stay in the cache. */
-const ROW_BLOCK = 128;
-
 function unnamedColumns(count: number): FeatureColumn[] {
   const columns: FeatureColumn[] = [];
   for (let col = 0; col < count; col++) columns.push({ name: `x${col}`, kind: "number" });
   return columns;
-}
-
-/** Columns of equal length as one array, row after row. */
-export function interleave(columns: readonly Float64Array[], rows: number): Float64Array {
-  const cols = columns.length;
-  const data = new Float64Array(rows * cols);
-  for (let start = 0; start < rows; start += ROW_BLOCK) {
-    const end = Math.min(rows, start + ROW_BLOCK);
-    for (let col = 0; col < cols; col++) {
-      const values = columns[col];
-      for (let row = start; row < end; row++) data[row * cols + col] = values[row];
-    }
-  }
-  return data;
 }
 
 function fromColumns(given: readonly Column[], rows: number, named: boolean): Features {

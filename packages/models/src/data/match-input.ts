@@ -3,6 +3,7 @@ import {
   type Cell,
   checkTableSize,
   type Frame,
+  interleave,
   isFrame,
   Matrix,
   recordAt,
@@ -22,7 +23,7 @@ import {
   positionsAmong,
 } from "./expected-columns.js";
 import { checkedFeatures, describeColumn, type Features } from "./features.js";
-import { holdsArrays, type Input, interleave } from "./input.js";
+import { holdsArrays, type Input } from "./input.js";
 import type { InputShape } from "./schema.js";
 
 type Converters = (col: number) => ColumnConverter;
