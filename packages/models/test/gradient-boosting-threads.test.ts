@@ -20,8 +20,8 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { obeyProcessor } from "./own-estimators.mjs";
 import { times } from "./sample.js";
 
-// Odd, and enough for five threads. The first column is sorted, so some leaves miss some threads.
-const ROWS = 23_001;
+// Odd, and enough for four threads. The first column is sorted, so some leaves miss some threads.
+const ROWS = 50_001;
 const COLS = 15;
 const CODED = [1, 2];
 
@@ -44,7 +44,13 @@ const two = numbers.map((value) => Number(value > 3));
 const three = numbers.map((value) => Number(value > 2) + Number(value > 4));
 const sampleWeight = times(ROWS, (row) => (row % 50 === 0 ? 0 : 0.1 + random.uniform()));
 
-const FEW = { maxIter: 3, earlyStopping: false, categoricalFeatures: CODED };
+const FEW = {
+  maxIter: 3,
+  maxLeafNodes: 8,
+  maxBins: 64,
+  earlyStopping: false,
+  categoricalFeatures: CODED,
+};
 const RISING = times(COLS, (col) => (col === 0 ? 1 : 0)) as (0 | 1)[];
 const classifier = (options = {}): Estimator => gradientBoosting({ ...FEW, ...options });
 const regressor = (options = {}): Estimator => gradientBoostingRegressor({ ...FEW, ...options });
@@ -60,10 +66,10 @@ const CASES: [string, Estimator, Label[], FitOptions?][] = [
     classifier({ subsample: 0.6, maxFeaturesPerTree: 0.5, maxFeatures: 3 }),
     three,
   ],
-  ["one column for each tree", classifier({ maxFeaturesPerTree: 1, maxDepth: 2, seed: 1 }), two],
+  ["one column for each tree", classifier({ maxFeaturesPerTree: 1, maxDepth: 1, seed: 1 }), two],
   [
-    "leaves of one row",
-    regressor({ maxIter: 1, maxLeafNodes: 300, minSamplesLeaf: 1, maxBins: 8 }),
+    "many leaves",
+    regressor({ maxIter: 1, maxLeafNodes: 30, minSamplesLeaf: 1, maxBins: 4 }),
     numbers,
   ],
   ["squared error", regressor({ earlyStopping: true, monotonicCst: RISING }), numbers],
@@ -96,28 +102,30 @@ function watched(pool: Executor, sizes: number[]): Executor {
   };
 }
 
-const { pool } = countingPool(5);
+const { pool } = countingPool(4);
 beforeAll(() => pool.start());
 afterAll(() => pool.close());
 
 describe("one fit of boosting on a pool", () => {
   test.each(CASES)(
     "has the same bits on any number of threads: %s",
-    async (_, spec, y, options) => {
+    async (name, spec, y, options) => {
       const expected = saveModel(spec.fit(X, y, options));
       const sizes: number[] = [];
-      for (const threads of [1, 2, 3, 5]) {
+      for (const threads of [1, 2, 3, 4]) {
         const fewer = { ...watched(pool, sizes), threads };
         expect(saveModel(await spec.fitAsync(X, y, { ...options, pool: fewer }))).toBe(expected);
       }
-      expect(sizes).toEqual([1, 2, 4]);
+      // A tree of one column has work for three threads only.
+      expect(sizes).toEqual([1, 2, name.startsWith("one column") ? 2 : 3]);
     },
   );
 
-  test("stays on its thread if it is small, or if no memory is shared", async () => {
+  test("stays on its thread if its rows are few for its leaves, or if no memory is shared", async () => {
     const sizes: number[] = [];
     const spy = watched(pool, sizes);
     await classifier().fitAsync(rows.slice(0, 3000), two.slice(0, 3000), { pool: spy });
+    await classifier({ maxIter: 1, maxLeafNodes: 200 }).fitAsync(X, two, { pool: spy });
     await classifier().fitAsync(X, two, { pool: { ...spy, memoryOwner: undefined } });
     expect(sizes).toEqual([]);
   });
@@ -134,12 +142,12 @@ describe("one fit of boosting on a pool", () => {
     expect(models.map((model) => saveModel(model))).toEqual(
       specs.map((spec) => saveModel(spec.fit(X, two))),
     );
-    expect(sizes).toEqual([4, 4]);
+    expect(sizes).toEqual([3, 3]);
   });
 
   test("does not wait for workers that are busy", async () => {
     const gate = new Int32Array(new SharedArrayBuffer(4));
-    const waiting = times(5, () => ({ waits: true }));
+    const waiting = times(4, () => ({ waits: true }));
     const busy = runAsync(fanOut(obeyProcessor, { gate: gate.buffer }, waiting), { pool });
     const model = await classifier().fitAsync(X, two, { pool });
     Atomics.store(gate, 0, 1);
@@ -157,7 +165,7 @@ describe("one fit of boosting on a pool", () => {
     const options = { pool: { ...watched(pool, []), run }, signal: aborter.signal, onProgress };
     await expect(LONG.fitAsync(X, two, options)).rejects.toBe("enough");
     expect(seen).toEqual([1e-5, 2e-5, 3e-5]);
-    expect(await jobs[0]).toHaveLength(4);
+    expect(await jobs[0]).toHaveLength(3);
   });
 
   test.each([

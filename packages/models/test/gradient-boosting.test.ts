@@ -105,7 +105,7 @@ test("columns with few bins split the same whether or not they share a byte", ()
   );
   const y = X.map(() => random.normal() > 0);
   const sampleWeight = X.map(() => 1 + Math.abs(random.normal()));
-  // 120 rows are too few for columns to share, and 140 copies of them are enough to fill a byte.
+  // 120 rows are too few for most columns to share, and 140 copies of them are enough to fill a byte.
   const [few, many] = [1, 140].map((copies) => {
     const repeat = <Item>(items: Item[]): Item[] => new Array(copies).fill(items).flat();
     return gradientBoosting({ maxIter: 3, minSamplesLeaf: 10 * copies, earlyStopping: false })

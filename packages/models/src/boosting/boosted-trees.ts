@@ -16,11 +16,12 @@ import { kernel, SQUARED } from "./boost.wasm.js";
 import { Booster } from "./booster.js";
 import { type Encoding, encodeRows } from "./categories.js";
 import { COERCIONS } from "./coercion.js";
-import { allocateLayout, makeRoomForBins, mostShards } from "./layout.js";
+import { allocateLayout, makeRoomForBins } from "./layout.js";
 import type { Objective } from "./objective.js";
 import type { BoostingOptions } from "./options.js";
 import { drawSamples, type Sample } from "./sample.js";
 import { boostingWork, type StepName, stepsOf } from "./steps.js";
+import { mostThreads } from "./tree-limits.js";
 
 export interface GradientBoostingDetails extends ImportanceDetails {
   /** The number of rounds that it keeps. With early stopping, those up to the best. */
@@ -90,8 +91,9 @@ export function* boost(
   const random = new Random(options.seed);
   const samples = drawSamples(kind, data, options, random);
   const objective = objectiveFor(samples.training);
-  const helpers = mostShards(samples) > 1 ? yield* findHelpers() : undefined;
-  const shardCount = Math.min(mostShards(samples), 1 + (helpers?.count ?? 0));
+  const threads = mostThreads(samples.training, options);
+  const helpers = threads > 1 ? yield* findHelpers() : undefined;
+  const shardCount = Math.min(threads, 1 + (helpers?.count ?? 0));
   const [workspace, handle] = helpers ? kernel.acquireShared(helpers.owner) : [kernel.acquire()];
   let team: Team<StepName> | undefined;
   try {

@@ -7,8 +7,10 @@ import { settings } from "./settings.as";
 import { BLOCK_ROWS, BUNDLE_CODES, GROUP, nextBlock, scratchOf } from "./shards.as";
 import { tree } from "./tree-state.as";
 
-/** A bundle's cells are summed up for every leaf, so it has at most one for this many rows. */
-const ROWS_PER_CODE = 64;
+/** A bundle's cells are summed up for every leaf, so each must stand for this many rows. */
+const ROWS_PER_CODE_AND_LEAF = 2;
+const LEAST_ROWS_PER_CODE = 8;
+const MOST_ROWS_PER_CODE = 64;
 
 /** A code leaves out the bin for missing values where that is empty. */
 export function firstBinOf(column: Column): i32 {
@@ -34,7 +36,9 @@ export function groupAt(first: i32): usize {
 
 /** Fills one bundle after another, with the narrowest columns first. */
 export function formBundles(): void {
-  const room = min(8, 31 - clz(settings.trainingCount / ROWS_PER_CODE));
+  const wanted = ROWS_PER_CODE_AND_LEAF * settings.maxLeaves;
+  const rowsPerCode = max(LEAST_ROWS_PER_CODE, min(wanted, MOST_ROWS_PER_CODE));
+  const room = min(8, 31 - clz(settings.trainingCount / rowsPerCode));
   let place = 0;
   let bundleCount = 0;
   for (let bits = 1, free = 0; bits <= 8; bits++) {

@@ -1,8 +1,6 @@
-// Turns options into the kernel's limits, and lays out its memory.
-import { countOf } from "@sepal/linalg/options";
+// Turns options into the kernel's settings, and lays out its memory.
 import { SET_WORDS } from "../tree/format/tree.js";
 import { allocateTree, type TreeBuffers } from "../tree/format/tree-buffers.js";
-import { featureCount, type MaxFeatures } from "../tree/tree-options.js";
 import {
   BLOCK_ROWS,
   CELL_BYTES,
@@ -21,6 +19,7 @@ import {
 import type { Objective } from "./objective.js";
 import type { BoostingOptions } from "./options.js";
 import type { Samples } from "./sample.js";
+import { treeLimits } from "./tree-limits.js";
 
 /** More rows than this place a column's quantiles no better. */
 export const BINNING_ROWS = 200_000;
@@ -29,8 +28,6 @@ export const EDGE_SLOTS = MAX_BINS + 1;
 /** Past this, leaves do without a histogram of their own, and their children take longer. */
 const HISTOGRAM_BYTES = 128 * 2 ** 20;
 
-/** A shard has at least this many rows and cells, or handing its steps over would cost more than it saves. */
-const LEAST_SHARD = { rows: 4000, cells: 60_000 };
 /** The columns of a row that one cache line holds. */
 const BATCH_COLUMNS = 8;
 
@@ -45,19 +42,8 @@ export interface Layout {
   readonly isWeighted: boolean;
 }
 
-/** The most threads that a fit can keep busy. */
-export function mostShards({ training: { rows, features } }: Samples): number {
-  const byCells = (rows.length * features.cols) / LEAST_SHARD.cells;
-  return Math.max(1, Math.floor(Math.min(rows.length / LEAST_SHARD.rows, byCells)));
-}
-
 function even(count: number): number {
   return count + (count % 2);
-}
-
-/** A fraction rounds up, as in scikit-learn's boosting, where its forests round down. */
-function columnCount(size: MaxFeatures, cols: number): number {
-  return featureCount(typeof size === "number" ? countOf(size, cols, Math.ceil) : size, cols);
 }
 
 /** Whether a score is the prediction itself, and not its logit or logarithm. */
@@ -79,11 +65,8 @@ export function allocateLayout(
   const rows = heldOutStart + even(heldOut.rows.length);
   const outputCount = objective.start.length;
 
-  const minLeaf = Math.min(rows, countOf(options.minSamplesLeaf, trainingCount, Math.ceil));
-  const maxDepth = Math.min(rows, options.maxDepth ?? rows);
-  const reachable = Math.min(2 ** maxDepth, Math.ceil(trainingCount / minLeaf));
-  const maxLeaves = Math.min(reachable, options.maxLeafNodes ?? reachable);
-  const columnsPerTree = columnCount(options.maxFeaturesPerTree, cols);
+  const limits = treeLimits(training, options);
+  const { maxLeaves, columnsPerTree } = limits;
   // The Poisson loss is the one whose hessians grow with the target.
   const hessianScale = training.weightUnit * (objective.loss === POISSON ? objective.scale : 1);
   const blocks = Math.ceil(rows / BLOCK_ROWS);
@@ -130,12 +113,7 @@ export function allocateLayout(
     l2: options.l2Regularization && options.l2Regularization / hessianScale,
     randomCuts: options.extraTrees,
     subsample: options.subsample,
-    columnsPerTree,
-    columnsPerSplit: columnCount(options.maxFeatures, columnsPerTree),
-    minLeaf,
-    maxDepth,
-    maxLeaves,
-    bestFirst: maxLeaves < reachable,
+    ...limits,
     targets: workspace.reserve(rows, 8),
     weights: workspace.reserve(rows, 8),
     totalWeight: training.weights?.reduce((sum, weight) => sum + weight) ?? trainingCount,
