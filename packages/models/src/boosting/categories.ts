@@ -2,6 +2,7 @@
 import { compareText } from "@sepal/linalg";
 import type { Warn } from "../contract/definition.js";
 import { describeColumn, type Features } from "../data/features.js";
+import { countCodes } from "../data/rows.js";
 import type { Rows } from "../tree/predict/pack-trees.js";
 import { type Coercion, coerce, unknownBin } from "./coercion.js";
 import { mergeCategories } from "./merge-categories.js";
@@ -32,15 +33,12 @@ function textOf({ columns }: Features, col: number, value: number): string {
 }
 
 /** How many rows have each value. The codes of text are counted by index, which is quicker. */
-function countValues(values: Float64Array, codeCount: number): Map<number, number> {
-  const byCode = new Int32Array(codeCount);
+function countValues(values: Float64Array, texts?: readonly string[]): Iterable<[number, number]> {
+  if (texts) return countCodes(values, texts.length).entries();
   const counts = new Map<number, number>();
-  for (let place = 0; place < values.length; place++) {
-    const value = values[place];
-    if (value >>> 0 === value && value < codeCount) byCode[value >>> 0]++;
-    else if (!Number.isNaN(value)) counts.set(value, (counts.get(value) ?? 0) + 1);
-  }
-  for (let code = 0; code < codeCount; code++) if (byCode[code] > 0) counts.set(code, byCode[code]);
+  for (let place = 0; place < values.length; place++)
+    if (!Number.isNaN(values[place]))
+      counts.set(values[place], (counts.get(values[place]) ?? 0) + 1);
   return counts;
 }
 
@@ -51,7 +49,7 @@ function frequentCategories(
   values: Float64Array,
 ): [string, number][] {
   const byText = new Map<string, number>();
-  for (const [value, count] of countValues(values, features.columns[col].categories?.length ?? 0)) {
+  for (const [value, count] of countValues(values, features.columns[col].categories)) {
     const text = textOf(features, col, value);
     byText.set(text, (byText.get(text) ?? 0) + count);
   }

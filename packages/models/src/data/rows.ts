@@ -38,6 +38,15 @@ export function gather<Values extends Int32Array | Float64Array>(
   return gathered;
 }
 
+/** How often each code below `count` occurs, among every `step`th value from `start`. NaN is no code. */
+export function countCodes(values: Float64Array, count: number, start = 0, step = 1): Int32Array {
+  const counts = new Int32Array(count);
+  // A float as an index is slow until V8 has optimised the loop.
+  for (let at = start; at < values.length; at += step)
+    if (values[at] >= 0) counts[values[at] | 0]++;
+  return counts;
+}
+
 /** For each code below `count`, the rows that have it, in order. */
 export function rowsByCode(codes: Int32Array, count: number): Int32Array[] {
   const next = new Int32Array(count + 1);

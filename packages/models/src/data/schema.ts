@@ -2,6 +2,7 @@
 import type { ColumnKind, ColumnSchema, Schema } from "@sepal/linalg";
 import { textConverter } from "@sepal/linalg/cells";
 import type { Features } from "./features.js";
+import { countCodes } from "./rows.js";
 
 /** A column that a model was fitted on. */
 export interface InputColumn {
@@ -48,8 +49,7 @@ function everyValue(
 function describeTexts(features: Features, col: number, held: ReadonlySet<string>): ColumnDetails {
   const { cols, data, columns } = features;
   const texts = columns[col].categories ?? [];
-  const counts = new Int32Array(texts.length);
-  for (let cell = col; cell < data.length; cell += cols) if (data[cell] >= 0) counts[data[cell]]++;
+  const counts = countCodes(data, texts.length, col, cols);
   const present = texts.filter((_, code) => counts[code] > 0);
   const convert = textConverter({
     ...columns[col],

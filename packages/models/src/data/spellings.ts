@@ -2,6 +2,7 @@
 import { type Column, looseName } from "@sepal/linalg";
 import { categoryFinder, likenesses } from "@sepal/linalg/cells";
 import type { Features } from "./features.js";
+import { countCodes } from "./rows.js";
 
 /** A spelling in this many rows can be learnt from, so it is a category: bb beside BB. */
 const FREQUENT_ROWS = 5;
@@ -9,8 +10,7 @@ const FREQUENT_ROWS = 5;
 const SLIP_RATIO = 100;
 
 function countsOf(values: Float64Array, texts: readonly string[]): Map<string, number> {
-  const byCode = new Int32Array(texts.length);
-  for (let row = 0; row < values.length; row++) if (values[row] >= 0) byCode[values[row]]++;
+  const byCode = countCodes(values, texts.length);
   const counts = new Map<string, number>();
   texts.forEach((text, code) => {
     if (text && byCode[code] > 0) counts.set(text, (counts.get(text) ?? 0) + byCode[code]);

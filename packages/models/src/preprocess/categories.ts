@@ -1,6 +1,7 @@
 import { compareText, sortedValues } from "@sepal/linalg";
 import { type Rule, rules } from "@sepal/linalg/options";
 import type { Features } from "../data/features.js";
+import { countCodes } from "../data/rows.js";
 import { gatherPresent } from "../statistics/median.js";
 
 /** A text, the stored number of any other kind of cell, or null for a missing value. */
@@ -72,12 +73,8 @@ export function categoryCodes(
 }
 
 /** How many rows hold each code of a text column. */
-export function countCodes({ cols, data, columns }: Features, col: number): Int32Array {
-  const counts = new Int32Array(columns[col].categories?.length ?? 0);
-  for (let cell = col; cell < data.length; cell += cols) {
-    if (!Number.isNaN(data[cell])) counts[data[cell]]++;
-  }
-  return counts;
+export function countTexts({ cols, data, columns }: Features, col: number): Int32Array {
+  return countCodes(data, columns[col].categories?.length ?? 0, col, cols);
 }
 
 /** How many rows hold each small whole number, or undefined if the column has any other. */
@@ -94,7 +91,7 @@ function countSmallNumbers({ rows, cols, data }: Features, col: number): Int32Ar
 /** The categories that a column's rows hold, sorted. Unused texts of its dictionary are not among them. */
 export function countCategories(features: Features, col: number): CategoryCount[] {
   const texts = features.columns[col].categories;
-  const byCode = texts ? countCodes(features, col) : countSmallNumbers(features, col);
+  const byCode = texts ? countTexts(features, col) : countSmallNumbers(features, col);
   const counts: CategoryCount[] = [];
   if (byCode) {
     byCode.forEach((count, code) => {

@@ -3,7 +3,7 @@ import type { Features } from "../../data/features.js";
 import type { TrainingSet } from "../../data/training-set.js";
 import type { Routine } from "../../runtime/job.js";
 import type { TransformerSet } from "../../transform/transformer.js";
-import { type Category, type CategoryCount, compareCategories, countCodes } from "../categories.js";
+import { type Category, type CategoryCount, compareCategories, countTexts } from "../categories.js";
 import type { Encoding } from "../encode/encodings.js";
 import { fitTargetMeans } from "../encode/target-means.js";
 import { fitTextScore, SCORED_TERMS } from "../encode/text.js";
@@ -39,7 +39,7 @@ interface Spread {
 }
 
 function spreadOf(features: Features, col: number, maxCategories: number): Spread {
-  const counts = countCodes(features, col);
+  const counts = countTexts(features, col);
   const all = features.columns[col].categories ?? [];
   const texts = all.filter((_, code) => counts[code] > 0);
   const values = counts.reduce((sum, count) => sum + count, 0);
