@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { inspect } from "node:util";
@@ -23,7 +24,10 @@ async function otherVersion(cluster: Cluster): Promise<{ serveQueue: typeof serv
   const copy = mkdtempSync(join(MODELS, "node_modules/.other-"));
   cluster.atEnd(() => rmSync(copy, { recursive: true }));
   for (const name of ["dist", "package.json"])
-    cpSync(join(MODELS, name), join(copy, name), { recursive: true });
+    await cp(join(MODELS, name), join(copy, name), {
+      recursive: true,
+      filter: (path) => !path.endsWith(".d.ts"),
+    });
   const file = join(copy, "dist/queue/version.generated.js");
   writeFileSync(file, readFileSync(file, "utf8").replace(/".*"/, '"9.9.9"'));
   return import(join(copy, "dist/entries/queue.js"));
@@ -59,6 +63,8 @@ test("a worker refuses what is not a job of its version, and goes on", async (co
     await queue.add("batch", data);
     await expect.poll(() => cluster.notices[at]).toMatch(reason);
   }
+  await cluster.redis.del("sepal:run:1");
+  await expect.poll(() => cluster.keysThatNeverExpire()).toEqual([]);
   expect(await obey({}, { pool: await cluster.connect() })).toEqual(await obey({}));
 });
 

@@ -65,7 +65,11 @@ export class Service {
       last = message;
       notify(message);
     });
-    this.#worker.on("failed", (_, { message }) => notify(message));
+    this.#worker.on("failed", (job, { message }) => {
+      notify(message);
+      // It may have no client to remove it.
+      this.#store.renewRecords(this.#worker, [String(job?.id)]).catch(() => undefined);
+    });
   }
 
   async start(): Promise<void> {
