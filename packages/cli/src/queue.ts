@@ -53,7 +53,7 @@ export async function withExecutor<Result>(
     note(
       `Using ${count(workers.length, "worker")} with ${count(capacity, "thread")} at ${address}`,
     );
-    for (const warning of warnings) note(`Warning: ${warning}`);
+    for (const warning of warnings) note(`warning: ${warning}`);
     return await work(queue);
   } finally {
     await queue.close();
