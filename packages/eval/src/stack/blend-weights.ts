@@ -5,8 +5,8 @@ import { ignore, type Scorer } from "../metrics/metric.js";
 import { type Outcome, takeOutcomeRows } from "../metrics/outcome.js";
 import { indexOfBest } from "../search/ranking.js";
 
-/** Each step gives one member one more vote, so no weight is below 1 in this many. */
-const STEPS = 20;
+/** Each step gives one member one more vote, so the number of steps sets the least weight. */
+const STEPS = { least: 10, perMember: 2 };
 /** More outputs would not change the weights. */
 const MOST_OUTPUTS = 50_000;
 
@@ -33,7 +33,8 @@ export function* chooseWeights(given: readonly Outcome[], metric: Scorer): Routi
   const votes = outcomes.map(() => 0);
   const history: { score: number; weights: number[] }[] = [];
   let [mixed] = outcomes;
-  for (let step = 1; step <= STEPS; step++) {
+  const steps = Math.max(STEPS.least, STEPS.perMember * outcomes.length);
+  for (let step = 1; step <= steps; step++) {
     const tried = outcomes.map((outcome) =>
       mixOutcomes([mixed, outcome], [1 - 1 / step, 1 / step]),
     );

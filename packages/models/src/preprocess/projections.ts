@@ -30,6 +30,13 @@ export interface ProjectionsDetails {
   readonly weights: Record<string, number>[];
 }
 
+const NO_DIRECTIONS: Directions = {
+  cols: new Int32Array(0),
+  centres: new Float64Array(0),
+  scales: new Float64Array(0),
+  directions: [],
+};
+
 function projected(state: Directions, { cols, data }: Features): Part {
   const { directions } = state;
   const scores = new Float64Array(state.cols.length);
@@ -82,6 +89,7 @@ export const projections = defineTransformer<ProjectionsOptions, Directions, Pro
     const training = nFits > 0 && requireTarget("projections", data);
     const random = new Random(seed);
     const sample = drawSample(data, random);
+    if (!sample) return NO_DIRECTIONS;
     const { cols, centres, scales } = sample;
     // More sums than columns would crowd the columns themselves out of a tree's choices.
     const directions = [

@@ -1,5 +1,5 @@
 // Where the embedding of each column may bend, and its shape before any learning.
-import type { MatrixData, Random } from "@sepal/linalg";
+import { type MatrixData, type Random, sortedValues } from "@sepal/linalg";
 import type { Routine } from "../runtime/job.js";
 
 /** Bins of equal count: among a column's values and, where they repeat, among the distinct ones. */
@@ -76,6 +76,17 @@ function widen(extremes: Extremes, { cols, data }: MatrixData, rows: Int32Array)
   }
 }
 
+function boundedColumn(
+  data: Float64Array,
+  cols: number,
+  col: number,
+  rows: Int32Array,
+): Float64Array {
+  const values = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) values[i] = bounded(data[rows[i] * cols + col]);
+  return values;
+}
+
 function quantileOf(sorted: Float64Array, share: number): number {
   return sorted[Math.round(share * (sorted.length - 1))];
 }
@@ -143,7 +154,6 @@ export function* chooseInputs(
     rows.length > SAMPLE_ROWS
       ? Int32Array.from({ length: SAMPLE_ROWS }, () => rows[random.integer(rows.length)])
       : rows;
-  const values = new Float64Array(sample.length);
   const curves: Curve[] = [];
   const indicators: Indicator[] = [];
   for (let col = 0; col < cols; col++) {
@@ -154,8 +164,7 @@ export function* chooseInputs(
       indicators.push({ col, usual, rare });
       continue;
     }
-    for (let i = 0; i < sample.length; i++) values[i] = bounded(data[sample[i] * cols + col]);
-    curves.push(curveOf(col, values.sort(), low, high));
+    curves.push(curveOf(col, sortedValues(boundedColumn(data, cols, col, sample)), low, high));
     yield;
   }
   return { curves, indicators };

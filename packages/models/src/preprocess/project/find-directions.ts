@@ -1,5 +1,5 @@
 // Finds the directions of `projections` in a sample of the training rows.
-import { Matrix, matmul, type Random, solve, sortedValues } from "@sepal/linalg";
+import { Matrix, type MatrixData, matmul, type Random, solve, sortedValues } from "@sepal/linalg";
 import { type Features, takeColumns, takeRows } from "../../data/features.js";
 import { weightedRows } from "../../data/hold-out.js";
 import { gather, range } from "../../data/rows.js";
@@ -36,31 +36,49 @@ function drawn(values: Int32Array, count: number, random: Random): Int32Array {
 /** Indicators and constants have no direction that a tree cannot follow already. */
 function isMeasured({ cols, data, columns }: Features, col: number): boolean {
   if (columns[col].kind !== "number") return false;
-  const values = new Set<number>();
-  for (let cell = col; cell < data.length && values.size < 3; cell += cols)
-    if (!Number.isNaN(data[cell])) values.add(data[cell]);
-  return values.size === 3;
+  let first = Number.NaN;
+  let second = Number.NaN;
+  for (let cell = col; cell < data.length; cell += cols) {
+    const value = data[cell];
+    if (value === first || value === second || Number.isNaN(value)) continue;
+    if (!Number.isNaN(second)) return true;
+    second = first;
+    first = value;
+  }
+  return false;
 }
 
-export function drawSample(data: TransformerSet, random: Random): Sample {
+function weighedScores(
+  standardising: Standardising,
+  { cols, data }: MatrixData,
+  roots: Float64Array,
+): Float64Array {
+  const own = new Float64Array(standardising.cols.length);
+  const scores = new Float64Array(roots.length * own.length);
+  for (let row = 0, cell = 0; row < roots.length; row++) {
+    standardScores(standardising, data, row * cols, own);
+    for (let place = 0; place < own.length; place++) scores[cell++] = roots[row] * own[place];
+  }
+  return scores;
+}
+
+/** Undefined where fewer than two columns can be used. */
+export function drawSample(data: TransformerSet, random: Random): Sample | undefined {
   const rows = drawn(weightedRows(data), SAMPLE_ROWS, random);
   const features = takeRows(data.features, rows);
   const measured = range(0, features.cols).filter((col) => isMeasured(features, col));
-  const cols = drawn(measured.length > 1 ? measured : range(0, 0), MOST_COLUMNS, random);
+  if (measured.length < 2) return undefined;
+  const cols = drawn(measured, MOST_COLUMNS, random);
   const weights = data.weights && withMeanOfOne(gather(data.weights, rows));
   const roots = weights?.map(Math.sqrt) ?? new Float64Array(rows.length).fill(1);
-  const scores = new Matrix(rows.length, cols.length);
-  if (cols.length === 0)
-    return { cols, centres: scores.data, scales: scores.data, rows, roots, scores };
-
   const moments = momentsOf({ features: takeColumns(features, cols), weights });
   const scales = moments.means.map((_, place) => deviationOf(moments, place));
   const standardising = { cols, centres: moments.means, scales };
-  const own = new Float64Array(cols.length);
-  for (let row = 0, cell = 0; row < rows.length; row++) {
-    standardScores(standardising, features.data, row * features.cols, own);
-    for (let place = 0; place < own.length; place++) scores.data[cell++] = roots[row] * own[place];
-  }
+  const scores = new Matrix(
+    rows.length,
+    cols.length,
+    weighedScores(standardising, features, roots),
+  );
   return { ...standardising, rows, roots, scores };
 }
 
@@ -85,22 +103,32 @@ export function differences({ scores }: Sample, count: number): Direction[] {
     }));
 }
 
+/** Some rows' scores at `places`, then the intercept's column, and last the target. */
+function designOf(
+  { scores: { cols, data }, roots }: Sample,
+  targets: Float64Array,
+  rows: Int32Array,
+  places: Int32Array,
+): Float64Array {
+  const design = new Float64Array(rows.length * (places.length + 2));
+  for (let i = 0, cell = 0; i < rows.length; i++) {
+    const row = rows[i];
+    for (let at = 0; at < places.length; at++) design[cell++] = data[row * cols + places[at]];
+    design[cell++] = roots[row];
+    design[cell++] = roots[row] * targets[row];
+  }
+  return design;
+}
+
 /** Ridge regression with an intercept, scaled so that its largest weight is 1 in size. */
 function ridgeDirection(
-  { scores, roots }: Sample,
+  sample: Sample,
   targets: Float64Array,
   rows: Int32Array,
   places: Int32Array,
 ): Direction {
   const size = places.length + 1;
-  const design = new Matrix(rows.length, size + 1);
-  for (let i = 0, cell = 0; i < rows.length; i++) {
-    const row = rows[i];
-    for (let at = 0; at < places.length; at++)
-      design.data[cell++] = scores.data[row * scores.cols + places[at]];
-    design.data[cell++] = roots[row];
-    design.data[cell++] = roots[row] * targets[row];
-  }
+  const design = new Matrix(rows.length, size + 1, designOf(sample, targets, rows, places));
   const products = matmul(design, design, { transposeLeft: true });
   const system = new Matrix(size, size);
   for (let at = 0; at < size; at++) {
@@ -116,9 +144,8 @@ function ridgeDirection(
 function oneSide({ scores, roots }: Sample, rows: Int32Array, random: Random): Int32Array {
   const place = random.integer(scores.cols);
   const sign = 2 * random.integer(2) - 1;
-  const values = Float64Array.from(
-    rows,
-    (row) => (sign * scores.get(row, place)) / roots[row] || 0,
+  const values = new Float64Array(rows).map(
+    (row) => (sign * scores.data[row * scores.cols + place]) / roots[row] || 0,
   );
   const median = sortedValues(values)[values.length >> 1];
   return rows.filter((_, at) => values[at] >= median);
