@@ -9,6 +9,8 @@ import { sweepFor } from "../dist/tree/predict/sweep/sweep-leaves.js";
 import { bytesOf, importCases } from "./import-cases.js";
 
 const ROWS = 600;
+/** Enough for a first call to sweep. */
+const SWEPT_ROWS = 17_000;
 const OUTPUTS = 3;
 /** Column 0 has more thresholds than a byte tells apart. Column 2 has more categories than a set. */
 const SIZES = [2000, 5, 600];
@@ -81,7 +83,7 @@ test("an imported model answers for many rows as it does for a few", () => {
     const outputs = (X: typeof rows): number[] =>
       "predictProba" in model ? [...model.predictProba(X).data] : model.predict(X);
     const few = outputs(rows);
-    const many = outputs(new Array(50).fill(rows).flat());
+    const many = outputs(new Array(Math.ceil(SWEPT_ROWS / rows.length)).fill(rows).flat());
     expect(many.slice(-few.length), file).toEqual(few);
   }
 });

@@ -60,7 +60,7 @@ function* fitAuto(
 
   const bags = result.finalists.map(({ bag }) => bag);
   const folds = [...bags[0].outcomes.keys()];
-  const { estimate, heldOut } = yield* estimateOf(data, bags, schedule, goal);
+  const { estimate, heldOut } = yield* within(RACED, RACED, estimateOf(data, bags, schedule, goal));
   const { weights, finish } = yield* combine(bags, folds, goal);
   const chosen = result.finalists
     .map((finalist, index) => ({ ...finalist, weight: weights[index] }))

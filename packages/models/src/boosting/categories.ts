@@ -50,6 +50,7 @@ function frequentCategories(
 ): [string, number][] {
   const byText = new Map<string, number>();
   for (const [value, count] of countValues(values, features.columns[col].categories)) {
+    if (count === 0) continue;
     const text = textOf(features, col, value);
     byText.set(text, (byText.get(text) ?? 0) + count);
   }

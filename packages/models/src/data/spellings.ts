@@ -8,12 +8,19 @@ import { countCodes } from "./rows.js";
 const FREQUENT_ROWS = 5;
 /** Unless a like one is this many times as common, when it is a slip that recurs in a long table. */
 const SLIP_RATIO = 100;
+/** Free text is slow to respell, so a longer text is compared only if a frequent one is about as long. */
+const SHORT_TEXT = 60;
 
 function countsOf(values: Float64Array, texts: readonly string[]): Map<string, number> {
   const byCode = countCodes(values, texts.length);
   const counts = new Map<string, number>();
+  const longest = texts.reduce(
+    (most, text, code) => (byCode[code] >= FREQUENT_ROWS ? Math.max(most, 2 * text.length) : most),
+    SHORT_TEXT,
+  );
   texts.forEach((text, code) => {
-    if (text && byCode[code] > 0) counts.set(text, (counts.get(text) ?? 0) + byCode[code]);
+    if (text && text.length <= longest && byCode[code] > 0)
+      counts.set(text, (counts.get(text) ?? 0) + byCode[code]);
   });
   return counts;
 }

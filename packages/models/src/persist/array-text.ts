@@ -11,6 +11,7 @@ export type NumberArray = Float64Array | Int32Array;
 export type ArrayText = { base64: string } | { packed: string; length: number };
 
 const SMALL_INTEGER = 2 ** 29;
+const LONGEST_NUMBER = 9;
 
 // Node's own conversion is several times as quick as the portable one.
 function toBase64(bytes: Uint8Array): string {
@@ -30,30 +31,23 @@ function codeOf(number: number): number {
   return ((integer << 1) ^ (integer >> 31)) + 1;
 }
 
-function packedSize(numbers: NumberArray): number {
-  let size = 0;
-  for (let i = 0; i < numbers.length; i++) {
-    const code = codeOf(numbers[i]);
-    // A byte holds seven bits of a code.
-    size += code === 0 ? 9 : ((38 - Math.clz32(code)) / 7) | 0;
-  }
-  return size;
-}
-
-function pack(numbers: NumberArray, size: number): Uint8Array {
-  const bytes = new Uint8Array(size);
+/** The packed form, or undefined once it is no shorter than the bytes as they are. */
+function pack(numbers: NumberArray): Uint8Array | undefined {
+  const { length, byteLength } = numbers;
+  const bytes = new Uint8Array(byteLength + LONGEST_NUMBER);
   const view = new DataView(bytes.buffer);
-  for (let i = 0, at = 0; i < numbers.length; i++) {
+  let at = 0;
+  for (let i = 0; i < length && at < byteLength; i++) {
     let code = codeOf(numbers[i]);
     if (code === 0) {
       view.setFloat64(at + 1, numbers[i], true);
-      at += 9;
+      at += LONGEST_NUMBER;
       continue;
     }
     for (; code > 0x7f; code >>= 7) bytes[at++] = code | 0x80;
     bytes[at++] = code;
   }
-  return bytes;
+  return at < byteLength ? bytes.subarray(0, at) : undefined;
 }
 
 /** Fills `numbers`, and returns whether the bytes held just so many. */
@@ -81,9 +75,9 @@ function unpack(bytes: Uint8Array, numbers: NumberArray): boolean {
 /** `onBytes` hears of the size before any text is made. */
 export function writeArray(numbers: NumberArray, onBytes: (count: number) => void): ArrayText {
   const { buffer, byteOffset, byteLength, length } = numbers;
-  const size = packedSize(numbers);
-  onBytes(Math.min(size, byteLength));
-  if (size < byteLength) return { packed: toBase64(pack(numbers, size)), length };
+  const packed = pack(numbers);
+  onBytes(packed?.length ?? byteLength);
+  if (packed) return { packed: toBase64(packed), length };
   return { base64: toBase64(new Uint8Array(buffer, byteOffset, byteLength)) };
 }
 

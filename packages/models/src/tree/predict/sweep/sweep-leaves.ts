@@ -4,8 +4,8 @@ import type { Rows } from "../pack-trees.js";
 import { planSweep, type SweepPlan } from "./plan.js";
 import { BLOCK_ROWS, kernel } from "./sweep.wasm.js";
 
-/** Planning takes as long as walking this many rows, or this many for each node of the average tree. */
-const ROWS_WORTH_A_PLAN = { least: 1024, perNode: 16 };
+/** A first plan takes as long as walking this many rows, or this many for each node of the average tree. */
+const ROWS_WORTH_A_PLAN = { least: 16_384, perNode: 16 };
 /** Ranking a row takes as long as walking a few trees. */
 const FEWEST_TREES = 8;
 
