@@ -168,6 +168,16 @@ describe("autoRegressor", () => {
     );
   });
 
+  test("a wild value in a new row does not send it far from the targets that it has seen", () => {
+    const random = new Random(0);
+    const rows = Array.from({ length: 200 }, () => [random.uniform(), random.uniform()]);
+    const sums = rows.map(([a, b]) => a + b + random.normal(0, 0.01));
+    const model = autoRegressor().fit(rows, sums);
+    const [beyond, wild] = model.predict([1.5, 99_999].map((a) => [a, 0.5]));
+    expect(beyond).toBeCloseTo(2, 0);
+    expect(wild).toBeLessThan(3);
+  });
+
   test("with folds by time, it also learns from the latest rows", () => {
     const rows = Array.from({ length: 300 }, (_, day) => [day, day % 7]);
     const demand = rows.map(([day, weekday]) => (day >= 270 ? 100 : 0) + 10 * Number(weekday > 4));

@@ -1,5 +1,6 @@
 import {
   affine,
+  clipToRange,
   type FittedTransformer,
   fScores,
   imputer,
@@ -164,4 +165,21 @@ test("F scores for a numeric target are scikit-learn's f_regression, at any offs
     selectKBest({ k: 2 }).fit(X, lines.y).transform(tables.plain.slice(60)),
     lines.output,
   );
+});
+
+test("clipToRange keeps to the training range and its margin, and leaves missing values", () => {
+  const fitted = clipToRange({ margin: 0.5 }).fit([
+    [0, null],
+    [10, null],
+  ]);
+  const rows = [
+    [-100, 7],
+    [12, -7],
+    [100, null],
+  ];
+  expect(fitted.transform(rows).toArray()).toEqual([
+    [-5, 7],
+    [12, -7],
+    [15, Number.NaN],
+  ]);
 });

@@ -5,19 +5,19 @@ export interface Candidate {
   readonly name: string;
   /** Candidates with the same preparation are neighbours, so that each fold is prepared once. */
   readonly preparation: Transformer;
-  /** Further columns, for this candidate alone. */
-  readonly projections?: Transformer;
+  /** A further step, for this candidate alone. */
+  readonly step?: Transformer;
   readonly estimator: Estimator;
   /** Its rounds or epochs, once early stopping has found them. */
   readonly rounds?: number;
 }
 
-export function pipelineOf({ preparation, projections, estimator, rounds }: Candidate): Estimator {
+export function pipelineOf({ preparation, step, estimator, rounds }: Candidate): Estimator {
   const most = estimator.options.maxIter as number;
   const final = rounds
     ? withOptions(estimator, { earlyStopping: false, maxIter: Math.min(Math.round(rounds), most) })
     : estimator;
-  return pipeline(preparation, projections ? pipeline(projections, final) : final);
+  return pipeline(preparation, step ? pipeline(step, final) : final);
 }
 
 /** The rounds or epochs of a candidate's fitted pipeline. */
@@ -32,10 +32,10 @@ export function isRandom({ estimator }: Candidate): boolean {
 }
 
 export function withSeed(candidate: Candidate, seed: number): Candidate {
-  const { projections, estimator } = candidate;
+  const { step, estimator } = candidate;
   return {
     ...candidate,
-    projections: projections && withOptions(projections, { seed }),
+    step: step && withOptions(step, { seed }),
     estimator: withOptions(estimator, { seed }),
   };
 }

@@ -4,6 +4,7 @@ import {
   autoPrepare,
   baseline,
   baselineRegressor,
+  clipToRange,
   type GradientBoostingOptions,
   gradientBoosting,
   gradientBoostingRegressor,
@@ -156,6 +157,8 @@ export function familiesFor(data: TrainingSet, budget: Budget, seed: number): Fa
     linear: (penalty) => ({
       name: `linear, penalty ${penalty}`,
       preparation: scaled,
+      // Only a line has no bound on its error. The margin lets it still extend a trend.
+      step: data.task.name === "regression" ? clipToRange({ margin: 1 }) : undefined,
       estimator: factories.linear(penalty),
     }),
     projected: (candidate, options) =>
@@ -164,7 +167,7 @@ export function familiesFor(data: TrainingSet, budget: Budget, seed: number): Fa
         : {
             ...candidate,
             name: `${candidate.name}, with projections`,
-            projections: projections({ seed: seeds.uint32(), ...options }),
+            step: projections({ seed: seeds.uint32(), ...options }),
           },
     neighbours: () => ({
       name: "neighbours",

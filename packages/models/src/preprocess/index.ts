@@ -1,6 +1,7 @@
 export { type AffineOptions, affine } from "./affine.js";
 export type { AutoPrepareOptions } from "./auto/options.js";
 export { type AutoPrepareDetails, autoPrepare } from "./auto-prepare.js";
+export { type ClipToRangeOptions, clipToRange } from "./clip-to-range.js";
 export { type DatePartsOptions, dateParts } from "./date-parts.js";
 export type { OriginDetails } from "./encode/encodings.js";
 export { type ImputerDetails, type ImputerOptions, imputer } from "./imputer.js";

@@ -4,6 +4,7 @@ export const preprocess = {
   autoPrepare: models.autoPrepare(),
   "autoPrepare, standardising": models.autoPrepare({ standardize: true }),
   affine: models.affine({ scale: 3, offset: -1 }),
+  clipToRange: models.clipToRange({ margin: 0.5 }),
   dateParts: models.dateParts(),
   imputer: models.imputer(),
   minMaxScaler: models.minMaxScaler(),

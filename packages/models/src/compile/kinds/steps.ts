@@ -4,6 +4,7 @@ import { deviationsOf, type PCAOptions, type State as PCAState } from "../../lin
 import type { AffineOptions } from "../../preprocess/affine.js";
 import { assemble, copyOf } from "../../preprocess/assemble.js";
 import type { Category } from "../../preprocess/categories.js";
+import type { Bounds } from "../../preprocess/clip-to-range.js";
 import type { Encoding, Encodings } from "../../preprocess/encode/encodings.js";
 import type { Categories, Scaling } from "../../preprocess/encode/values.js";
 import { keptOf } from "../../preprocess/imputer.js";
@@ -149,6 +150,7 @@ export const STEPS: Readonly<Record<string, StepCompiler>> = {
   ],
   autoPrepare: encodings,
   chain: ({ state }: Fit<ChainDetails>, input, context) => inTurn(state.steps, input, context),
+  clipToRange: ({ state }: Fit<Bounds>) => [runtime.clipped(state)],
   columns,
   dateParts: encodings,
   imputer,

@@ -1,6 +1,7 @@
 // Transformers, for one row.
 import { looseName } from "@sepal/linalg";
 import { affineValues } from "../../preprocess/affine.js";
+import { type Bounds, withinBounds } from "../../preprocess/clip-to-range.js";
 import { intoRange } from "../../preprocess/min-max-scaler.js";
 import { along, type Directions, standardScores } from "../../preprocess/project/directions.js";
 import { rescale } from "../../preprocess/rescale.js";
@@ -22,6 +23,10 @@ export function minMaxScaled(
   options: Parameters<typeof intoRange>[2],
 ): Stage {
   return (cells) => toList(intoRange(asRow(cells), state, options));
+}
+
+export function clipped(bounds: Bounds): Stage {
+  return (cells) => toList(withinBounds(cells, bounds));
 }
 
 export function signedLogs(cells: readonly number[]): number[] {
