@@ -1,5 +1,5 @@
 // Zstandard's frames and blocks (RFC 8878, section 3.1), without dictionaries or checksums.
-// The library for it, fzstd, takes three times as long as all the rest of reading a file from polars.
+// The library for it, fzstd, takes twice as long to unpack a file from polars as all reading does here.
 import { demand } from "../demand.as";
 import { copyBytes, copyMatch } from "./copy.as";
 import {
