@@ -26,8 +26,8 @@ export function roundsOf(model: Predictor): number {
   return inner ? roundsOf(inner) : Reflect.get(model, "nIter");
 }
 
-/** Whether another seed gives another model. */
-export function isRandom({ estimator }: Candidate): boolean {
+/** Boosting and networks do. They are also the candidates that draw at random. */
+export function stopsEarly({ estimator }: Candidate): boolean {
   return estimator.options.earlyStopping === true;
 }
 

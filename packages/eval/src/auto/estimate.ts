@@ -2,11 +2,12 @@
 import type { Matrix } from "@sepal/linalg";
 import type { Estimate } from "@sepal/models";
 import type { Routine, TrainingSet } from "@sepal/models/contract";
-import { gather, range } from "@sepal/models/internal";
+import { gather } from "@sepal/models/internal";
 import { ignore, type Scorer } from "../metrics/metric.js";
 import { join, type Outcome, poolOutcomes, takeOutcomeRows } from "../metrics/outcome.js";
 import type { Bag } from "../stack/bag.js";
 import { chooseWeights, mixOutcomes } from "../stack/blend-weights.js";
+import { evenSample } from "../stats/even-sample.js";
 import { evaluationOf } from "../tasks/tasks.js";
 import { bootstrapDifferences, bootstrapIntervals } from "../uncertainty/bootstrap-intervals.js";
 import type { OutOfFold } from "../validate/cross-validate.js";
@@ -82,9 +83,7 @@ export function* estimateOf(
     }
   }
   const tested = join(unseen.map((_, index) => confirming[index].test));
-  const sample = range(0, tested.length).filter(
-    (at) => at % Math.ceil(tested.length / MOST_ROWS) === 0,
-  );
+  const sample = evenSample(tested.length, MOST_ROWS);
   const outcomes = [ours, theirs].map((parts) => takeOutcomeRows(poolOutcomes(parts), sample));
   const rows = gather(tested, sample);
   const origin = { rows, groups: data.groups && gather(data.groups.codes, rows) };

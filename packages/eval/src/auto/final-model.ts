@@ -4,7 +4,6 @@ import { type Estimator, type PipelineDetails, type Predictor, pipeline } from "
 import type { Routine, TrainingSet } from "@sepal/models/contract";
 import {
   modelWithState,
-  range,
   rowsOf,
   together,
   trainAsJob,
@@ -12,8 +11,9 @@ import {
   until,
 } from "@sepal/models/internal";
 import { blendOf } from "../stack/bag.js";
+import { evenSample } from "../stats/even-sample.js";
 import { sum } from "../stats/summary.js";
-import { type Candidate, isRandom, pipelineOf, withSeed } from "./candidate.js";
+import { type Candidate, pipelineOf, stopsEarly, withSeed } from "./candidate.js";
 import type { Entrant, RaceRules } from "./race.js";
 import type { Schedule } from "./schedule.js";
 import { FLATTENING, temperModel } from "./temper.js";
@@ -31,7 +31,7 @@ const MORE_ROUNDS = 1.2;
 
 /** A member that draws at random is fitted with several seeds, the more the greater its weight. */
 function fitsOf(member: Member, { extraFits }: Schedule): Candidate[] {
-  if (!isRandom(member)) return [member];
+  if (!stopsEarly(member)) return [member];
   const seeds = new Random(member.estimator.options.seed as number);
   const longer = { ...member, rounds: member.rounds && MORE_ROUNDS * member.rounds };
   const length = 1 + Math.floor(member.weight * extraFits);
@@ -78,12 +78,7 @@ function* assemble(
   members: readonly Member[],
   fitted: readonly Fitted[][],
 ): Routine<Predictor> {
-  const { rows } = data.features;
-  const stride = Math.ceil(rows / SAMPLE_ROWS);
-  const sample = rowsOf(
-    data,
-    range(0, rows).filter((row) => row % stride === 0),
-  );
+  const sample = rowsOf(data, evenSample(data.features.rows, SAMPLE_ROWS));
   const bags: { models: Predictor[] }[] = [];
   const weights: number[] = [];
   for (const preparation of new Set(members.map((member) => member.preparation))) {

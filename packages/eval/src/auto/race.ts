@@ -9,7 +9,7 @@ import type { Split } from "../split/splitter.js";
 import { type Bag, emptyBag, fillBags } from "../stack/bag.js";
 import { chooseWeights } from "../stack/blend-weights.js";
 import { mean } from "../stats/summary.js";
-import { type Candidate, pipelineOf, roundsOf } from "./candidate.js";
+import { type Candidate, pipelineOf, roundsOf, stopsEarly } from "./candidate.js";
 import type { Schedule } from "./schedule.js";
 
 export interface Entrant extends Candidate {
@@ -50,8 +50,7 @@ function fit(
 
 /** Later folds take the rounds that early stopping found, so they choose nothing by their test rows. */
 function settled(entrant: Entrant): Entrant {
-  const stops = entrant.estimator.options.earlyStopping === true;
-  return stops
+  return stopsEarly(entrant)
     ? { ...entrant, rounds: Math.max(1, mean(entrant.bag.models.map(roundsOf))) }
     : entrant;
 }

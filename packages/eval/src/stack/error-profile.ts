@@ -21,6 +21,7 @@ import {
   weightedQuantiles,
   withPrediction,
 } from "@sepal/models/internal";
+import { evenSample } from "../stats/even-sample.js";
 import { type OutOfFoldOutcome, outOfFold } from "../validate/out-of-fold.js";
 
 type Errors = Pick<OutOfFoldOutcome, "outcome" | "rows">;
@@ -69,7 +70,7 @@ function errorsToLearn(
   const firsts = new Int32Array(data.features.rows).fill(-1);
   for (let at = rows.length - 1; at >= 0; at--) firsts[rows[at]] = at;
   const tested = firsts.filter((at) => at >= 0);
-  const places = tested.filter((_, index) => index % Math.ceil(tested.length / MOST_ROWS) === 0);
+  const places = gather(tested, evenSample(tested.length, MOST_ROWS));
   const part = rowsOf(data, gather(rows, places));
   const predicted = gather(outcome.predicted, places);
   const targets = part.targets.map((truth, row) => Math.abs(truth - predicted[row]));

@@ -100,7 +100,12 @@ export const projections = defineTransformer<ProjectionsOptions, Directions, Pro
   },
 
   transform: ({ state }, features) =>
-    assemble(features, [copyOf(features), projected(state, features)], "The output of projections"),
+    assemble(
+      features,
+      [copyOf(features), projected(state, features)],
+      "The output of projections",
+      state,
+    ),
 
   uses({ state, columns }, isNeeded) {
     const isUsed = columns.map((_, col) => isNeeded(col));

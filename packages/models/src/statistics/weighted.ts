@@ -24,8 +24,8 @@ export function weightedDeviation(
 }
 
 /** Penalties are in the unit of the weights, and weights of any size would overflow or vanish. */
-export function withMeanOfOne(weights: Float64Array): Float64Array {
+export function withMeanOfOne(weights: Float64Array, count = weights.length): Float64Array {
   const largest = weights.reduce((most, weight) => Math.max(most, weight));
-  const mean = weights.reduce((sum, weight) => sum + weight / largest, 0) / weights.length;
+  const mean = weights.reduce((sum, weight) => sum + weight / largest, 0) / count;
   return weights.map((weight) => weight / largest / mean);
 }

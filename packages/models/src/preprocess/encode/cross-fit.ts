@@ -3,6 +3,7 @@ import { Random } from "@sepal/linalg";
 import { weightedRows } from "../../data/hold-out.js";
 import { gather, range, rowsByCode } from "../../data/rows.js";
 import type { TrainingSet } from "../../data/training-set.js";
+import { withMeanOfOne } from "../../statistics/weighted.js";
 import type { TransformerSet } from "../../transform/transformer.js";
 
 /** For each fold, the rows to learn from and the rows to encode. */
@@ -23,9 +24,7 @@ export interface TargetColumns {
 function relativeWeights(data: TrainingSet): Float64Array {
   const { weights, features } = data;
   if (!weights) return new Float64Array(features.rows).fill(1);
-  const largest = weights.reduce((most, weight) => Math.max(most, weight));
-  const mean = weights.reduce((sum, w) => sum + w / largest, 0) / weightedRows(data).length;
-  return weights.map((weight) => weight / largest / mean);
+  return withMeanOfOne(weights, weightedRows(data).length);
 }
 
 /** Classes past `maxWidth` share the columns in turn. */
