@@ -1,8 +1,10 @@
 // A model of one kind is scored on a held-out quarter, and trained again on all rows to be saved.
+
 import { Table } from "@sepal/datasets";
 import { holdOutFor, type Problem, subsetOf, withProfile } from "@sepal/eval";
 import { checkLimit } from "@sepal/linalg";
 import type { MLPDetails, Model, PipelineDetails, Predictor } from "@sepal/models";
+import { evenSample } from "@sepal/models/internal";
 import { withFlags } from "../flags/spelling.js";
 import { type LoadedProblem, withLaterRowsIfWorse } from "../input/problem.js";
 import { predicting } from "../pace.js";
@@ -31,10 +33,8 @@ function lossOf(model: Predictor, rows: number): HeldOutScores["loss"] {
   const { final } = model as { final?: PipelineDetails["final"] & Partial<MLPDetails> };
   const curve = final?.kind.startsWith("mlp") && final.lossCurve;
   if (!curve) return undefined;
-  const step = Math.ceil(curve.length / LOSS_STEPS);
-  return [...curve.keys()]
-    .filter((epoch) => epoch % step === 0 || epoch === curve.length - 1)
-    .map((epoch) => ({ epoch, loss: curve[epoch] * rows }));
+  const epochs = new Set([...evenSample(curve.length, LOSS_STEPS), curve.length - 1]);
+  return [...epochs].map((epoch) => ({ epoch, loss: curve[epoch] * rows }));
 }
 
 function heldOutRows(model: Model, { X, y, rows }: Problem): HeldOutRow[] {

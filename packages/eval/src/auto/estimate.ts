@@ -2,12 +2,11 @@
 import type { Matrix } from "@sepal/linalg";
 import type { Estimate } from "@sepal/models";
 import type { Routine, TrainingSet } from "@sepal/models/contract";
-import { gather } from "@sepal/models/internal";
+import { evenSample, gather } from "@sepal/models/internal";
 import { ignore, type Scorer } from "../metrics/metric.js";
 import { join, type Outcome, poolOutcomes, takeOutcomeRows } from "../metrics/outcome.js";
 import type { Bag } from "../stack/bag.js";
 import { chooseWeights, mixOutcomes } from "../stack/blend-weights.js";
-import { evenSample } from "../stats/even-sample.js";
 import { evaluationOf } from "../tasks/tasks.js";
 import { bootstrapDifferences, bootstrapIntervals } from "../uncertainty/bootstrap-intervals.js";
 import type { OutOfFold } from "../validate/cross-validate.js";

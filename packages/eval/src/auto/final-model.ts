@@ -3,6 +3,7 @@ import { Random } from "@sepal/linalg";
 import { type Estimator, type PipelineDetails, type Predictor, pipeline } from "@sepal/models";
 import type { Routine, TrainingSet } from "@sepal/models/contract";
 import {
+  evenSample,
   modelWithState,
   rowsOf,
   together,
@@ -11,7 +12,6 @@ import {
   until,
 } from "@sepal/models/internal";
 import { blendOf } from "../stack/bag.js";
-import { evenSample } from "../stats/even-sample.js";
 import { sum } from "../stats/summary.js";
 import { type Candidate, pipelineOf, stopsEarly, withSeed } from "./candidate.js";
 import type { Entrant, RaceRules } from "./race.js";

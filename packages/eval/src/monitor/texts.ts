@@ -1,7 +1,7 @@
 // Text summarised by what many rows share, and that the model holds anyway.
 import { compareText, sortedValues } from "@sepal/linalg";
 import type { ColumnProfile } from "@sepal/models";
-import { isFreeText, wordsOf } from "@sepal/models/internal";
+import { evenSample, isFreeText, pick, wordsOf } from "@sepal/models/internal";
 import { shareOf, spreadOf } from "./numbers.js";
 
 type TextProfile = Pick<ColumnProfile, "typical" | "categories" | "unknown" | "words" | "spread">;
@@ -39,8 +39,7 @@ function commonest(occurrences: Iterable<Occurrence>, held: ReadonlySet<string>)
 
 /** Items from all over a list, few enough to split into words quickly. */
 export function thinned<Item>(items: readonly Item[]): Item[] {
-  const stride = Math.ceil(items.length / MOST_TEXTS);
-  return items.filter((_, at) => at % stride === 0);
+  return pick(items, evenSample(items.length, MOST_TEXTS));
 }
 
 function openingWords(text: string): string[] {

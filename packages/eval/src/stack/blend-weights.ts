@@ -1,6 +1,6 @@
 import { combine, Matrix } from "@sepal/linalg";
 import type { Routine } from "@sepal/models/contract";
-import { range } from "@sepal/models/internal";
+import { evenSample } from "@sepal/models/internal";
 import { ignore, type Scorer } from "../metrics/metric.js";
 import { type Outcome, takeOutcomeRows } from "../metrics/outcome.js";
 import { indexOfBest } from "../search/ranking.js";
@@ -26,10 +26,10 @@ export function mixOutcomes(outcomes: readonly Outcome[], weights: readonly numb
  */
 export function* chooseWeights(given: readonly Outcome[], metric: Scorer): Routine<number[]> {
   if (given.length === 1) return [1];
-  const { rows, data } = given[0].outputs;
-  const stride = Math.ceil(data.length / MOST_OUTPUTS);
-  const sample = range(0, rows).filter((row) => row % stride === 0);
-  const outcomes = stride > 1 ? given.map((outcome) => takeOutcomeRows(outcome, sample)) : given;
+  const { rows, cols } = given[0].outputs;
+  const sample = evenSample(rows, MOST_OUTPUTS / cols);
+  const outcomes =
+    sample.length < rows ? given.map((outcome) => takeOutcomeRows(outcome, sample)) : given;
   const votes = outcomes.map(() => 0);
   const history: { score: number; weights: number[] }[] = [];
   let [mixed] = outcomes;

@@ -11,6 +11,7 @@ import { type RegressionSet, type Routine, type TrainingSet, within } from "@sep
 import {
   conformal,
   type ErrorProfile,
+  evenSample,
   gather,
   modelWithState,
   range,
@@ -21,7 +22,6 @@ import {
   weightedQuantiles,
   withPrediction,
 } from "@sepal/models/internal";
-import { evenSample } from "../stats/even-sample.js";
 import { type OutOfFoldOutcome, outOfFold } from "../validate/out-of-fold.js";
 
 type Errors = Pick<OutOfFoldOutcome, "outcome" | "rows">;

@@ -21,6 +21,12 @@ export function range(start: number, end: number): Int32Array {
   return indices;
 }
 
+/** At most `most` indices below `count`, evenly spaced from 0. */
+export function evenSample(count: number, most: number): Int32Array {
+  const stride = Math.ceil(count / most) || 1;
+  return new Int32Array(Math.ceil(count / stride)).map((_, at) => at * stride);
+}
+
 /** The values at some rows. */
 export function pick<Value>(values: ArrayLike<Value>, rows: ArrayLike<number>): Value[] {
   const picked = new Array<Value>(rows.length);

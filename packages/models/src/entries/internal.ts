@@ -10,7 +10,15 @@ export { ACCEPTS_ALL, describeColumn, findFeatures, takeRows } from "../data/fea
 export { encodeGroups } from "../data/groups.js";
 export { compareLabels, type EncodedLabels, encodeLabels } from "../data/labels.js";
 export { matchInput } from "../data/match-input.js";
-export { checkIsArray, checkRowCount, gather, pick, range, rowsByCode } from "../data/rows.js";
+export {
+  checkIsArray,
+  checkRowCount,
+  evenSample,
+  gather,
+  pick,
+  range,
+  rowsByCode,
+} from "../data/rows.js";
 export type { Predictions, Targets, Task } from "../data/task.js";
 export { FIT_OPTIONS, rowsOf, toTrainingSet, toWeights } from "../data/training-set.js";
 export { estimateRule } from "../monitor/metadata-rule.js";

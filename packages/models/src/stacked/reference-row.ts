@@ -1,4 +1,5 @@
 import type { Features } from "../data/features.js";
+import { evenSample } from "../data/rows.js";
 import { weightedQuantile } from "../statistics/quantile.js";
 import type { ReferenceRow } from "../tasks/against-reference.js";
 
@@ -19,10 +20,10 @@ export function referenceRowOf(
   { rows, cols, data, columns }: Features,
   used: readonly boolean[],
 ): ReferenceRow {
-  const step = Math.ceil(rows / MOST_ROWS);
+  const sample = evenSample(rows, MOST_ROWS);
   return columns.map(({ kind, categories }, col) => {
     const present: number[] = [];
-    for (let row = 0; row < rows; row += step) {
+    for (const row of sample) {
       if (!Number.isNaN(data[row * cols + col])) present.push(data[row * cols + col]);
     }
     if (present.length === 0 || !used[col]) return null;

@@ -1,6 +1,7 @@
 import { type Column, cellOf } from "@sepal/linalg";
 import { categoryFinder } from "@sepal/linalg/cells";
 import type { Label, Model } from "@sepal/models";
+import { evenSample, gather } from "@sepal/models/internal";
 
 const SAMPLED_ROWS = 1000;
 
@@ -26,8 +27,7 @@ export function holdsClasses(model: Model, column: Column): boolean {
   if (column.kind === "date") return false;
   const classOf = classFinder(model);
   const present = column.values.filter((value) => !Number.isNaN(value));
-  const step = Math.ceil(present.length / SAMPLED_ROWS);
-  const sample = present.filter((_, row) => row % step === 0);
+  const sample = gather(present, evenSample(present.length, SAMPLED_ROWS));
   const known = sample.filter((value) => classOf(cellOf(column, value) as Label) !== undefined);
   return known.length > 0 && 2 * known.length >= sample.length;
 }

@@ -1,4 +1,5 @@
 // Text as words. Only Unicode's character classes decide, since dictionaries differ between engines.
+import { evenSample, pick } from "../../data/rows.js";
 
 /**
  * A text's words, in lower case. In a script that has no spaces, and in Korean, each character
@@ -26,8 +27,7 @@ const NAME_CAPITALS = 0.8;
 
 /** Whether a column's distinct texts read as phrases, and not as names, ids or addresses. */
 export function isFreeText(texts: readonly string[]): boolean {
-  const stride = Math.ceil(texts.length / SAMPLE_TEXTS);
-  const sample = texts.filter((_, index) => index % stride === 0);
+  const sample = pick(texts, evenSample(texts.length, SAMPLE_TEXTS));
   const words = sample.flatMap((text) => text.slice(0, SAMPLE_CHARACTERS).match(ROUGH_WORD) ?? []);
   const length = words.length / sample.length;
   const capitals = words.filter((word) => CAPITALISED.test(word)).length / words.length;
