@@ -88,3 +88,25 @@ test("a value that a typed row lacks is named once, and not as drift", async () 
   const { stderr } = await space.run("predict --load typed.json a=1");
   expect(stderr).toBe("Not given, and so missing: 'b'.\n");
 });
+
+test("a value far outside the training range is named, typed or alone in a file", async () => {
+  const typed = await space.run("predict --load one.json 480 5");
+  expect(typed.stderr).toMatch(/^warning: The row has 480 for 'miles', which is far outside.*\n$/);
+  const filed = await space.run("predict --load one.json", "miles,load\n80450,5\n");
+  expect(filed.stderr).toMatch(/^warning: 'miles' has changed\. .* far above/);
+});
+
+test("text that is swapped with numbers is refused as a swap, and not as a bad cell", async () => {
+  const table = (header: string): string =>
+    csvOf(header, 200, (i) => [i % 40, ["red", "blue"][i % 2], i % 40 > 9]);
+  await space.output("train --data - --model tree --out mixed.json", table("size,hue,y"));
+  for (const command of ["test", "predict"]) {
+    const { stderr } = await space.run(
+      `${command} --load mixed.json --data -`,
+      table("hue,size,y"),
+    );
+    expect(stderr).toMatch(/^error: 'size' looks swapped with 'hue'/);
+  }
+  const { stderr } = await space.run("predict --load mixed.json", "size,hue\nbig,red\n");
+  expect(stderr).toContain("'big' in line 2");
+});

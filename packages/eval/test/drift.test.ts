@@ -193,9 +193,58 @@ describe("drift", () => {
     expect(drift(model, rows.slice(0, 4)).changes).toMatchObject([{ column: "age" }]);
   });
 
+  test.each([1609, 0.01, 2.2])("gives a factor of %d in a column of a few counts", (factor) => {
+    const counts = (twos: number, scale = 1): Row[] =>
+      Array.from({ length: 200 }, (_, at) => ({ x: scale * (at < twos ? 2 : at % 2) }));
+    const fitted = withProfile(baselineRegressor().fit(counts(1), y.slice(0, 200)), counts(1));
+    const [change] = drift(fitted, counts(8, factor)).changes;
+    expect(change).toMatchObject({ kind: "unit", factor: Number(factor.toPrecision(2)) });
+  });
+
+  test("finds one value that is far off, but passes over one among many rows", () => {
+    const rows = changed(({ age }, at) => ({ age: at === 0 ? 1609 * Number(age) : age }));
+    expect(drift(model, rows.slice(0, 1)).changes).toMatchObject([
+      { column: "age", kind: "range", message: expect.stringContaining("far above 80") },
+    ]);
+    expect(drift(model, rows).changes).toEqual([]);
+  });
+
+  test("finds a default that has filled a column of rare categories", () => {
+    const tickets = (count: number, from: number): Row[] =>
+      Array.from({ length: count }, (_, at) => ({ ticket: `t${from + (at >> 1)}` }));
+    const rows = tickets(600, 0);
+    const fitted = withProfile(pipeline(baselineRegressor()).fit(rows, y), rows);
+    expect(drift(fitted, tickets(300, 1000)).changes).toEqual([]);
+    expect(drift(fitted, Array(20).fill({ ticket: "unset" })).changes).toMatchObject([
+      { kind: "mix", value: "unset", after: 1 },
+    ]);
+  });
+
+  test("finds two swaps of kinds at once, and still refuses a cell that is only unreadable", () => {
+    const monitor = driftMonitor(model);
+    monitor.add(later);
+    monitor.add(
+      changed(({ age, plan, miles, region }) => ({
+        age: plan,
+        plan: age,
+        miles: region,
+        region: miles,
+      })),
+    );
+    expect(monitor.result().changes.slice(0, 2)).toMatchObject([
+      { column: "age", swappedWith: "plan", after: 0.5 },
+      { column: "miles", swappedWith: "region", after: 0.5 },
+    ]);
+    expect(() => monitor.add(changed(() => ({ age: "old" })))).toThrow("'old'");
+    expect(monitor.result().rows).toBe(600);
+  });
+
   test.each([
     ["age", "miles"],
     ["plan", "region"],
+    ["age", "plan"],
+    ["member", "miles"],
+    ["ordered", "region"],
   ])("says that %s and %s look swapped", (a, b) => {
     const { changes } = drift(
       model,

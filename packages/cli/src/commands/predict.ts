@@ -8,7 +8,7 @@ import { loadSaved, type SavedModel } from "../input/saved-model.js";
 import { openSource, pathOf } from "../input/source.js";
 import { readTypedRow } from "../input/typed-row.js";
 import { unknownCategories } from "../input/unknown-categories.js";
-import { changesIn, driftWarnings } from "../monitor/drift.js";
+import { changesIn, driftWarnings, farValueWarnings } from "../monitor/drift.js";
 import { checkOutputs, writeOutput } from "../outputs.js";
 import { predicting } from "../pace.js";
 import type { Preset } from "../preset.js";
@@ -96,8 +96,7 @@ export async function runPredict(
     }),
   );
   if (output) note(`Wrote ${count(X.rowCount, "prediction")} to ${out}.`);
-  // Last, so that the first answers do not wait for it, and do not scroll it away. Whoever
-  // typed a row knows which values it lacks.
-  const changes = changesIn(model, X)?.filter(({ kind }) => !(isTyped && kind === "emptied"));
-  for (const warning of driftWarnings(changes)) note(`warning: ${warning}`);
+  // Last, so that the first answers do not wait for it, and do not scroll it away.
+  const warnings = isTyped ? farValueWarnings(model, X) : driftWarnings(changesIn(model, X));
+  for (const warning of warnings) note(`warning: ${warning}`);
 }

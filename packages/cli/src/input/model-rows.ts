@@ -11,6 +11,7 @@ import {
   show,
   showList,
 } from "@sepal/linalg";
+import { swapBehind } from "../monitor/drift.js";
 import { featureList } from "../render/feature-list.js";
 import { holdsTarget } from "../tasks/answers.js";
 import { count } from "../terminal/output.js";
@@ -112,11 +113,7 @@ async function readByName(
   return unguided.hasHeader ? reading : unguided;
 }
 
-/**
- * Of the columns that the model has no use for, only `extras` are read, where the file has them.
- * Without `extras`, all are.
- */
-export async function readModelRows(
+async function readMatched(
   source: Source,
   saved: SavedModel,
   options: ReadOptions,
@@ -173,4 +170,21 @@ export async function readModelRows(
     file,
     others: file.columns.filter(({ name }) => !fitted.has(name)),
   };
+}
+
+/**
+ * Of the columns that the model has no use for, only `extras` are read, where the file has them.
+ * Without `extras`, all are.
+ */
+export async function readModelRows(
+  source: Source,
+  saved: SavedModel,
+  options: ReadOptions,
+  extras?: readonly ColumnSchema[],
+): Promise<ModelRows> {
+  try {
+    return await readMatched(source, saved, options, extras);
+  } catch (error) {
+    throw (await swapBehind(error, saved.model, () => readTable(source, options))) ?? error;
+  }
 }

@@ -1,5 +1,6 @@
 // What the checks of a column amount to, in figures and in words.
 import { show } from "@sepal/linalg";
+import type { ColumnProfile } from "@sepal/models";
 import { sortedQuantile } from "@sepal/models/internal";
 import { type Check, checksFor, type Reference } from "./checks.js";
 import type { Observed } from "./sample.js";
@@ -25,15 +26,18 @@ export interface ColumnChange {
   readonly swappedWith?: string;
 }
 
-type Diagnosis = Pick<ColumnChange, "kind" | "message" | "factor" | "swappedWith">;
+type Diagnosis = Pick<ColumnChange, "kind" | "message" | "factor">;
 
 /** A smaller factor is more likely growth than a change of unit. Miles are 1.6 kilometres. */
 const LEAST_FACTOR = 1.5;
 /** Quantiles agree on a factor if they are within this ratio of it, or its fourth root if more. */
 const FACTOR_TOLERANCE = 1.25;
 const AGREEING_SHARE = 0.75;
-/** A cut is matched just below its own share, so that among tied values it meets its own. */
-const JUST_BELOW = 0.98;
+const DECILES = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
+/** Rounding may have left a cut this far short of its decile. */
+const ROUNDING_SHARE = 0.03;
+/** Fewer values may as well be mistakes of their own. */
+const LEAST_FACTOR_VALUES = 3;
 const LEAST_CONSTANT_ROWS = 10;
 
 /** The check that fails most surely in the first set where any has more evidence than `enough`. */
@@ -50,20 +54,20 @@ export function failedCheck(
   return undefined;
 }
 
-/** The one factor by which nearly all of a column's quantiles have moved, if there is one. */
+/** The one factor by which nearly all of a column's deciles have moved, if there is one. */
 function commonFactor({ profile }: Reference, { nonZero }: Observed): number | undefined {
-  if (!profile.spread) return undefined;
+  if (!profile.spread || nonZero.length < LEAST_FACTOR_VALUES) return undefined;
   const { cuts, shares } = profile.spread;
-  const ratios = cuts
-    .map((cut, at) => nonZero[Math.floor(JUST_BELOW * shares[at] * nonZero.length)] / cut)
-    .filter((_, at) => shares[at] > 0)
-    .sort((a, b) => a - b);
+  const ratios = DECILES.flatMap((decile) => {
+    const at = shares.findIndex((share) => share >= decile - ROUNDING_SHARE);
+    return at < 0 ? [] : nonZero[Math.floor(decile * nonZero.length)] / cuts[at];
+  }).sort((a, b) => a - b);
   const factor = sortedQuantile(ratios, 0.5);
   const size = Math.abs(Math.log(factor));
   const tolerance = Math.max(Math.log(FACTOR_TOLERANCE), size / 4);
   const agreeing = ratios.filter((ratio) => Math.abs(Math.log(ratio / factor)) <= tolerance);
   const isCommon = agreeing.length >= AGREEING_SHARE * ratios.length;
-  return isCommon && size >= Math.log(LEAST_FACTOR) ? Number(factor.toPrecision(2)) : undefined;
+  return isCommon && size >= Math.log(LEAST_FACTOR) ? factor : undefined;
 }
 
 /** Only none and all are written as such. */
@@ -89,35 +93,37 @@ function diagnose(check: Check, reference: Reference, observed: Observed): Diagn
   if (factor) {
     const times = Number(Math.max(factor, 1 / factor).toPrecision(2)).toLocaleString("en-GB");
     const message = `Its values are about ${times} times ${factor > 1 ? "larger" : "smaller"} than in training, as if the unit had changed.`;
-    return { kind: "unit", message, factor };
+    return { kind: "unit", message, factor: Number(factor.toPrecision(2)) };
   }
   const opening = percent(after.share).replace(/^./, (letter) => letter.toUpperCase());
   const usual = kind === "new-categories" ? "expected" : "in training";
-  return { kind, message: `${opening} ${phrase}, against ${percent(before.share)} ${usual}.` };
+  const bound = check.isBound && before.share >= 0.01 ? "at most " : "";
+  const against = `${bound}${percent(before.share)} ${usual}`;
+  return { kind, message: `${opening} ${phrase}, against ${against}.` };
 }
 
 export function describeChange(
   check: Check,
   reference: Reference,
   observed: Observed,
-  swappedWith?: string,
 ): ColumnChange {
   const { name, importance } = reference.profile;
   const { before, after, value } = check;
-  const diagnosis: Diagnosis =
-    swappedWith === undefined
-      ? diagnose(check, reference, observed)
-      : {
-          kind: "swapped",
-          message: `It looks swapped with ${show(swappedWith)}: each has the values that the other had.`,
-          swappedWith,
-        };
   return {
     column: name,
-    ...diagnosis,
+    ...diagnose(check, reference, observed),
     importance,
     before: before.share,
     after: after.share,
     ...(value !== undefined && { value }),
   };
+}
+
+export function describeSwap(
+  { name, importance }: ColumnProfile,
+  swappedWith: string,
+  shares: Pick<ColumnChange, "before" | "after">,
+): ColumnChange {
+  const message = `It looks swapped with ${show(swappedWith)}: each has the values that the other had.`;
+  return { column: name, kind: "swapped", message, swappedWith, importance, ...shares };
 }

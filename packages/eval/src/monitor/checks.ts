@@ -9,6 +9,8 @@ import { countWithout, thinned } from "./texts.js";
 /** A column as it was in training. */
 export interface Reference {
   readonly profile: ColumnProfile;
+  /** Its place among the model's columns. */
+  readonly col: number;
   readonly rows: number;
   /** All the categories that the model knows, if it lists them. */
   readonly known?: ReadonlySet<string>;
@@ -22,11 +24,16 @@ export interface Check {
   readonly value?: number | string;
   /** Ends a sentence that starts with the share. */
   readonly phrase: string;
+  /** Whether training's share is only known to have been no more than `before`. */
+  readonly isBound?: boolean;
 }
 
 const YEAR = 365 * DAY;
 /** Dates move on, so only ones this many years, or training spans, later are taken for mistakes. */
 const YEARS_AHEAD = 10;
+/** How many times the range's width a value may lie beyond it. */
+const DISTANCES = [3, 10, 30, 100, 300, 1000, 10_000];
+const FEW_VALUES = 10;
 
 function counted(count: number, rows: number): Share {
   return { share: count / rows || 0, rows };
@@ -34,6 +41,10 @@ function counted(count: number, rows: number): Share {
 
 function dayOf(time: number): string {
   return new Date(time).toISOString().split("T")[0];
+}
+
+function nameOfNonZero({ zeros }: Spread, { sorted, nonZero }: Observed): string {
+  return zeros > 0 || nonZero.length < sorted.length ? "values other than 0" : "values";
 }
 
 function rangeChecks(
@@ -59,12 +70,41 @@ function rangeChecks(
   ];
 }
 
+/**
+ * A rank says too little of a few values, so their distance counts too. Even where a tail falls as
+ * slowly as 1/x, a value k widths away is as rare as one outside the range of k times as many rows.
+ */
+function distanceChecks(
+  { low, high, spread }: ColumnProfile,
+  rows: number,
+  observed: Observed,
+): Check[] {
+  const { nonZero } = observed;
+  if (low === undefined || high === undefined || !spread?.cuts.length) return [];
+  if (nonZero.length > FEW_VALUES) return [];
+  const width = high - low || Math.abs(high);
+  return DISTANCES.flatMap((widths) => {
+    const check = (value: number, count: number, side: string): Check => ({
+      kind: "range",
+      before: { share: 0, rows: widths * rows * (1 - spread.zeros) },
+      after: counted(count, nonZero.length),
+      value,
+      phrase: `of its ${nameOfNonZero(spread, observed)} are far ${side} ${value}`,
+    });
+    const below = countWhile(nonZero, (value) => value < low - widths * width);
+    const above = nonZero.length - countUpTo(nonZero, high + widths * width);
+    return [check(low, below, "below"), check(high, above, "above")];
+  });
+}
+
 function spreadChecks(
   { kind }: ColumnProfile,
-  { zeros, cuts, shares }: Spread,
+  spread: Spread,
   rows: number,
-  { sorted, nonZero }: Observed,
+  observed: Observed,
 ): Check[] {
+  const { zeros, cuts, shares } = spread;
+  const { sorted, nonZero } = observed;
   const isText = kind === "string";
   const zeroCheck: Check = {
     kind: "shift",
@@ -73,7 +113,6 @@ function spreadChecks(
     value: 0,
     phrase: `of its values are ${kind === "boolean" ? "false" : 0}`,
   };
-  const values = zeros > 0 || nonZero.length < sorted.length ? "values other than 0" : "values";
   const cutChecks = cuts.map(
     (cut, at): Check => ({
       kind: isText ? "length" : "shift",
@@ -82,7 +121,7 @@ function spreadChecks(
       value: cut,
       phrase: isText
         ? `of its texts have over ${cut} characters`
-        : `of its ${values} are above ${cut}`,
+        : `of its ${nameOfNonZero(spread, observed)} are above ${cut}`,
     }),
   );
   return isText ? cutChecks : [zeroCheck, ...cutChecks];
@@ -104,6 +143,24 @@ function noveltyChecks({ profile, known }: Reference, rows: number, { texts }: O
   }
   // The expected share errs high, and fewer surprises do no harm.
   return check && check.after.share > unknown ? [check] : [];
+}
+
+/** A text that the profile does not list may have become common, as a default does. */
+function unlistedChecks(
+  { categories = [], unlisted }: ColumnProfile,
+  rows: number,
+  { counts, texts }: Observed,
+): Check[] {
+  const listed = new Set(categories.map(({ text }) => text));
+  let [value, most] = ["", 0];
+  for (const [text, count] of counts)
+    if (count > most && !listed.has(text)) [value, most] = [text, count];
+  // Some text had to be the commonest, so its first row is no evidence.
+  const after = { share: most / texts.length, rows: texts.length * (1 - 1 / most) };
+  if (unlisted === undefined || !(after.share > unlisted)) return [];
+  const before = { share: unlisted, rows };
+  const phrase = `of its values are ${show(value)}`;
+  return [{ kind: "mix", before, after, value, phrase, isBound: true }];
 }
 
 /** The checks in sets. What an earlier set finds would explain what a later one does. */
@@ -131,8 +188,10 @@ export function checksFor(reference: Reference, observed: Observed): Check[][] {
     noveltyChecks(reference, rows, observed),
     [
       ...rangeChecks(profile, rows, observed),
+      ...distanceChecks(profile, rows, observed),
       ...(spread ? spreadChecks(profile, spread, rows, observed) : []),
       ...mixChecks,
     ],
+    unlistedChecks(profile, rows, observed),
   ];
 }

@@ -1,11 +1,12 @@
 import { SepalError } from "@sepal/linalg";
-import type { Input, Profile } from "@sepal/models";
-import { matchInput, type Predictor, recordOf } from "@sepal/models/internal";
+import type { ColumnProfile, Input } from "@sepal/models";
+import { type Predictor, recordOf } from "@sepal/models/internal";
 import { checkModel } from "../validate/meta-estimator.js";
-import { type ColumnChange, describeChange, failedCheck } from "./changes.js";
-import type { Check, Reference } from "./checks.js";
+import { type ColumnChange, describeChange, describeSwap, failedCheck } from "./changes.js";
+import type { Reference } from "./checks.js";
 import { type Observed, RowSample } from "./sample.js";
 import { rowsPerSource } from "./shares.js";
+import { findSwaps, LIKENESS_EVIDENCE, readDespiteSwaps } from "./swaps.js";
 
 export interface Drift {
   /** How many new rows there were. */
@@ -21,59 +22,37 @@ export interface DriftMonitor {
   result(): Drift;
 }
 
-interface Changed {
-  readonly reference: Reference;
-  readonly observed: Observed;
-  readonly check: Check;
-}
-
 /** How often rows like the training rows may raise an alarm, in all their columns together. */
 const FALSE_ALARM_RATE = 0.001;
 /** A column has more checks than this, but they overlap, and `evidence` is a cautious bound. */
 const CHECKS_PER_COLUMN = 5;
-/** Values are like another column's if no check of them is rarer than one in 1,000. */
-const LIKENESS_EVIDENCE = Math.log(1000);
-/** Swaps are looked for in pairs, so only among this many changed columns. */
-const MOST_SWAP_CANDIDATES = 60;
 
-function holdsValuesOf(a: Changed, b: Changed, groupSize: number): boolean {
-  return (
-    a.reference.profile.kind === b.reference.profile.kind &&
-    !failedCheck(b.reference, a.observed, LIKENESS_EVIDENCE * groupSize)
-  );
-}
-
-/** For each column that looks swapped, the other one's name. */
-function findSwaps(changed: readonly Changed[], groupSize: number): Map<Changed, string> {
-  const swaps = new Map<Changed, string>();
-  const candidates = changed.slice(0, MOST_SWAP_CANDIDATES);
-  for (const [at, a] of candidates.entries()) {
-    for (const b of candidates.slice(at + 1)) {
-      if (swaps.has(a) || swaps.has(b)) continue;
-      if (!holdsValuesOf(a, b, groupSize) || !holdsValuesOf(b, a, groupSize)) continue;
-      swaps.set(a, b.reference.profile.name).set(b, a.reference.profile.name);
-    }
-  }
-  return swaps;
-}
-
+/** `groupSize` rows count as one. */
 function changesIn(
-  { rows, groups }: Profile,
   references: readonly Reference[],
   columns: readonly Observed[],
+  groupSize: number,
 ): ColumnChange[] {
-  const groupSize = rowsPerSource(rows, groups);
   const enough = groupSize * Math.log((CHECKS_PER_COLUMN * columns.length) / FALSE_ALARM_RATE);
-  const changed = references
+  const likeness = groupSize * LIKENESS_EVIDENCE;
+  // One of a swapped pair may show it clearly, and the other only just.
+  const unlike = references
     .flatMap((reference, at) => {
-      const check = failedCheck(reference, columns[at], enough);
-      return check ? [{ reference, observed: columns[at], check }] : [];
+      const observed = columns[at];
+      const doubt = failedCheck(reference, observed, likeness);
+      if (!doubt) return [];
+      const check = failedCheck(reference, observed, enough);
+      return { reference, observed, check: check ?? doubt, isClear: check !== undefined };
     })
     .sort((a, b) => b.reference.profile.importance - a.reference.profile.importance);
-  const swaps = findSwaps(changed, groupSize);
-  return changed.map((each) =>
-    describeChange(each.check, each.reference, each.observed, swaps.get(each)),
-  );
+  const clear = new Set(unlike.filter(({ isClear }) => isClear).map(({ reference }) => reference));
+  const pairs = findSwaps(unlike, likeness).filter((pair) => pair.some((one) => clear.has(one)));
+  return unlike.flatMap(({ reference, observed, check, isClear }) => {
+    const other = pairs.find((pair) => pair.includes(reference))?.find((one) => one !== reference);
+    const shares = { before: check.before.share, after: check.after.share };
+    if (other) return describeSwap(reference.profile, other.profile.name, shares);
+    return isClear ? describeChange(check, reference, observed) : [];
+  });
 }
 
 function monitorFor(model: Predictor, owner: string): DriftMonitor {
@@ -87,18 +66,35 @@ function monitorFor(model: Predictor, owner: string): DriftMonitor {
     );
   }
   const positions = new Map(model.columns.map(({ name }, col) => [name, col]));
-  const cols = profile.columns.map(({ name }) => positions.get(name) as number);
-  const references = profile.columns.map((column, at): Reference => {
-    const categories = record.schema?.[cols[at]].categories;
-    return { profile: column, rows: profile.rows, known: categories && new Set(categories) };
+  const references = profile.columns.map((column): Reference => {
+    const col = positions.get(column.name) as number;
+    const categories = record.schema?.[col].categories;
+    return { profile: column, col, rows: profile.rows, known: categories && new Set(categories) };
   });
-  const sample = new RowSample(cols);
+  const groupSize = rowsPerSource(profile.rows, profile.groups);
+  const sample = new RowSample(references.map(({ col }) => col));
+  /** For each column that could only be read from another, that one and the number of such rows. */
+  const misplaced = new Map<ColumnProfile, { other: string; rows: number }>();
   return {
-    add: (rows) => sample.add(matchInput(rows, record)),
-    result: () => ({
-      rows: sample.seen,
-      changes: changesIn(profile, references, sample.observe()),
-    }),
+    add(rows) {
+      const likeness = groupSize * LIKENESS_EVIDENCE;
+      const { features, pairs } = readDespiteSwaps(rows, record, references, likeness);
+      sample.add(features);
+      for (const [own, other] of pairs.flatMap((pair) => [pair, pair.toReversed()])) {
+        const earlier = misplaced.get(own.profile)?.rows ?? 0;
+        misplaced.set(own.profile, { other: other.profile.name, rows: earlier + features.rows });
+      }
+    },
+    result() {
+      const swapped = [...misplaced].map(([column, { other, rows }]) =>
+        describeSwap(column, other, { before: 0, after: rows / sample.seen }),
+      );
+      const others = changesIn(references, sample.observe(), groupSize).filter(
+        (change) => !swapped.some(({ column }) => column === change.column),
+      );
+      const changes = [...swapped, ...others].sort((a, b) => b.importance - a.importance);
+      return { rows: sample.seen, changes };
+    },
   };
 }
 

@@ -4,7 +4,10 @@ import type { ColumnProfile } from "@sepal/models";
 import { evenSample, isFreeText, pick, wordsOf } from "@sepal/models/internal";
 import { shareOf, spreadOf } from "./numbers.js";
 
-type TextProfile = Pick<ColumnProfile, "typical" | "categories" | "unknown" | "words" | "spread">;
+type TextProfile = Pick<
+  ColumnProfile,
+  "typical" | "categories" | "unlisted" | "unknown" | "words" | "spread"
+>;
 
 /** A category or word of fewer rows, or groups, than this is not listed. */
 const LEAST_ROWS = 10;
@@ -95,13 +98,16 @@ export function profileTexts(
   if (2 * occurrences.size > texts.length && isFreeText([...occurrences.keys()]))
     return profileFreeText(texts, sources, held, margin);
   const all = [...occurrences.values()];
-  const categories = commonest(all, held).map(({ text, rows }) => ({
-    text,
-    share: shareOf(rows, texts.length),
-  }));
+  const listed = commonest(all, held);
+  const categories = listed.map(({ text, rows }) => ({ text, share: shareOf(rows, texts.length) }));
+  const unlisted = all.reduce(
+    (most, each) => (each.rows > most && !listed.includes(each) ? each.rows : most),
+    0,
+  );
   return {
     ...(categories.length > 0 && { typical: categories[0].text }),
     categories,
+    ...(unlisted > 0 && { unlisted: shareOf(unlisted, texts.length) }),
     unknown: shareOf(countUnknown(all, held), texts.length),
   };
 }

@@ -50,6 +50,8 @@ export interface ColumnProfile extends InputColumn {
   readonly spread?: Spread;
   /** The most common categories, the commonest first. Only ones that the model holds anyway. */
   readonly categories?: readonly { readonly text: string; readonly share: number }[];
+  /** The share of the most common category that is not among those, if there is one. */
+  readonly unlisted?: number;
   /** For free text, its most common words. Only ones that the model holds anyway. */
   readonly words?: readonly string[];
   /** The share of new rows to expect with a category that the model lacks, or none of `words`. */

@@ -19,6 +19,7 @@ export {
   range,
   rowsByCode,
 } from "../data/rows.js";
+export type { InputShape } from "../data/schema.js";
 export type { Predictions, Targets, Task } from "../data/task.js";
 export { FIT_OPTIONS, rowsOf, toTrainingSet, toWeights } from "../data/training-set.js";
 export { estimateRule } from "../monitor/metadata-rule.js";

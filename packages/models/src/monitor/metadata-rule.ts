@@ -83,6 +83,7 @@ function columnProfileRule(): Rule<ColumnProfile> {
     high: rules.optional(rules.finite()),
     spread: rules.optional(spread),
     categories: rules.optional(rules.listOf(rules.fields({ text: rules.text(), share }))),
+    unlisted: rules.optional(share),
     words: rules.optional(rules.listOf(rules.text())),
     unknown: rules.optional(share),
   });
