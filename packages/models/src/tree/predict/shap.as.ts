@@ -34,6 +34,8 @@ class Settings {
   /** The first packed node, and an f64 for each node from there on. */
   nodes: usize;
   covers: usize;
+  /** Two i32 for each tree: the first output that it adds to, and the one after its last. */
+  outputRanges: usize;
 
   frames: usize;
   /** For each depth, the product of all factors at each point. */
@@ -47,6 +49,10 @@ class Settings {
 
 export const SETTINGS = memory.data(offsetof<Settings>(), 16);
 const settings = changetype<Settings>(SETTINGS);
+
+/** The current tree's range. In boosting it is one output, however many classes there are. */
+let firstOutput = 0;
+let endOutput = 0;
 
 function coverOf(node: usize): f64 {
   return load<f64>(settings.covers + ((node - settings.nodes) / NODE_BYTES) * 8);
@@ -84,7 +90,7 @@ function descend(depth: i32, child: usize, before: v128, passed: f64, follows: f
     v128.store(from + bytes + at, f64x2.mul(v128.load(from + at), change));
   }
   const subtotal = settings.subtotals + depth * settings.outputCount * bytes;
-  for (let at = 0; at < settings.outputCount * bytes; at += 16)
+  for (let at = firstOutput * bytes; at < endOutput * bytes; at += 16)
     v128.store(subtotal + at, f64x2.splat(0));
   for (let entry = firstEntry(child), more = isLeaf(child); more; entry += ENTRY_BYTES) {
     const target = subtotal + outputOffset(entry) * settings.pointCount;
@@ -116,7 +122,7 @@ function ascend(
     v128.store(settings.credits + at, f64x2.mul(credit, v128.load(settings.pointWeights + at)));
   }
   const depthBytes = settings.outputCount * bytes;
-  for (let output = 0; output < settings.outputCount; output++) {
+  for (let output = firstOutput; output < endOutput; output++) {
     const subtotal = settings.subtotals + depth * depthBytes + output * bytes;
     let sum = f64x2.splat(0);
     for (let at = 0; at < bytes; at += 16) {
@@ -168,6 +174,8 @@ export function explainRow(roots: usize, treeCount: i32, row: usize, contributio
     store<f64>(settings.products + point * 8, 1);
   for (let tree = 0; tree < treeCount; tree++) {
     const root = load<usize>(roots + tree * ROOT_BYTES);
+    firstOutput = load<i32>(settings.outputRanges + tree * 8);
+    endOutput = load<i32>(settings.outputRanges + tree * 8, 4);
     if (!isLeaf(root)) explainTree(root, row, contributions);
   }
 }

@@ -30,6 +30,30 @@ export function expectedOutput(trees: readonly Tree[], outputCount: number): Flo
   return expected;
 }
 
+/** What takes a pass over every node, and so would cost one row as much as its values do. */
+interface Survey {
+  readonly depth: number;
+  readonly expected: Float64Array;
+  readonly outputRanges: Int32Array;
+}
+
+const surveys = new WeakMap<readonly Tree[], Survey>();
+
+function surveyOf(trees: readonly Tree[], outputCount: number): Survey {
+  const survey = surveys.get(trees) ?? {
+    depth: trees.reduce((deepest, tree) => Math.max(deepest, depthOf(tree)), 1),
+    expected: expectedOutput(trees, outputCount),
+    outputRanges: Int32Array.from(
+      trees.flatMap(({ outputs }) => [
+        outputs.reduce((least, output) => Math.min(least, output), outputCount),
+        outputs.reduce((end, output) => Math.max(end, output + 1), 0),
+      ]),
+    ),
+  };
+  surveys.set(trees, survey);
+  return survey;
+}
+
 /** Shapley values of each column for what `sumLeaves` gives with the same arguments. */
 export function treeShap(
   trees: readonly Tree[],
@@ -39,7 +63,7 @@ export function treeShap(
 ): Pick<Contributions, "base" | "values"> {
   const { rows, cols } = X;
   const values = Array.from({ length: outputCount }, () => new Matrix(rows, cols));
-  const depth = trees.reduce((deepest, tree) => Math.max(deepest, depthOf(tree)), 1);
+  const { depth, expected, outputRanges } = surveyOf(trees, outputCount);
   // The degree is below the number of features on a path. Points go in pairs, to fill a vector.
   const { points, weights } = gaussLegendre(2 * Math.ceil(Math.min(depth, cols) / 4));
 
@@ -62,6 +86,7 @@ export function treeShap(
       slots,
       nodes,
       covers,
+      outputRanges: workspace.put(outputRanges),
       frames: workspace.reserve(depth + 1, FRAME_BYTES),
       products: workspace.reserve(depth + 1, points.byteLength),
       subtotals: workspace.reserve(depth + 1, outputCount * points.byteLength),
@@ -78,5 +103,5 @@ export function treeShap(
       }
     }
   });
-  return { base: expectedOutput(trees, outputCount).map((sum) => sum / divisor), values };
+  return { base: expected.map((sum) => sum / divisor), values };
 }
