@@ -1,4 +1,5 @@
 // Contributions of a blend whose members have none of their own, on a table of many columns.
+import { Matrix } from "@sepal/linalg";
 import * as models from "@sepal/models";
 import { defineRegressor, rules } from "@sepal/models/contract";
 import { blended } from "@sepal/models/internal";
@@ -51,4 +52,28 @@ test("a baseline is all base", () => {
     expect(base.at(-1)).toBe(0.5);
     expect(contributions.some(({ data }) => data.some(Boolean))).toBe(false);
   }
+});
+
+test("one row's reasons take a few calls, and no contributions that are then thrown away", () => {
+  const counts = { calls: 0, explained: 0 };
+  const counting = defineRegressor({
+    kind: "counting",
+    options: {},
+    fit: () => null,
+    predict: (_, { rows, cols, data }) => {
+      counts.calls++;
+      return new Float64Array(rows).map((_, row) => data[row * cols]);
+    },
+    explain: (_, { rows, cols }) => {
+      counts.explained += rows;
+      return { scale: "value", base: [0], values: [new Matrix(rows, cols)] };
+    },
+    saved: () => rules.oneOf(null),
+  });
+  const narrow = X.map((row) => row.slice(0, 40));
+  const members = [models.pipeline(models.pca({ nComponents: 2 }), counting())];
+  const model = blended({ members, weights: [1] }).fit(narrow, y) as models.RegressionModel;
+  expect(model.predictOne(narrow[0], { reasons: 3 }).reasons).toHaveLength(3);
+  // The row itself, the reference row, and all that lie between them.
+  expect(counts).toEqual({ calls: 3, explained: 0 });
 });

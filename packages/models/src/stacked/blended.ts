@@ -3,11 +3,11 @@ import { rules } from "@sepal/linalg/options";
 import type { Contributions, Learned } from "../contract/definition.js";
 import { defineEstimator, type Estimator, train } from "../contract/estimator.js";
 import { recordOf } from "../contract/fitted.js";
-import { outputsOf, ownContributions, warmUp } from "../contract/inference.js";
+import { contributionsOf, outputsOf, ownContributions, warmUp } from "../contract/inference.js";
 import { usesOf } from "../contract/input-schema.js";
 import { estimatorRule, modelRule } from "../contract/nested-rules.js";
 import type { Predictor } from "../contract/predictor.js";
-import { ACCEPTS_ALL, type Features } from "../data/features.js";
+import { ACCEPTS_ALL, type Features, takeRows } from "../data/features.js";
 import { within } from "../runtime/routine.js";
 import { againstReference, type ReferenceRow } from "../tasks/against-reference.js";
 import { placesAmong, type Shares, TO_OUTPUTS, throughLink } from "../tasks/attribution.js";
@@ -65,24 +65,36 @@ function predict(blend: Blend, features: Features): Matrix {
   return mean;
 }
 
-/** A member's contributions to the blend's outputs, with the blend's column for each of its features. */
-function sharesOf(
-  blend: Blend,
-  model: Predictor,
-  features: Features,
-): Shares & { places: number[] } {
-  const own = ownContributions(model, features);
+/** How a member is explained: by its own contributions, if they are those of the blend's columns. */
+interface Method {
+  /** The blend's column for each of its features. */
+  readonly places: readonly number[];
+  /** The columns that it uses, if it is compared with the reference row. */
+  readonly used?: readonly boolean[];
+}
+
+const methods = new WeakMap<Predictor, Method>();
+
+/** A trial on no rows tells it, so no contributions are worked out only to be thrown away. */
+function methodOf(model: Predictor, features: Features): Method {
+  let method = methods.get(model);
+  if (method) return method;
+  const own = ownContributions(model, takeRows(features, new Int32Array(0)));
   const places = own && placesAmong(features.columns, own.columns);
-  if (own && places) {
-    return {
-      ...throughLink(own, (sums) => aligned(blend, model, TO_OUTPUTS[own.scale](sums))),
-      places,
-    };
+  method = places ? { places } : { places: [...features.columns.keys()], used: usesOf(model) };
+  methods.set(model, method);
+  return method;
+}
+
+/** A member's contributions to the blend's outputs. */
+function sharesOf(blend: Blend, model: Predictor, features: Features, { used }: Method): Shares {
+  if (used) {
+    return againstReference(blend.state.reference, used, features, (rows) =>
+      aligned(blend, model, outputsOf(model, rows)),
+    );
   }
-  const shares = againstReference(blend.state.reference, usesOf(model), features, (rows) =>
-    aligned(blend, model, outputsOf(model, rows)),
-  );
-  return { ...shares, places: [...features.columns.keys()] };
+  const own = contributionsOf(model, features);
+  return throughLink(own, (sums) => aligned(blend, model, TO_OUTPUTS[own.scale](sums)));
 }
 
 function explain(blend: Blend, features: Features): Contributions {
@@ -91,11 +103,13 @@ function explain(blend: Blend, features: Features): Contributions {
   const base = new Float64Array(task.outputWidth(blend));
   const values = Array.from(base, () => new Matrix(rows, cols));
   for (const { model, weight } of weighted(blend)) {
-    const { places, ...shares } = sharesOf(blend, model, features);
+    const method = methodOf(model, features);
+    const shares = sharesOf(blend, model, features, method);
     for (const [output, { data }] of shares.values.entries()) {
       base[output] += weight * shares.base[output];
       for (let row = 0, cell = 0; row < rows; row++) {
-        for (const col of places) values[output].data[row * cols + col] += weight * data[cell++];
+        for (const col of method.places)
+          values[output].data[row * cols + col] += weight * data[cell++];
       }
     }
   }

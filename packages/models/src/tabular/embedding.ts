@@ -23,30 +23,26 @@ export function positionOf(knots: Float64Array, value: number): number {
   return below + (value - knots[below]) / (knots[below + 1] - knots[below]);
 }
 
-/** Writes a value's numbers from `to` on, and returns where they end. */
-function embedValue(
-  { knots, points }: Embedding,
-  value: number,
-  out: Float64Array,
-  to: number,
-): number {
-  const size = (points.length / knots.length) | 0;
-  const position = positionOf(knots, value);
-  const below = Math.floor(position);
-  const way = position - below;
-  for (let at = below * size; at < (below + 1) * size; at++) {
-    out[to++] = way > 0 ? points[at] + way * (points[at + size] - points[at]) : points[at];
-  }
-  return to;
-}
-
 /** The first layer's inputs: each column's numbers, in the order of the columns. */
 export function embedRows(embeddings: readonly Embedding[], { rows, data }: MatrixData): Matrix {
-  const embedded = new Matrix(
-    rows,
-    embeddings.reduce((sum, each) => sum + sizeOf(each), 0),
-  );
-  for (let cell = 0, to = 0; cell < data.length; cell++)
-    to = embedValue(embeddings[cell % embeddings.length], data[cell], embedded.data, to);
+  const sizes = Int32Array.from(embeddings, sizeOf);
+  const cols = sizes.length;
+  const width = sizes.reduce((sum, size) => sum + size, 0);
+  const embedded = new Matrix(rows, width);
+  const out = embedded.data;
+  for (let row = 0, cell = 0, to = 0; row < rows; row++) {
+    // Most indicators repeat from row to row, as does all but one cell of the rows behind a reason.
+    if (row > 0) out.copyWithin(to, to - width, to);
+    for (let col = 0; col < cols; to += sizes[col++], cell++) {
+      if (row > 0 && data[cell] === data[cell - cols]) continue;
+      const { knots, points } = embeddings[col];
+      const position = positionOf(knots, data[cell]);
+      const below = Math.floor(position);
+      const way = position - below;
+      const size = sizes[col];
+      for (let i = 0, at = below * size; i < size; i++, at++)
+        out[to + i] = way > 0 ? points[at] + way * (points[at + size] - points[at]) : points[at];
+    }
+  }
   return embedded;
 }

@@ -14,6 +14,8 @@ const MOST_STOPS = 128;
 const EVEN_STOPS = 32;
 /** A smaller share of an output is rounding error. */
 const NEGLIGIBLE = 1e-12;
+/** A few rows' stops are predicted together, up to this many cells, since each call has its own cost. */
+const CELLS_AT_ONCE = 2 ** 17;
 
 /** The outputs once some columns have moved, and how much they change from there to the next stop. */
 interface Stop {
@@ -24,9 +26,13 @@ interface Stop {
 
 /** One row's way: the columns in which it differs, in the order that they move, and its stops so far. */
 interface Way {
+  readonly row: number;
   readonly order: number[];
   readonly stops: Stop[];
 }
+
+/** Where a new stop goes among the others, and how many columns have moved there. */
+type Next = [place: number, moved: number];
 
 /** Rounded, so that the last digits of a prediction do not decide where to stop. */
 function changeBetween(from: Stop, to: Stop): number {
@@ -37,58 +43,69 @@ function changeBetween(from: Stop, to: Stop): number {
   return Math.fround(change);
 }
 
-/** Where the next stop goes among the others, and how many columns have moved there. */
-function nextStop({ order: { length }, stops }: Way): [place: number, moved: number] | undefined {
+/** The next stops. Up to `most` evenly spaced ones come at once, but any other depends on those before it. */
+function nextStops({ order: { length }, stops }: Way, most: number): Next[] {
   const even = length > MOST_STOPS ? EVEN_STOPS : length;
-  if (stops.length <= even) return [stops.length, Math.round((stops.length * length) / even)];
-  let found: [number, number] | undefined;
-  for (let place = 1, most = 0; place < stops.length; place++) {
+  let found: Next[] = [];
+  for (let place = stops.length; place <= even && found.length < most; place++)
+    found.push([place, Math.round((place * length) / even)]);
+  if (found.length > 0 || stops.length > MOST_STOPS) return found;
+  for (let place = 1, largest = 0; place < stops.length; place++) {
     const [from, to] = [stops[place - 1], stops[place]];
     if (to.moved - from.moved < 2) continue;
     from.change ??= changeBetween(from, to);
-    if (from.change <= most) continue;
-    most = from.change;
-    found = [place, (from.moved + to.moved) >> 1];
+    if (from.change <= largest) continue;
+    largest = from.change;
+    found = [[place, (from.moved + to.moved) >> 1]];
   }
   return found;
 }
 
-/** Adds stops to each row's way. The rows are predicted together, a stop at a time. */
-function travel(base: ArrayLike<number>, { cols, data }: Matrix, ways: Way[], link: Link): void {
-  for (let count = 0; count < MOST_STOPS; count++) {
-    const asked = ways.flatMap((way, row) => {
-      const next = nextStop(way);
-      return next ? { ...way, row, next } : [];
-    });
+/** Adds all their stops to some ways, which are predicted together, `most` stops of each at a time. */
+function travel(
+  base: ArrayLike<number>,
+  { cols, data }: Matrix,
+  ways: readonly Way[],
+  link: Link,
+  most: number,
+): void {
+  for (;;) {
+    const asked = ways.flatMap((way) => nextStops(way, most).map((next) => ({ way, next })));
     if (asked.length === 0) return;
     const inputs = new Matrix(asked.length, cols);
-    asked.forEach(({ order, row, next: [, moved] }, at) => {
+    asked.forEach(({ way: { order, row }, next: [, moved] }, at) => {
       inputs.data.set(base, at * cols);
       for (let step = 0; step < moved; step++)
         inputs.data[at * cols + order[step]] = data[row * cols + order[step]];
     });
     const { cols: width, data: outputs } = link(inputs);
-    asked.forEach(({ stops, next: [place, moved] }, at) => {
+    asked.forEach(({ way: { stops }, next: [place, moved] }, at) => {
       stops[place - 1].change = undefined;
       stops.splice(place, 0, { moved, outputs: outputs.subarray(at * width, (at + 1) * width) });
     });
   }
 }
 
-/** What each column changes on the way from a base row to each row. Those between two stops share alike. */
-export function againstBase(base: ArrayLike<number>, ends: Matrix, link: Link): Shares {
+/**
+ * What each column changes on the way from a base row to each row. Those between two stops share alike.
+ * `link` gets `atOnce` rows at most, or else one for each of `ends`.
+ */
+export function againstBase(base: ArrayLike<number>, ends: Matrix, link: Link, atOnce = 1): Shares {
   const { rows, cols } = ends;
   const shares = emptyShares(base, link, rows, cols);
-  for (const isReversed of [false, true]) {
-    const ways = Array.from({ length: rows }, (_, row): Way => {
+  const [forwards, backwards] = [false, true].map((isReversed) =>
+    Array.from({ length: rows }, (_, row): Way => {
       const order: number[] = [];
       for (let col = 0; col < cols; col++)
         if (!Object.is(ends.data[row * cols + col], base[col])) order.push(col);
       const start = { moved: 0, outputs: shares.base as Float64Array };
-      return { order: isReversed ? order.reverse() : order, stops: [start] };
-    });
-    travel(base, ends, ways, link);
-    ways.forEach(({ order, stops }, row) => {
+      return { row, order: isReversed ? order.reverse() : order, stops: [start] };
+    }),
+  );
+  const both = [...forwards, ...backwards];
+  for (const ways of both.length <= atOnce ? [both] : [forwards, backwards]) {
+    travel(base, ends, ways, link, Math.max(1, Math.floor(atOnce / ways.length)));
+    for (const { row, order, stops } of ways) {
       for (let place = 1; place < stops.length; place++) {
         const [from, to] = [stops[place - 1], stops[place]];
         shares.values.forEach(({ data }, output) => {
@@ -97,7 +114,9 @@ export function againstBase(base: ArrayLike<number>, ends: Matrix, link: Link): 
             data[row * cols + order[step]] += share;
         });
       }
-    });
+      // A long table's stops would otherwise last through the other order too.
+      stops.length = 0;
+    }
   }
   return shares;
 }
@@ -124,5 +143,5 @@ export function againstReference(
   const mayHaveMissing = features.mayHaveMissing || reference.includes(null);
   const link: Link = ({ rows, data }) =>
     predict({ ...features, rows, data, columns, mayHaveMissing, rowIds: undefined });
-  return againstBase(base, new Matrix(rows, cols, ends), link);
+  return againstBase(base, new Matrix(rows, cols, ends), link, CELLS_AT_ONCE / cols);
 }
