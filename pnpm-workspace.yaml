@@ -11,3 +11,7 @@ loglevel: info
 ignoredBuiltDependencies:
   - esbuild
   - msgpackr-extract
+# A patch reaches users only because packages/datasets bundles what it mends.
+patchedDependencies:
+  hyparquet-compressors@1.1.2: patches/hyparquet-compressors@1.1.2.patch
+  zstddec@0.3.4: patches/zstddec@0.3.4.patch
