@@ -1,10 +1,8 @@
-import { checkLimit } from "@sepal/linalg";
+import type { Inflate as Inflator } from "pako";
 import {
-  after,
   bytesOf,
   CHUNK_BYTES,
   decoding,
-  drain,
   measure,
   pieces,
   type Source,
@@ -23,27 +21,9 @@ export type Inflate = (packed: Source) => AsyncIterable<Uint8Array>;
 export async function gunzipped(
   source: Source,
   head: Uint8Array,
-  inflate: Inflate = inflateInBrowser,
+  inflate: Inflate = inflateAnywhere,
 ): Promise<Source> {
-  let members: readonly Source[] = [source];
-  async function* chunks(): AsyncGenerator<Uint8Array> {
-    let length = 0;
-    try {
-      for (const member of members) {
-        for await (const chunk of inflated(member, inflate)) {
-          yield chunk;
-          length += chunk.length;
-        }
-      }
-    } catch (error) {
-      // A file may be several joined end to end, and browsers fail where the second starts.
-      if (members.length > 1) throw error;
-      const found = await membersOf(source).catch(() => []);
-      if (found.length < 2) throw error;
-      members = found;
-      yield* after(chunks(), length);
-    }
-  }
+  const chunks = (): AsyncIterable<Uint8Array> => inflated(source, inflate);
   const unpacked = { name: source.name.replace(/\.gz$/i, ""), chunks, isSpent: source.isSpent };
   if (await looksLikeBomb(head, inflate)) await measure(unpacked);
   return unpacked;
@@ -59,17 +39,20 @@ async function looksLikeBomb(head: Uint8Array, inflate: Inflate): Promise<boolea
   return unpacked?.length === suspect;
 }
 
-function inflateInBrowser(source: Source): AsyncIterable<Uint8Array> {
-  const packed = pieces(source, PACKED_BYTES);
-  const feed = new ReadableStream({
-    async pull(controller): Promise<void> {
-      const { done, value } = await packed.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-    cancel: async () => void (await packed.return(undefined)),
-  });
-  return drain(feed.pipeThrough(new DecompressionStream("gzip")));
+/** A file may be several joined end to end, and `DecompressionStream` fails where the second starts. */
+async function* inflateAnywhere(source: Source): AsyncGenerator<Uint8Array> {
+  const pako = await import("pako");
+  const chunks: Uint8Array[] = [];
+  const start = (): Inflator =>
+    Object.assign(new pako.Inflate(), { onData: (chunk: Uint8Array) => chunks.push(chunk) });
+  let member = start();
+  for await (const piece of pieces(source, PACKED_BYTES)) {
+    // The library goes on to the next member only within a piece. Zeros after the last are padding.
+    if (member.ended && piece[0] !== 0) member = start();
+    if (!member.push(piece)) throw new Error(member.msg);
+    yield* chunks.splice(0);
+  }
+  if (!member.ended) throw new Error("unexpected end of file");
 }
 
 async function* inflated(source: Source, inflate: Inflate): AsyncGenerator<Uint8Array> {
@@ -83,20 +66,4 @@ async function* inflated(source: Source, inflate: Inflate): AsyncGenerator<Uint8
   } finally {
     await unpacked.return?.();
   }
-}
-
-/** fflate finds where each member starts. Its output is not used, since it verifies no checksum. */
-async function membersOf(source: Source): Promise<Source[]> {
-  const { Gunzip } = await import("fflate");
-  const bytes = await bytesOf(source);
-  const starts = [0];
-  let unpacked = 0;
-  const gunzip = new Gunzip(({ length }) => {
-    unpacked += length;
-    checkLimit("unpackedBytes", unpacked, "The file");
-  });
-  gunzip.onmember = (start) => starts.push(start);
-  for (let at = 0; at < bytes.length; at += PACKED_BYTES)
-    gunzip.push(bytes.subarray(at, at + PACKED_BYTES));
-  return starts.map((start, i) => sourceOf(bytes.subarray(start, starts[i + 1])));
 }

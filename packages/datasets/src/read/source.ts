@@ -48,6 +48,12 @@ export function partOf(bytes: Uint8Array, start: number, length: number): Uint8A
   return bytes.subarray(start, start + length);
 }
 
+/** Two's complement, least significant byte first. */
+export function integerOfBytes(bytes: Uint8Array): bigint {
+  const unsigned = bytes.reduceRight((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
+  return BigInt.asIntN(8 * bytes.length, unsigned);
+}
+
 export function sourceOf(input: Bytes): Source {
   if (input instanceof Blob) {
     checkLimit("unpackedBytes", input.size, "The file");
@@ -101,7 +107,7 @@ export async function withHead(source: Source): Promise<[Source, head: Uint8Arra
   return [{ ...source, chunks }, head];
 }
 
-export async function* after(chunks: Chunks, skipped: number): AsyncGenerator<Uint8Array> {
+async function* after(chunks: Chunks, skipped: number): AsyncGenerator<Uint8Array> {
   for await (const chunk of chunks) {
     if (chunk.length > skipped) yield chunk.subarray(skipped);
     skipped = Math.max(0, skipped - chunk.length);
@@ -131,7 +137,7 @@ export async function bytesOf(
   return joined(chunks);
 }
 
-export function joined(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+function joined(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0));
   for (let i = 0, at = 0; i < chunks.length; at += chunks[i++].length) bytes.set(chunks[i], at);
   return bytes;

@@ -1,5 +1,5 @@
 import { message, SepalError, show } from "@sepal/linalg";
-import { CHUNK_BYTES, invalidFile, joined, pieces, type Source } from "./source.js";
+import { CHUNK_BYTES, invalidFile, pieces, type Source } from "./source.js";
 
 /** The longest text that every JavaScript engine can hold as one string. */
 export const LONGEST_TEXT = 500_000_000;
@@ -19,35 +19,9 @@ function decoderFor(encoding = "utf-8"): TextDecoder {
 /** `stream` means that more of the same text follows. */
 type Decode = (bytes?: Uint8Array, stream?: boolean) => string;
 
-/** Holds an unfinished character back itself, since Node's decoder is several times slower on a stream. */
-function decodingUtf8(): Decode {
-  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-  let held = new Uint8Array();
-  let isStart = true;
-  return (given = new Uint8Array(), stream = false) => {
-    const bytes = held.length > 0 ? joined([held, given]) : given;
-    // A character has up to 4 bytes. Its first is from 0xc0 up, and says so in its highest bits.
-    let end = bytes.length;
-    for (let back = 1; stream && back < 4; back++) {
-      if (bytes[bytes.length - back] >= 0x100 - (0x80 >> back)) end = bytes.length - back;
-    }
-    held = Uint8Array.from(bytes.subarray(end));
-    const text = decoder.decode(bytes.subarray(0, end));
-    const hasMark = isStart && text.startsWith("\ufeff");
-    isStart = !stream || (isStart && end === 0);
-    return hasMark ? text.slice(1) : text;
-  };
-}
-
 /** Decodes strictly. */
 export function decodingText(encoding?: string): Decode {
   const decoder = decoderFor(encoding);
-  // Given a whole text at once, Node 20 reads windows-1252 as Latin-1.
-  const decode: Decode =
-    decoder.encoding === "utf-8"
-      ? decodingUtf8()
-      : (bytes, stream) =>
-          decoder.decode(bytes, { stream: true }) + (stream ? "" : decoder.decode());
   const refusal = (fault: string, cause?: unknown): SepalError =>
     invalidFile(
       message`The file ${fault} ${decoder.encoding.toUpperCase()} text. Set ${{ option: "encoding" }} to the one that it was saved in, such as 'windows-1252' or 'utf-16le'.`,
@@ -56,7 +30,8 @@ export function decodingText(encoding?: string): Decode {
   return (bytes, stream = false) => {
     let text: string;
     try {
-      text = decode(bytes, stream);
+      // Given a whole text at once, Node 20 reads windows-1252 as Latin-1.
+      text = decoder.decode(bytes, { stream: true }) + (stream ? "" : decoder.decode());
     } catch (error) {
       throw refusal("is not", error);
     }

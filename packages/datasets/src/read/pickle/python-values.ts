@@ -42,12 +42,6 @@ export function integerOf(text: string): number | bigint | boolean {
   return digits.length < 16 ? Number(digits) : BigInt(digits);
 }
 
-/** Two's complement, least significant byte first. */
-export function integerOfBytes(bytes: Uint8Array): bigint {
-  const unsigned = bytes.reduceRight((sum, byte) => (sum << 8n) | BigInt(byte), 0n);
-  return BigInt.asIntN(8 * bytes.length, unsigned);
-}
-
 export function floatOf(text: string): number {
   const value = Number(text.replace("inf", "Infinity"));
   if (text === "" || (Number.isNaN(value) && text !== "nan"))

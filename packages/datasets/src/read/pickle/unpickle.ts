@@ -1,9 +1,9 @@
+import { integerOfBytes } from "../source.js";
 import { decodingText } from "../text.js";
 import {
   bytesOfText,
   floatOf,
   integerOf,
-  integerOfBytes,
   keyOf,
   lookUp,
   takesBytes,
@@ -15,7 +15,10 @@ const LF = 0x0a;
 const CR = 0x0d;
 const STOP = ".".charCodeAt(0);
 
-/** The stack machine of Python's pickle format, protocols 0 to 5. */
+/**
+ * The stack machine of Python's pickle format, protocols 0 to 5. The library for it, pickleparser,
+ * misreads long and negative integers, infinity and escaped text.
+ */
 class Machine {
   stack: unknown[] = [];
   readonly outer: unknown[][] = [];

@@ -16,6 +16,7 @@ import { openWorkbook, type Sheet, type Workbook } from "./workbook.js";
 
 const COVER_SHARE = 0.1;
 
+/** The library for this, read-excel-file, misreads dates and starts a worker that a page may forbid. */
 export async function readXlsx(source: Source, options: ReadOptions): Promise<Table> {
   const bytes = await bytesOf(source);
   const warnings: (Message | string)[] = [];

@@ -1,3 +1,4 @@
+import { decodeXML } from "entities/decode";
 import { Parser } from "saxen";
 import { CHUNK_BYTES } from "../../source.js";
 
@@ -9,17 +10,15 @@ interface Visitor {
   close?(name: string, text: string): void;
 }
 
-/** XML's references, and the workbook format's own for the characters that XML forbids. */
-const ESCAPE = /&(?:#(\d+)|#x([\da-fA-F]+)|(\w+));|_x([\da-fA-F]{4})_/g;
-const ENTITIES = new Map(Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" }));
+/** The workbook format's own escape, for the characters that XML forbids. */
+const ESCAPE = /_x([\da-fA-F]{4})_/g;
 
 /** The parser has a decoder too, but it cuts a character such as an emoji to 16 bits. */
 export function unescaped(text: string): string {
-  if (!text.includes("&") && !text.includes("_x")) return text;
-  return text.replace(ESCAPE, (whole, decimal, hex, name, unit) =>
-    name
-      ? (ENTITIES.get(name) ?? whole)
-      : String.fromCodePoint(Number(decimal ?? `0x${hex ?? unit}`)),
+  if (!/[&\r]|_x/.test(text)) return text;
+  // In XML any line end stands for an LF, and Excel writes CRLF.
+  return decodeXML(text.replace(/\r\n?/g, "\n")).replace(ESCAPE, (_, unit) =>
+    String.fromCharCode(Number.parseInt(unit, 16)),
   );
 }
 
