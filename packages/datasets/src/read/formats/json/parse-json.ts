@@ -12,12 +12,14 @@ const STRING_OR_FRAGILE =
  */
 const NUMBER_KEY = /([{,]\s*")(?= *\d+"\s*:)/g;
 
+export function withFragileQuoted(text: string): string {
+  if (!FRAGILE.test(text)) return text;
+  return text.replace(STRING_OR_FRAGILE, (token, fragile) => (fragile ? `"${fragile}"` : token));
+}
+
 /** `line` and `row` are given where the text is one line of a file. */
 export function parseJson(text: string, line?: number, row?: number): unknown {
-  const ordered = text.replace(NUMBER_KEY, "$1 ");
-  const safe = FRAGILE.test(text)
-    ? ordered.replace(STRING_OR_FRAGILE, (token, fragile) => (fragile ? `"${fragile}"` : token))
-    : ordered;
+  const safe = withFragileQuoted(text.replace(NUMBER_KEY, "$1 "));
   try {
     return JSON.parse(safe);
   } catch (error) {
