@@ -65,6 +65,12 @@ test("fill reaches every column of the value's kind, or the named ones", () => {
   );
 });
 
+test("a column with no value takes the kind of what fills it", () => {
+  const filled = staff.select("name").take([3]).fill(0, ["name"]);
+  expect(filled.column("name")).toEqual([0]);
+  expect(filled.toCsv()).toBe("name\n0\n");
+});
+
 test("describe counts and summarises each column", () => {
   const [name, age] = staff.describe();
   expect(name).toMatchObject({ count: 3, missing: 1, distinct: 3, mode: "Z", mean: null });

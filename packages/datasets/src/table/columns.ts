@@ -103,12 +103,13 @@ export function fillMissing(
         { columns: [column.name], value },
       );
     }
-    const categories = filler.categories && [
-      ...new Set([...(column.categories ?? []), ...filler.categories]),
+    const kept: Column = column.kind === filler.kind ? column : { ...filler, name: column.name };
+    const categories = kept.categories && [
+      ...new Set([...kept.categories, ...(filler.categories ?? [])]),
     ];
     const stored = categories?.indexOf(value as string) ?? filler.values[0];
     const values = column.values.map((cell) => (Number.isNaN(cell) ? stored : cell));
-    return { ...column, kind: filler.kind, values, ...(categories && { categories }) };
+    return { ...kept, values, ...(categories && { categories }) };
   });
 }
 
