@@ -1,6 +1,5 @@
 // Each file reads as the program that wrote it would read it.
-import { setImmediate } from "node:timers/promises";
-import { gunzipSync, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import type { ReadOptions, Value } from "@sepal/datasets";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -16,6 +15,13 @@ async function gridOf(name: string, options?: ReadOptions): Promise<Value[][]> {
 }
 
 describe("Arrow and Parquet", () => {
+  // It comes first, since a decoder is loaded only once.
+  test("Zstandard's decoder is not fetched, which a content security policy could forbid", async () => {
+    vi.stubGlobal("fetch", () => Promise.reject(new TypeError("Failed to fetch")));
+    onTestFinished(() => void vi.unstubAllGlobals());
+    expect(await gridOf("zstd.feather")).toEqual(await gridOf("lz4.feather"));
+  });
+
   test.each(["types.feather", "types.parquet"])(
     "%s keeps digits, and has one unit of time",
     async (name) => {
@@ -101,6 +107,25 @@ describe("Arrow and Parquet", () => {
     const sizeAt = bytes.indexOf(Uint8Array.of(0x04, 0x22, 0x4d, 0x18)) - 8;
     bytes.writeUInt32LE(bytes.readUInt32LE(sizeAt) + 8, sizeAt);
     await expect(read(bytes)).rejects.toThrow("its LZ4 data is malformed");
+  });
+
+  describe.each([
+    ["snappy", "Snappy"],
+    ["zstd", "Zstandard"],
+    ["gzip", "gzip"],
+    ["brotli", "Brotli"],
+  ])("a page of varied-%s.parquet", (codec, name) => {
+    test.each([-1, 1])("is refused if its stated size is out by %i", async (error) => {
+      const bytes = bytesOf(`varied-${codec}.parquet`);
+      // After the magic number come the page's type, and its unpacked size, doubled.
+      bytes[7] += 2 * error;
+      await expect(read(bytes)).rejects.toThrow(`its ${name} data is malformed`);
+      expect((await read(bytesOf(`varied-${codec}.parquet`))).rowCount).toBe(4000);
+    });
+  });
+
+  test("pandas' description may hold NaN, or an index that no longer fits the rows", async () => {
+    expect(await gridOf("sliced.parquet")).toEqual([["x"], [2.5], [3.5]]);
   });
 });
 
@@ -199,6 +224,18 @@ describe("xlsx", () => {
       ["東", "n"],
       ["🌸\n_x0041_", 2],
     ]);
+  });
+
+  test("a line end in a cell is an LF, as in CSV, unless it is escaped", async () => {
+    const cells = ["name", "a\r\nb\rc&#13;d"].map(
+      (text) => `<row><c t="inlineStr"><is><t>${text}</t></is></c></row>`,
+    );
+    const book = edited(
+      "merged.xlsx",
+      "xl/worksheets/sheet1.xml",
+      () => `<w>${cells.join("")}</w>`,
+    );
+    expect((await read(book)).column("name")).toEqual(["a\nb\nc\rd"]);
   });
 
   test("a sheet that stops between rows is refused", async () => {
@@ -324,32 +361,23 @@ describe("pickles", () => {
 describe("gzip of several members", () => {
   const members = ["a,b\n1,2\n", "3,4\n".repeat(30_000), "5,6\n"].map((text) => gzipSync(text));
 
-  /** As in browsers, anything after the first member is an error. */
-  function takeOneMember(): void {
-    const strict = class extends TransformStream<Uint8Array, Uint8Array> {
-      constructor() {
-        const chunks: Uint8Array[] = [];
-        super({
-          transform: (chunk) => void chunks.push(chunk),
-          async flush(controller) {
-            const bytes = Buffer.concat(chunks);
-            const second = bytes.indexOf(members[0].subarray(0, 4), 1);
-            controller.enqueue(gunzipSync(second < 0 ? bytes : bytes.subarray(0, second)));
-            await setImmediate();
-            if (second >= 0) throw new TypeError("Junk found after end of compressed data.");
-          },
-        });
-      }
-    };
-    vi.stubGlobal("DecompressionStream", strict);
-    onTestFinished(() => void vi.unstubAllGlobals());
-  }
-
-  test("is read whole where the platform stops after the first", async () => {
-    const expected = await read(Buffer.concat(members));
-    takeOneMember();
+  test("is read whole", async () => {
+    const expected = await read(`a,b\n1,2\n${"3,4\n".repeat(30_000)}5,6\n`);
     expect(expected.rowCount).toBe(30_002);
     expect((await read(Buffer.concat(members))).toCsv()).toBe(expected.toCsv());
+  });
+
+  test.each([-1, 0, 1])("is read whole if a member ends %i bytes after a chunk", async (past) => {
+    const stored = (text: string): Buffer => gzipSync(text, { level: 0 });
+    const padding = 2 ** 14 + past - stored("a,b\n1,2\n").length;
+    const first = stored(`a,b\n1,2${" ".repeat(padding)}\n`);
+    expect(first.length).toBe(2 ** 14 + past);
+    const table = await read(Buffer.concat([first, members[2], Buffer.alloc(40_000)]));
+    expect(table.column("a")).toEqual([1, 5]);
+  });
+
+  test.each([1, 8, 20])("is refused without its last %i bytes", async (lost) => {
+    await expect(read(Buffer.concat(members).subarray(0, -lost))).rejects.toThrow("cut short");
   });
 
   test("is refused if a member's checksum is wrong", async () => {

@@ -1,4 +1,7 @@
+// Decodes the columns of Parquet and Arrow. hyparquet and Flechette make a JavaScript value of each
+// cell, which takes five times as long as pandas, or more.
 export { startCache } from "../../cells/text-cache.as";
+export { unpackLz4, unpackLz4Frame } from "./lz4.as";
 export {
   FLOATING,
   lookUp,
@@ -17,6 +20,3 @@ export {
   spansInSequence,
   VIEW_BYTES,
 } from "./spans.as";
-export { unpackLz4, unpackLz4Frame } from "./unpack/lz4.as";
-export { unpackSnappy } from "./unpack/snappy.as";
-export { unpackZstd } from "./unpack/zstd.as";

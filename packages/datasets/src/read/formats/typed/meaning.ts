@@ -1,5 +1,6 @@
 import { SepalError, show } from "@sepal/linalg";
 import { DAY } from "@sepal/linalg/cells";
+import { uint16ToFloat64 } from "apache-arrow/util/math";
 import type { CellOfBytes } from "./value-decoder.js";
 
 /** What the values that Arrow or Parquet store stand for. */
@@ -18,7 +19,10 @@ const decoder = /* @__PURE__ */ new TextDecoder();
 export const TEXT: Meaning = { is: "bytes", cellOf: (bytes) => decoder.decode(bytes) };
 /** A column that holds any is left out, so their content does not matter. */
 export const BINARY: Meaning = { is: "bytes", cellOf: () => NO_BYTES };
-export const HALF_FLOAT: Meaning = { is: "bytes", cellOf: halfFloat };
+export const HALF_FLOAT: Meaning = {
+  is: "bytes",
+  cellOf: ([low, high]) => uint16ToFloat64(low | (high << 8)),
+};
 export const DAYS: Meaning = { is: "period", startOf: (days) => days * DAY };
 
 const MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split(" ");
@@ -38,15 +42,6 @@ const MILLISECONDS_IN: Record<string, number> = {
 };
 /** pandas' week 0 of those that end on a Sunday starts this many days before 1970. */
 const FIRST_WEEK = 10;
-
-/** IEEE 754's binary16: a sign, 5 bits of exponent and 10 of fraction. */
-function halfFloat([low, high]: Uint8Array): number {
-  const exponent = (high >> 2) & 31;
-  const fraction = (((high & 3) << 8) | low) / 1024;
-  const sign = high & 0x80 ? -1 : 1;
-  if (exponent === 31) return fraction ? Number.NaN : sign * Number.POSITIVE_INFINITY;
-  return sign * (exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14);
-}
 
 /** pandas counts periods from 1970. A frequency such as Q-MAR also names where a year or week ends. */
 export function periodOf(frequency: string, column: string): Meaning {

@@ -1,5 +1,6 @@
 import type { RawCell } from "../../cells/read-cell.js";
 import type { Cells } from "../../cells/read-columns.js";
+import { integerOfBytes } from "../../source.js";
 import { kernel } from "./columns.wasm.js";
 import type { Meaning } from "./meaning.js";
 import { type CellOfBytes, type Storage, ValueDecoder } from "./value-decoder.js";
@@ -84,7 +85,6 @@ function decimals(stored: Cells, scale: number): RawCell[] {
 /** Parquet's own integers of any length have their most significant byte first. */
 function integerIn(bytes: Uint8Array, { type }: Storage): bigint {
   if (bytes.length > MOST_DIGITS) throw new Error("a decimal is too long");
-  const append = (sum: bigint, byte: number): bigint => (sum << 8n) | BigInt(byte);
-  const unsigned = type === "bytes" ? bytes.reduce(append, 0n) : bytes.reduceRight(append, 0n);
-  return type === "unsigned" ? unsigned : BigInt.asIntN(8 * bytes.length, unsigned);
+  const signed = integerOfBytes(type === "bytes" ? bytes.toReversed() : bytes);
+  return type === "unsigned" ? BigInt.asUintN(8 * bytes.length, signed) : signed;
 }

@@ -1,6 +1,6 @@
 import { Dictionary } from "../../cells/dictionary.js";
 import { FLOATING, SIGNED, UNSIGNED, type Workspace } from "./columns.wasm.js";
-import type { Region } from "./unpack/unpack.js";
+import type { Region } from "./unpack.js";
 
 /** How one value is stored. */
 export interface Storage {

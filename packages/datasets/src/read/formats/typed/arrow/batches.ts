@@ -1,7 +1,11 @@
 import { checkLimit } from "@sepal/linalg";
+import { CompressionType } from "apache-arrow/fb/compression-type";
+import { DictionaryBatch } from "apache-arrow/fb/dictionary-batch";
+import { MessageHeader } from "apache-arrow/fb/message-header";
+import { RecordBatch } from "apache-arrow/fb/record-batch";
 import { partOf } from "../../../source.js";
-import type { Codec } from "../unpack/unpack.js";
-import type { FlatTable } from "./flat-table.js";
+import type { Codec } from "../unpack.js";
+import { listOf, required } from "./checked-buffer.js";
 import type { Message } from "./messages.js";
 import type { Field } from "./schema.js";
 
@@ -18,15 +22,17 @@ export interface Part {
 
 export interface Batch {
   readonly rowCount: number;
+  readonly codec: Codec;
   /** One for each field. */
   readonly parts: readonly Part[];
 }
 
-const CODECS: readonly Codec[] = ["LZ4_FRAME", "ZSTD"];
-
-export function batchesOf(fields: readonly Field[], messages: readonly Message[]): Batch[] {
-  const valueFields = new Map<number, Field>();
-  const dictionaries = new Map<number, Part[]>();
+export function batchesOf(
+  fields: readonly Field[],
+  messages: readonly Message[],
+): { batches: Batch[]; codecs: Codec[] } {
+  const valueFields = new Map<bigint, Field>();
+  const dictionaries = new Map<bigint, Part[]>();
   const register = (field: Field): void => {
     if (field.dictionary) valueFields.set(field.dictionary.id, { ...field, dictionary: undefined });
     field.children.forEach(register);
@@ -34,46 +40,50 @@ export function batchesOf(fields: readonly Field[], messages: readonly Message[]
   fields.forEach(register);
 
   const batches: Batch[] = [];
-  for (const { kind, header, body } of messages) {
-    if (kind === "batch" && header) {
-      batches.push(batchOf(header, body, fields, dictionaries));
-      continue;
-    }
-    const id = kind === "dictionary" && header ? header.integer(0, 8) : Number.NaN;
-    const [field, batch] = [valueFields.get(id), header?.table(1)];
-    if (!field || !batch) throw new Error("a message is neither a batch nor a column's dictionary");
-    const [part] = batchOf(batch, body, [field], dictionaries).parts;
-    const extended = header?.integer(2, 1) ? dictionaries.get(id) : undefined;
-    if (extended) extended.push(part);
-    else dictionaries.set(id, [part]);
+  const codecs: Codec[] = [];
+  for (const { metadata, body } of messages) {
+    const read = (stored: RecordBatch | null, own: readonly Field[]): Batch => {
+      const batch = batchOf(required(stored), body, own, dictionaries);
+      codecs.push(batch.codec);
+      return batch;
+    };
+    if (metadata.headerType() === MessageHeader.RecordBatch) {
+      batches.push(read(metadata.header(new RecordBatch()), fields));
+    } else if (metadata.headerType() === MessageHeader.DictionaryBatch) {
+      const header: DictionaryBatch = required(metadata.header(new DictionaryBatch()));
+      const [part] = read(header.data(), [required(valueFields.get(header.id()))]).parts;
+      const extended = header.isDelta() ? dictionaries.get(header.id()) : undefined;
+      if (extended) extended.push(part);
+      else dictionaries.set(header.id(), [part]);
+    } else throw new Error("a message is neither a batch nor a column's dictionary");
   }
-  return batches;
+  return { batches, codecs };
 }
 
 /** A batch lists its fields' lengths and buffers depth first, without saying which are whose. */
 function batchOf(
-  batch: FlatTable,
+  batch: RecordBatch,
   body: Uint8Array,
   fields: readonly Field[],
-  dictionaries: ReadonlyMap<number, readonly Part[]>,
+  dictionaries: ReadonlyMap<bigint, readonly Part[]>,
 ): Batch {
-  const [nodes, extents, viewBuffers] = [
-    batch.longs(1, 2),
-    batch.longs(2, 2),
-    batch.longs(4, 1),
-  ].map((longs) => longs.reverse());
-  const next = (longs: number[]): number => {
-    const long = longs.pop() ?? -1;
-    if (long < 0) throw new Error("a batch does not fit its columns");
-    return long;
-  };
-  const compression = batch.table(3);
-  const codec = compression ? CODECS[compression.integer(0, 1)] : "UNCOMPRESSED";
+  const nodes = listOf(batch.nodesLength(), (i) => batch.nodes(i)).reverse();
+  const extents = listOf(batch.buffersLength(), (i) => batch.buffers(i)).reverse();
+  const viewBuffers = listOf(batch.variadicBufferCountsLength(), (i) =>
+    batch.variadicBufferCounts(i),
+  ).reverse();
+  const compression = batch.compression();
+  const codec = compression ? (CompressionType[compression.codec()] as Codec) : "UNCOMPRESSED";
   const partFor = ({ layout, buffers: own, children, dictionary }: Field): Part => {
-    const [length, missing] = [next(nodes), next(nodes)];
-    const count = dictionary ? 2 : own + (layout === "views" ? next(viewBuffers) : 0);
+    const node = required(nodes.pop());
+    const [length, missing] = [Number(node.length()), Number(node.nullCount())];
+    const views = layout === "views" && !dictionary ? Number(required(viewBuffers.pop())) : 0;
+    if (Math.min(length, missing, views) < 0) throw new Error("a batch does not fit its columns");
     const buffers: Uint8Array[] = [];
-    while (buffers.length < count) buffers.push(partOf(body, next(extents), next(extents)));
+    while (buffers.length < (dictionary ? 2 : own + views)) {
+      const extent = required(extents.pop());
+      buffers.push(partOf(body, Number(extent.offset()), Number(extent.length())));
+    }
     return {
       length,
       missing,
@@ -83,11 +93,11 @@ function batchOf(
       dictionary: dictionary && (dictionaries.get(dictionary.id) ?? []),
     };
   };
-  const rowCount = batch.integer(0, 8);
+  const rowCount = Number(batch.length());
   const parts = fields.map(partFor);
   if (parts.some(({ length }) => length !== rowCount))
     throw new Error("its columns differ in length");
   if (nodes.length + extents.length > 0) throw new Error("a batch does not fit its columns");
   checkLimit("rows", rowCount, "The file");
-  return { rowCount, parts };
+  return { rowCount, codec, parts };
 }

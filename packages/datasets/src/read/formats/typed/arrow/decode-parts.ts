@@ -1,7 +1,7 @@
 import { checkLimit } from "@sepal/linalg";
 import { partOf } from "../../../source.js";
 import { VIEW_BYTES, type Workspace } from "../columns.wasm.js";
-import type { Region, Unpack } from "../unpack/unpack.js";
+import type { Region, Unpack } from "../unpack.js";
 import { demandBytes, ValueDecoder } from "../value-decoder.js";
 import type { Part } from "./batches.js";
 import type { Field } from "./schema.js";

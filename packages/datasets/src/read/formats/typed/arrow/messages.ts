@@ -1,17 +1,18 @@
+import { Footer } from "apache-arrow/fb/footer";
+import { Message as Metadata } from "apache-arrow/fb/message";
+import { MessageHeader } from "apache-arrow/fb/message-header";
+import { Schema as StoredSchema } from "apache-arrow/fb/schema";
 import { partOf } from "../../../source.js";
-import { FlatTable } from "./flat-table.js";
+import { CheckedBuffer, listOf, required } from "./checked-buffer.js";
 import { type Schema, schemaOf } from "./schema.js";
 
 export interface Message {
-  readonly kind: "schema" | "dictionary" | "batch" | undefined;
-  readonly header: FlatTable | undefined;
-  readonly version: number;
+  readonly metadata: Metadata;
   readonly body: Uint8Array;
   /** Where the next one starts. */
   readonly end: number;
 }
 
-const KINDS = [undefined, "schema", "dictionary", "batch"] as const;
 const MAGIC = "ARROW1";
 /** Comes before a message's size, except in streams from before 2019. */
 const CONTINUATION = -1;
@@ -26,15 +27,13 @@ function messageAt(bytes: Uint8Array, at: number): Message | undefined {
   const start = at + (int32At(bytes, at) === CONTINUATION ? 8 : 4);
   const size = int32At(bytes, start - 4);
   if (size === 0) return undefined;
-  const message = FlatTable.root(partOf(bytes, start, size));
-  const body = partOf(bytes, start + size, message.integer(3, 8));
-  return {
-    kind: KINDS[message.integer(1, 1)],
-    header: message.table(2),
-    version: message.integer(0, 2),
-    body,
-    end: start + size + body.length,
-  };
+  const metadata = Metadata.getRootAsMessage(new CheckedBuffer(partOf(bytes, start, size)));
+  const body = partOf(bytes, start + size, Number(metadata.bodyLength()));
+  return { metadata, body, end: start + size + body.length };
+}
+
+function isSchema({ metadata }: Message): boolean {
+  return metadata.headerType() === MessageHeader.Schema;
 }
 
 /** The schema of an Arrow file or stream, and its messages in the order in which they apply. */
@@ -43,23 +42,29 @@ export function messagesOf(bytes: Uint8Array): { schema: Schema; messages: Messa
   const messages: Message[] = [];
   for (let next = messageAt(bytes, 0); next; next = messageAt(bytes, next.end)) messages.push(next);
   const [first] = messages;
-  const schema = schemaOf(first?.kind === "schema" ? first.header : undefined, first?.version);
-  return { schema, messages: messages.filter(({ kind }) => kind !== "schema") };
+  if (!first || !isSchema(first)) throw new Error("it has no schema");
+  return {
+    schema: schemaOf(required(first.metadata.header(new StoredSchema())), first.metadata.version()),
+    messages: messages.filter((message) => !isSchema(message)),
+  };
 }
 
 /** A file's footer lists its messages. The dictionaries may lie anywhere, and polars has them last. */
 function ofFile(bytes: Uint8Array): { schema: Schema; messages: Message[] } {
-  const footerEnd = bytes.length - MAGIC.length - 4;
-  const footerSize = int32At(bytes, footerEnd);
-  const footer = FlatTable.root(partOf(bytes, footerEnd - footerSize, footerSize));
-  // Each is listed by its position and two sizes, which it also states itself.
-  const positions = [...footer.longs(2, 3), ...footer.longs(3, 3)].filter((_, i) => i % 3 === 0);
+  const end = bytes.length - MAGIC.length - 4;
+  const size = int32At(bytes, end);
+  const footer = Footer.getRootAsFooter(new CheckedBuffer(partOf(bytes, end - size, size)));
+  const blocks = [
+    ...listOf(footer.dictionariesLength(), (i) => footer.dictionaries(i)),
+    ...listOf(footer.recordBatchesLength(), (i) => footer.recordBatches(i)),
+  ];
   let total = 0;
-  const messages = positions.map((at) => {
+  const messages = blocks.map((block) => {
+    const at = Number(block.offset());
     const message = messageAt(bytes, at);
     total += (message?.end ?? at) - at;
     if (!message || total > bytes.length) throw new Error("its footer is malformed");
     return message;
   });
-  return { schema: schemaOf(footer.table(1), footer.integer(0, 2)), messages };
+  return { schema: schemaOf(required(footer.schema()), footer.version()), messages };
 }

@@ -4,7 +4,7 @@ import type { ReadOptions } from "../../../read-options.js";
 import { bytesOf, decoding, type Source } from "../../../source.js";
 import { withPandasIndex } from "../pandas-index.js";
 import { cellsFrom } from "../stored-values.js";
-import { unpackerFor } from "../unpack/unpack.js";
+import { unpackerFor } from "../unpack.js";
 import { batchesOf } from "./batches.js";
 import { decodeParts } from "./decode-parts.js";
 import { messagesOf } from "./messages.js";
@@ -18,9 +18,9 @@ export async function readArrow(source: Source, options: ReadOptions): Promise<T
 
 async function describe(bytes: Uint8Array): Promise<RawTable> {
   const { schema, messages } = messagesOf(bytes);
-  const batches = batchesOf(schema.fields, messages);
+  const { batches, codecs } = batchesOf(schema.fields, messages);
   const rowCount = batches.reduce((sum, batch) => sum + batch.rowCount, 0);
-  const unpack = await unpackerFor([]);
+  const unpack = await unpackerFor(codecs);
   const cellsOf = (field: Field, j: number): Cells | undefined => {
     const { layout, storage, meaning } = valuesIn(field);
     if (layout === "nested") return undefined;

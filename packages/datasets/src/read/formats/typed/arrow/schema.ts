@@ -1,7 +1,24 @@
 import { checkLimit } from "@sepal/linalg";
+import { Date as DateType } from "apache-arrow/fb/date";
+import { DateUnit } from "apache-arrow/fb/date-unit";
+import { Decimal } from "apache-arrow/fb/decimal";
+import { Duration } from "apache-arrow/fb/duration";
+import { Endianness } from "apache-arrow/fb/endianness";
+import type { Field as StoredField } from "apache-arrow/fb/field";
+import { FixedSizeBinary } from "apache-arrow/fb/fixed-size-binary";
+import { FloatingPoint } from "apache-arrow/fb/floating-point";
+import { Int } from "apache-arrow/fb/int";
+import { Interval } from "apache-arrow/fb/interval";
+import { IntervalUnit } from "apache-arrow/fb/interval-unit";
+import { MetadataVersion } from "apache-arrow/fb/metadata-version";
+import type { Schema as StoredSchema } from "apache-arrow/fb/schema";
+import { Time } from "apache-arrow/fb/time";
+import { Timestamp } from "apache-arrow/fb/timestamp";
+import { Type as TypeId } from "apache-arrow/fb/type";
+import { Union } from "apache-arrow/fb/union";
 import { BINARY, DAYS, HALF_FLOAT, type Meaning, periodOf, TEXT } from "../meaning.js";
 import type { Storage } from "../value-decoder.js";
-import type { FlatTable } from "./flat-table.js";
+import { listOf, required } from "./checked-buffer.js";
 
 /** How a type's values lie in its buffers. A first buffer marks those that are missing. */
 export type Layout = "none" | "fixed" | "offsets" | "long offsets" | "views" | "runs" | "nested";
@@ -19,41 +36,30 @@ export interface Field extends Type {
   readonly name: string;
   readonly children: readonly Field[];
   /** Set where a batch holds only indices, and the type's values are in a dictionary. */
-  readonly dictionary?: { readonly id: number; readonly indices: Storage };
+  readonly dictionary?: { readonly id: bigint; readonly indices: Storage };
 }
 
 export interface Schema {
   readonly fields: readonly Field[];
-  readonly metadata: ReadonlyMap<string, string>;
+  readonly metadata: ReadonlyMap<string | null, string>;
 }
-
-/** In the order of their numbers in the format. */
-// biome-ignore format: a list of names
-const TYPE_NAMES = [
-  "NONE", "Null", "Int", "FloatingPoint", "Binary", "Utf8", "Bool", "Decimal", "Date", "Time",
-  "Timestamp", "Interval", "List", "Struct", "Union", "FixedSizeBinary", "FixedSizeList", "Map",
-  "Duration", "LargeBinary", "LargeUtf8", "LargeList", "RunEndEncoded", "BinaryView", "Utf8View",
-  "ListView", "LargeListView",
-] as const;
 
 const NUMBER: Meaning = { is: "number" };
 const ANY_BYTES: Storage = { type: "bytes", bits: 0 };
 const INT32: Storage = { type: "signed", bits: 32 };
-/** Unions had a buffer of validity before this version of the format, which is called V5. */
-const BARE_UNIONS = 4;
 
-export function schemaOf(schema: FlatTable | undefined, version: number): Schema {
-  if (!schema) throw new Error("it has no schema");
-  if (schema.integer(0, 2) !== 0) throw new Error("its numbers are big-endian");
+export function schemaOf(schema: StoredSchema, version: MetadataVersion): Schema {
+  if (schema.endianness() !== Endianness.Little) throw new Error("its numbers are big-endian");
   let count = 0;
-  const fieldOf = (field: FlatTable, depth: number): Field => {
+  const fieldOf = (field: StoredField, depth: number): Field => {
     checkLimit("nesting", depth, "The file");
     checkLimit("columns", ++count, "The file");
-    const name = field.text(0);
-    const type = typeOf(field.integer(2, 1), field.table(3), version);
-    const encoding = field.table(4);
-    const indices = encoding?.table(1);
-    const metadata = metadataOf(field.tables(6));
+    const name = field.name() ?? "";
+    const type = typeOf(field, version);
+    const encoding = field.dictionary() ?? undefined;
+    const indices = encoding?.indexType();
+    const children = listOf(field.childrenLength(), (i) => field.children(i));
+    const metadata = metadataOf(field);
     const isPeriod = metadata.get("ARROW:extension:name") === "pandas.period";
     const period = (): Meaning =>
       periodOf(JSON.parse(metadata.get("ARROW:extension:metadata") ?? "").freq, name);
@@ -61,21 +67,21 @@ export function schemaOf(schema: FlatTable | undefined, version: number): Schema
       ...type,
       name,
       meaning: isPeriod && type.storage.type === "signed" ? period : type.meaning,
-      children: field.tables(5).map((child) => fieldOf(child, depth + 1)),
-      dictionary: encoding && {
-        id: encoding.integer(0, 8),
-        indices: indices ? integers(indices) : INT32,
-      },
+      children: children.map((child) => fieldOf(child, depth + 1)),
+      dictionary: encoding && { id: encoding.id(), indices: indices ? integers(indices) : INT32 },
     };
   };
   return {
-    fields: schema.tables(1).map((field) => fieldOf(field, 0)),
-    metadata: metadataOf(schema.tables(2)),
+    fields: listOf(schema.fieldsLength(), (i) => schema.fields(i)).map((field) =>
+      fieldOf(field, 0),
+    ),
+    metadata: metadataOf(schema),
   };
 }
 
-function metadataOf(pairs: readonly FlatTable[]): Map<string, string> {
-  return new Map(pairs.map((pair) => [pair.text(0), pair.text(1)]));
+function metadataOf(owner: StoredSchema | StoredField): Map<string | null, string> {
+  const pairs = listOf(owner.customMetadataLength(), (i) => owner.customMetadata(i));
+  return new Map(pairs.map((pair) => [pair.key(), pair.value() ?? ""]));
 }
 
 function oneOf(value: number, allowed: readonly number[]): number {
@@ -83,62 +89,62 @@ function oneOf(value: number, allowed: readonly number[]): number {
   return value;
 }
 
-function integers(type: FlatTable | undefined): Storage {
-  const bits = oneOf(type?.integer(0, 4) ?? 0, [8, 16, 32, 64]);
-  return { type: type?.integer(1, 1) ? "signed" : "unsigned", bits };
+function integers(type: Int): Storage {
+  const bits = oneOf(type.bitWidth(), [8, 16, 32, 64]);
+  return { type: type.isSigned() ? "signed" : "unsigned", bits };
 }
 
-function typeOf(id: number, type: FlatTable | undefined, version: number): Type {
-  const setting = (field: number, bytes: 2 | 4, absent = 0): number =>
-    type?.integer(field, bytes, absent) ?? absent;
-  const laidOut = (
-    layout: Layout,
-    buffers: number,
-    meaning = BINARY,
-    storage = ANY_BYTES,
-  ): Type => ({
-    layout,
-    buffers,
-    storage,
-    meaning: () => meaning,
-  });
-  const fixed = (meaning: Meaning, bits: number, stored: Storage["type"] = "signed"): Type =>
-    laidOut("fixed", 2, meaning, { type: stored, bits });
-  const ticks = (usualUnit: number): number =>
-    1000 ** oneOf(setting(0, 2, usualUnit), [0, 1, 2, 3]);
-  const name = TYPE_NAMES[id];
+function laidOut(layout: Layout, buffers: number, meaning = BINARY, storage = ANY_BYTES): Type {
+  return { layout, buffers, storage, meaning: () => meaning };
+}
+
+function fixed(meaning: Meaning, bits: number, type: Storage["type"] = "signed"): Type {
+  return laidOut("fixed", 2, meaning, { type, bits });
+}
+
+/** The units are seconds, milliseconds, microseconds and nanoseconds. */
+function ticksIn(type: Time | Timestamp | Duration): number {
+  return 1000 ** oneOf(type.unit(), [0, 1, 2, 3]);
+}
+
+function typeOf(field: StoredField, version: MetadataVersion): Type {
+  const as = <Details>(kind: new () => Details): Details => required(field.type(new kind()));
+  const name = TypeId[field.typeType()] as keyof typeof TypeId | undefined;
   const textOrBinary = name?.includes("Utf8") ? TEXT : BINARY;
   switch (name) {
     case "Null":
       return laidOut("none", 0, NUMBER);
     case "Int":
-      return laidOut("fixed", 2, NUMBER, integers(type));
+      return laidOut("fixed", 2, NUMBER, integers(as(Int)));
     case "FloatingPoint": {
-      const bits = 16 << oneOf(setting(0, 2), [0, 1, 2]);
+      const bits = 16 << oneOf(as(FloatingPoint).precision(), [0, 1, 2]);
       return fixed(bits === 16 ? HALF_FLOAT : NUMBER, bits, "floating");
     }
     case "Bool":
       return fixed({ is: "boolean" }, 1, "unsigned");
-    case "Decimal":
-      return fixed(
-        { is: "decimal", scale: setting(1, 4) },
-        oneOf(setting(2, 4, 128), [32, 64, 128, 256]),
-      );
+    case "Decimal": {
+      const bits = oneOf(as(Decimal).bitWidth(), [32, 64, 128, 256]);
+      return fixed({ is: "decimal", scale: as(Decimal).scale() }, bits);
+    }
     case "Date":
-      return setting(0, 2, 1) === 0
+      return as(DateType).unit() === DateUnit.DAY
         ? fixed(DAYS, 32)
         : fixed({ is: "instant", ticksPerSecond: 1000 }, 64);
-    case "Time":
-      return fixed({ is: "duration", ticksPerSecond: ticks(1) }, ticks(1) > 1000 ? 64 : 32);
+    case "Time": {
+      const ticksPerSecond = ticksIn(as(Time));
+      return fixed({ is: "duration", ticksPerSecond }, ticksPerSecond > 1000 ? 64 : 32);
+    }
     case "Timestamp":
-      return fixed({ is: "instant", ticksPerSecond: ticks(0) }, 64);
+      return fixed({ is: "instant", ticksPerSecond: ticksIn(as(Timestamp)) }, 64);
     case "Duration":
-      return fixed({ is: "duration", ticksPerSecond: ticks(1) }, 64);
+      return fixed({ is: "duration", ticksPerSecond: ticksIn(as(Duration)) }, 64);
     case "Interval":
       // Only a count of months is one number. The others also count days and time.
-      return setting(0, 2) === 0 ? fixed(NUMBER, 32) : laidOut("nested", 2);
+      return as(Interval).unit() === IntervalUnit.YEAR_MONTH
+        ? fixed(NUMBER, 32)
+        : laidOut("nested", 2);
     case "FixedSizeBinary":
-      return fixed(BINARY, 8 * Math.max(1, setting(0, 4)), "bytes");
+      return fixed(BINARY, 8 * Math.max(1, as(FixedSizeBinary).byteWidth()), "bytes");
     case "Utf8":
     case "Binary":
       return laidOut("offsets", 3, textOrBinary);
@@ -150,7 +156,7 @@ function typeOf(id: number, type: FlatTable | undefined, version: number): Type 
       return laidOut("views", 2, textOrBinary);
     case "RunEndEncoded":
       return laidOut("runs", 0);
-    case "Struct":
+    case "Struct_":
     case "FixedSizeList":
       return laidOut("nested", 1);
     case "List":
@@ -160,9 +166,12 @@ function typeOf(id: number, type: FlatTable | undefined, version: number): Type 
     case "ListView":
     case "LargeListView":
       return laidOut("nested", 3);
-    case "Union":
-      return laidOut("nested", 1 + oneOf(setting(0, 2), [0, 1]) + Number(version < BARE_UNIONS));
+    case "Union": {
+      // A dense one also has offsets, and in older files any has a buffer of validity.
+      const offsets = oneOf(as(Union).mode(), [0, 1]);
+      return laidOut("nested", 1 + offsets + Number(version < MetadataVersion.V5));
+    }
     default:
-      throw new Error(`a column has the unknown type ${id}`);
+      throw new Error(`a column has the unknown type ${field.typeType()}`);
   }
 }

@@ -1,6 +1,6 @@
 import type { ColumnMetaData, SchemaElement } from "hyparquet";
 import type { Workspace } from "../columns.wasm.js";
-import { type Region, regionOf, type Unpack } from "../unpack/unpack.js";
+import { type Region, regionOf, type Unpack } from "../unpack.js";
 import { demandBytes, type ValueDecoder } from "../value-decoder.js";
 import { type Page, pagesOf } from "./pages.js";
 import type { asPlain } from "./rare-encodings.js";

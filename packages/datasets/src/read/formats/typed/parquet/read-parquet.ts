@@ -10,7 +10,7 @@ import { messagesOf } from "../arrow/messages.js";
 import type { Field } from "../arrow/schema.js";
 import { withPandasIndex } from "../pandas-index.js";
 import { cellsFrom } from "../stored-values.js";
-import { unpackerFor } from "../unpack/unpack.js";
+import { unpackerFor } from "../unpack.js";
 import type { ValueDecoder } from "../value-decoder.js";
 import { meaningOf, storageOf } from "./column-types.js";
 import { decodePages, type ParquetFile } from "./decode-pages.js";
