@@ -1,62 +1,40 @@
 // Cuts the code that compiled models call, with all that it imports from the library, into minified
 // declarations. Each names the others by a mark that `compile/link.ts` can follow and replace.
 import { writeFileSync } from "node:fs";
-import { build } from "rolldown";
-import { minifySync, parseSync, transformSync } from "rolldown/utils";
+import { minifySync, transformSync } from "rolldown/utils";
+import { markOf } from "../packages/models/src/compile/marks.js";
+import { annotated } from "./runtime/annotate.js";
+import { declarationsOf } from "./runtime/declarations.js";
+import { variantsOf } from "./runtime/variants.js";
 
 const ENTRY = "src/compile/runtime/index.ts";
 const OUTPUT = "src/compile/source.generated.ts";
 const STAND_INS: Readonly<Record<string, string>> = {
   Matrix: "PlainMatrix",
+  remedyFor: "noRemedy",
   SepalError: "PlainError",
   show: "plainShow",
 };
+/** So that a module's types need no later `lib` than ES2020. */
+const LOWERED = { "Object.hasOwn": "Object.hasOwnProperty.call" };
 const ALIAS = /__shared_([\w$]+?)__/g;
 const RESULT = "__result=";
 const FORBIDDEN = /\b(?:WebAssembly|eval|Function|import|require|process|globalThis)\b/;
+/** A number, or a pattern that keeps no state. */
+const LITERAL = /^(?:[\d.e-]+|\/.*\/[imsu]*)$/;
 
-const { output } = await build({ input: ENTRY, write: false, output: { comments: false } });
-const { code } = output[0];
+const { sources, exported } = await declarationsOf(ENTRY);
 
-/** Each declaration as an expression. Values come in an order in which they can be made. */
-const functions = new Map<string, string>();
-const values = new Map<string, string>();
-const exported = new Map<string, string>();
-for (const node of parseSync("runtime.js", code).program.body) {
-  if (node.type === "FunctionDeclaration" && node.id && node.body) {
-    const [parameters, body] = [
-      code.slice(node.id.end, node.body.start),
-      code.slice(node.body.start, node.end),
-    ];
-    functions.set(
-      node.id.name,
-      node.generator ? `function*${parameters}${body}` : `${parameters}=>${body}`,
-    );
-  } else if (node.type === "VariableDeclaration") {
-    for (const { id, init } of node.declarations) {
-      if (id.type === "Identifier" && init) values.set(id.name, code.slice(init.start, init.end));
-    }
-  } else if (node.type === "ExportNamedDeclaration") {
-    for (const { local, exported: name } of node.specifiers) {
-      if ("name" in local && "name" in name) exported.set(name.name, local.name);
-    }
-  }
-}
-
-const sources = new Map([...functions, ...values]);
-
-function aliasOf(name: string): string {
-  return `__shared_${STAND_INS[name] ?? name}__`;
-}
-
-/** On its own, a declaration sees the others as globals, and `define` renames only those. */
-function minified(name: string): string {
-  const source = sources.get(name) as string;
-  const words = new Set(source.match(/[\w$]+/g));
+/** On its own, a declaration sees the others as globals, and `define` replaces only those. */
+function minified(name: string, source: string): string {
+  const used = [...new Set(source.match(/[\w$]+/g))].filter((word) => sources.has(word));
   const define = Object.fromEntries(
-    [...words].filter((word) => sources.has(word)).map((word) => [word, aliasOf(word)]),
+    used.map((word) => {
+      const value = sources.get(word) as string;
+      return [word, LITERAL.test(value) ? value : `__shared_${STAND_INS[word] ?? word}__`];
+    }),
   );
-  const renamed = transformSync("part.js", `${RESULT}${source}`, { define });
+  const renamed = transformSync("part.js", RESULT + source, { define: { ...define, ...LOWERED } });
   const result = minifySync("part.js", renamed.code, {
     compress: { target: "es2022" },
     mangle: { toplevel: false },
@@ -64,27 +42,31 @@ function minified(name: string): string {
   const [error] = [...renamed.errors, ...result.errors];
   if (error) throw new Error(`${name}: ${error.message}`);
   if (FORBIDDEN.test(result.code)) throw new Error(`${name} cannot be part of a compiled model.`);
-  return result.code.trim().slice(RESULT.length).replace(/;$/, "");
+  return annotated(result.code.trim().slice(RESULT.length).replace(/;$/, ""));
 }
 
-const reached = new Map([...exported.values()].map((name) => [name, ""]));
-for (const name of reached.keys()) {
-  const text = minified(name);
-  reached.set(name, text);
-  for (const [, used] of text.matchAll(ALIAS)) if (!reached.has(used)) reached.set(used, "");
+const needed = new Set(exported.values());
+const reached = new Map<string, ReturnType<typeof variantsOf>>();
+for (const name of needed) {
+  const { traits, variants } = variantsOf(sources.get(name) as string);
+  const texts = variants.map((variant) => minified(name, variant));
+  reached.set(name, { traits, variants: texts });
+  for (const [, used] of texts.join().matchAll(ALIAS)) needed.add(used);
 }
 
-const names = [...sources.keys()].filter((name) => reached.has(name));
-const declarations = names.map((name) =>
-  reached.get(name)?.replace(ALIAS, (_, used) => `\uE000${names.indexOf(used)}\uE001`),
-);
+const names = [...sources.keys()].filter((name) => needed.has(name));
+const declarations = JSON.stringify(
+  names.map((name) => reached.get(name)),
+  null,
+  2,
+).replace(ALIAS, (_, used) => markOf(names.indexOf(used)));
 const exports = Object.fromEntries(
   [...exported].map(([name, local]) => [name, names.indexOf(local)]),
 );
 writeFileSync(
   OUTPUT,
   `// Generated by scripts/build-runtime.ts.
-export const DECLARATIONS: readonly string[] = ${JSON.stringify(declarations, null, 2)};
+export const DECLARATIONS: readonly { traits: string[]; variants: string[] }[] = ${declarations};
 export const EXPORTS: Readonly<Record<string, number>> = ${JSON.stringify(exports, null, 2)};
 `,
 );

@@ -7,6 +7,7 @@ import { importModel } from "@sepal/models/import";
 import { blended, calibrated, conformal } from "@sepal/models/internal";
 import { describe, expect, test } from "vitest";
 import { fc } from "../../../testing/index.js";
+import { additiveStages } from "../dist/compile/kinds/additive.js";
 import { link } from "../dist/compile/link.js";
 import { assertCompilesAlike, importCompiled } from "../dist/conformance/answer-checks.js";
 import { customers } from "./customers.js";
@@ -128,7 +129,7 @@ test("a linear model of numbers and categories is one sum, and answers alike", a
       spend.map((value) => value * 1e-12),
     ),
   ]) {
-    expect(compileModel(model)).not.toContain("Float64Array");
+    expect(additiveStages(model, model.schema.columns)).toBeDefined();
     await assertCompilesAlike(model, asked);
   }
 });
@@ -192,7 +193,7 @@ test("long arrays of any numbers are written exactly", () => {
   ];
   for (const kind of kinds) {
     const numbers = Float64Array.from(fc.sample(kind, 300));
-    const { statements, expression } = link(numbers);
+    const { statements, expression } = link(numbers, new Set(), false);
     expect(runInThisContext(`{${statements}${expression}}`)).toEqual(numbers);
   }
 });

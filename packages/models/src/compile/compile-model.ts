@@ -3,9 +3,7 @@ import { resolveOptions, rules } from "@sepal/linalg/options";
 import { Fitted, recordOf, Spec } from "../contract/fitted.js";
 import { Predictor } from "../contract/predictor.js";
 import type { Ranking } from "../tasks/answer/answer.js";
-import type { AnswerColumn } from "../tasks/answer/notes.js";
 import { knownOf, NO_REASONS } from "../tasks/answer/predict-one.js";
-import type { Converters } from "../tasks/answer/read-row.js";
 import { placesAmong } from "../tasks/attribution.js";
 import type { Model } from "../tasks/classification-model.js";
 import { levelRules, type PredictIntervalOptions } from "../tasks/regression-model.js";
@@ -15,6 +13,7 @@ import { additiveStages } from "./kinds/additive.js";
 import { type CompiledModel, inSequence } from "./kinds/compiler.js";
 import { compileStages } from "./kinds/index.js";
 import { link } from "./link.js";
+import { traitsOf } from "./traits.js";
 
 export interface CompileOptions extends PredictIntervalOptions {
   /**
@@ -31,30 +30,15 @@ export interface CompileOptions extends PredictIntervalOptions {
 
 const HEADING = "// A model compiled by Sepal.";
 
-function convertersFor(columns: readonly AnswerColumn[]): Converters {
-  const hasUnits = columns.some(
-    ({ notation, verbatim }) => verbatim || notation?.unit || notation?.largestFraction,
-  );
-  const converters = {
-    number: runtime.valueConverter(
-      runtime.numberReader(hasUnits ? runtime.inUnitOf : runtime.inNoUnit),
-    ),
-    boolean: runtime.valueConverter(runtime.readBoolean),
-    date: runtime.valueConverter(runtime.readDate),
-    string: runtime.textConverter,
-  };
-  const used = columns.filter(({ unused }) => !unused);
-  return Object.fromEntries(used.map(({ kind = "number" }) => [kind, converters[kind]]));
-}
-
 function rankingFor(model: Predictor, { stages, explained }: CompiledModel): Ranking | undefined {
+  const { columns, typical } = knownOf(model);
+  const schema = runtime.shared(columns);
   const own = explained?.();
   const places = own && placesAmong(model.columns, own.columns);
-  if (own && places) return runtime.ranked(own.explain, places);
-  const { typical } = knownOf(model);
+  if (own && places) return runtime.ranked(schema, own.explain, places);
   return (
     typical &&
-    runtime.ranked(runtime.againstTypical(typical, inSequence(stages)), [...typical.keys()])
+    runtime.ranked(schema, runtime.againstTypical(typical, inSequence(stages)), [...typical.keys()])
   );
 }
 
@@ -86,30 +70,27 @@ export function compileModel(model: Predictor, options?: CompileOptions): string
   const compiled = compileStages(model, level);
   const { stages, decide = runtime.likeliest, intervalOf, needed } = compiled;
   const schema = runtime.shared(columns);
-  const checks = [
-    ...(columns.some(({ categories }) => categories) ? [runtime.checkCategory] : []),
-    ...(columns.some(({ range }) => range) ? [runtime.checkRange] : []),
-  ];
+  const isTyped = language === "ts";
   const { statements, expression } = link(
     runtime.answerer(
       schema,
-      runtime.rowReader(schema, named, convertersFor(columns)),
-      checks,
+      runtime.rowReader(schema, named),
       // Reasons need the encoders anyway.
       inSequence((!reasons && additiveStages(model, columns)) || stages),
       classes ? runtime.labelDecision(classes, decide) : runtime.valueDecision(intervalOf),
       reasons ? NO_REASONS : "It was compiled without reasons.",
       reasons ? rankingFor(model, compiled) : undefined,
     ),
+    traitsOf(columns),
+    isTyped,
   );
   const types = Object.entries(
     typesOf({ columns, named, needed, classes, hasInterval: Boolean(intervalOf) }),
   );
-  const isTyped = language === "ts";
   return [
     `${HEADING} Do not edit.`,
-    // The code was checked as Sepal's source, and then minified. A caller's use of it is still checked.
-    "// @ts-nocheck",
+    // JavaScript has no room for the annotations. A caller's use of it is still checked.
+    ...(isTyped ? [] : ["// @ts-nocheck"]),
     "/* eslint-disable */",
     ...types.map(([name, type]) =>
       isTyped ? `export type ${name} = ${type};` : `/** @typedef {${type}} ${name} */`,

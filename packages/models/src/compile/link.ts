@@ -1,22 +1,17 @@
 // Writes a recorded call as a script: the declarations that it needs, and then its data.
 import { checkLimit, printable } from "@sepal/linalg";
 import { callOf } from "./calls.js";
+import { markOf, NAME_MARK, TYPE_MARK } from "./marks.js";
 import { arrayCall, numberText } from "./numbers.js";
 import { DECLARATIONS, EXPORTS } from "./source.generated.js";
 
-/** A declaration or a call by its number. Text is always escaped, so none can hold such a mark. */
-const MARK = /\uE000(\d+)\uE001/g;
 /** What could end a comment or a script element, or pass for a mark. */
-const UNSAFE = /<(?=[/!])|(?<=\*)\/|[\uE000\uE001]/g;
+const UNSAFE = /<(?=[/!])|(?<=\*)\/|[\uE000-\uE002]/g;
 
-const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_";
-
-function markOf(id: number): string {
-  return `\uE000${id}\uE001`;
-}
+const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
 function idsIn(code: string): number[] {
-  return Array.from(code.matchAll(MARK), ([, id]) => Number(id));
+  return Array.from(code.matchAll(NAME_MARK), ([, id]) => Number(id));
 }
 
 /** A string literal that is safe in code, in a comment and in a page. */
@@ -74,6 +69,7 @@ function callsIn(root: unknown): string[] {
 function namesFor(
   ids: readonly number[],
   users: ReadonlyMap<number, readonly number[]>,
+  declarations: readonly string[],
 ): Map<number, string> {
   const usersOf = (id: number): readonly number[] => users.get(id) ?? [];
   const free = new Set(LETTERS);
@@ -81,7 +77,7 @@ function namesFor(
   return new Map(
     byUse.map((id, rank) => {
       const taken = new Set(
-        usersOf(id).flatMap((user) => DECLARATIONS[user]?.match(/[\w$]+/g) ?? []),
+        usersOf(id).flatMap((user) => declarations[user]?.match(/[\w$]+/g) ?? []),
       );
       const letter = [...free].find((letter) => !taken.has(letter)) ?? "";
       // The minifier's own names start with $ only after thousands of others.
@@ -90,9 +86,21 @@ function namesFor(
   );
 }
 
-/** Statements that declare all that a call needs, and the expression that makes it. */
-export function link(root: unknown): { statements: string; expression: string } {
-  const codes = [...DECLARATIONS, ...callsIn(root)];
+/**
+ * Statements that declare all that a call needs, and the expression that makes it. `present` has the
+ * traits of the model's columns.
+ */
+export function link(
+  root: unknown,
+  present: ReadonlySet<unknown>,
+  isTyped: boolean,
+): { statements: string; expression: string } {
+  const type = isTyped ? ":any" : "";
+  const declarations = DECLARATIONS.map(({ traits, variants }) => {
+    const index = traits.reduce((bits, trait, at) => bits | (Number(present.has(trait)) << at), 0);
+    return variants[index];
+  });
+  const codes = [...declarations, ...callsIn(root)];
   const last = codes.length - 1;
   const users = new Map<number, number[]>([[last, []]]);
   for (const id of users.keys()) {
@@ -103,10 +111,15 @@ export function link(root: unknown): { statements: string; expression: string } 
   }
   const isNamed = (id: number): boolean =>
     id < DECLARATIONS.length || (users.get(id) as number[]).length > 1;
-  const named = [...users.keys()].filter(isNamed).sort((a, b) => a - b);
-  const names = namesFor(named, users);
+  // Plain data comes first, where the columns compress against the types that list them.
+  const orderOf = (id: number): number =>
+    id >= DECLARATIONS.length && idsIn(codes[id]).length === 0 ? -1 : id;
+  const named = [...users.keys()].filter(isNamed).sort((a, b) => orderOf(a) - orderOf(b));
+  const names = namesFor(named, users, declarations);
   const expand = (id: number): string =>
-    codes[id].replace(MARK, (_, used) => names.get(Number(used)) ?? expand(Number(used)));
-  const bindings = named.map((id) => `${names.get(id)}=${expand(id)}`);
+    codes[id].replace(NAME_MARK, (_, used) => names.get(Number(used)) ?? expand(Number(used)));
+  const bindings = named.map(
+    (id) => `${names.get(id)}${type}=${expand(id).replaceAll(TYPE_MARK, type)}`,
+  );
   return { statements: `const ${bindings};`, expression: expand(last) };
 }

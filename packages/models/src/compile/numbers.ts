@@ -1,4 +1,4 @@
-// Chooses how an array is written. Every way is exact, and they differ in how well they compress.
+// Chooses how an array is written. The ways differ in how well they compress, and round only if asked.
 import { checkLimit } from "@sepal/linalg";
 import type { Contributions } from "../contract/definition.js";
 import { runtime } from "./calls.js";
@@ -11,13 +11,16 @@ const SHORT_DIGITS = 13;
 /** No number takes more characters than this as a decimal, with its comma. */
 const LONGEST = 26;
 const MANTISSA_BITS = 52;
+const EXPONENT_BIAS = 1023;
+const LEAST_EXPONENT = -1074;
 
 /** Half of the 1e-9 within which a compiled model agrees with its source. */
 const ROUNDING_ERROR = 5e-10;
 
 /** How far rounding its terms may move a sum. Where the `largest` is a small value, less. */
 export function allowedError(scale: Contributions["scale"], largest: number): number {
-  return ROUNDING_ERROR * (scale === "value" ? Math.min(1, largest) : 1);
+  // A probability moves at most half as far as the logits do.
+  return ROUNDING_ERROR * (scale === "logit" ? 2 : Math.min(1, largest));
 }
 
 export function numberText(value: number): string {
@@ -28,8 +31,8 @@ export function numberText(value: number): string {
 function asWholeNumbers(numbers: Float64Array): Float64Array | undefined {
   if (!numbers.every((number) => Number.isSafeInteger(number) && !Object.is(number, -0)))
     return undefined;
-  const least = numbers.reduce((a, b) => Math.min(a, b));
-  const span = numbers.reduce((a, b) => Math.max(a, b)) - least;
+  const least = numbers.reduce((a, b) => Math.min(a, b), numbers[0] ?? 0);
+  const span = numbers.reduce((a, b) => Math.max(a, b), least) - least;
   if (!Number.isSafeInteger(span)) return undefined;
   let text = "";
   for (let unit = 1; unit <= span; unit *= 64) {
@@ -51,31 +54,36 @@ function areLong(numbers: Float64Array): boolean {
   return digits > FEW * SHORT_DIGITS;
 }
 
-/** Undefined unless all are finite. */
-function asProducts(numbers: Float64Array): Float64Array | undefined {
-  if (!numbers.every(Number.isFinite)) return undefined;
-  const bits = new DataView(new ArrayBuffer(8));
-  const codeOf = new Map<number, number>();
-  const mantissas = new Float64Array(numbers.length);
-  const codes = numbers.map((number, at) => {
-    // With its mantissa cleared, a number is its signed power of two.
-    bits.setFloat64(0, number);
-    bits.setBigUint64(0, (bits.getBigUint64(0) >> BigInt(MANTISSA_BITS)) << BigInt(MANTISSA_BITS));
-    const power = bits.getFloat64(0) / 2 ** MANTISSA_BITS || Number.MIN_VALUE;
-    mantissas[at] = number / power;
-    if (!codeOf.has(power)) codeOf.set(power, codeOf.size);
-    return codeOf.get(power) as number;
+/** Finite numbers, to so many bits after the leading one. */
+export function toBits(numbers: Float64Array, bits: number): Float64Array {
+  const view = new DataView(new ArrayBuffer(8));
+  const codes = numbers.map((number) => {
+    view.setFloat64(0, number);
+    const biased = (view.getUint16(0) >> 4) & 0x7ff;
+    const exponent = Math.max(biased - EXPONENT_BIAS - bits, LEAST_EXPONENT);
+    return 2 * exponent + (view.getUint8(0) >> 7);
   });
-  const whole = asWholeNumbers(mantissas);
-  return whole && runtime.products(whole, codes, Float64Array.from(codeOf.keys()));
+  const mantissas = numbers.map((number, at) =>
+    Math.round(Math.abs(number) / 2 ** (codes[at] >> 1)),
+  );
+  return runtime.products(asWholeNumbers(mantissas) ?? mantissas, asWholeNumbers(codes) ?? codes);
+}
+
+/** Numbers to within about `error`, or exactly if there is nothing to round away. */
+export function toWithin(numbers: Float64Array, error: number): Float64Array {
+  const step = Number((2 * error).toPrecision(2));
+  const counts = asWholeNumbers(numbers.map((number) => Math.round(number / step) + 0));
+  return counts ? runtime.multiples(step, counts) : numbers;
 }
 
 /** The call that gives an array back. */
 export function arrayCall(array: Float64Array | Int32Array): object {
   if (array instanceof Int32Array) return runtime.integers(Float64Array.from(array));
-  const packed =
-    array.length > FEW && (asWholeNumbers(array) ?? (areLong(array) && asProducts(array)));
-  if (packed) return packed;
+  if (array.length > FEW) {
+    const whole = asWholeNumbers(array);
+    if (whole) return whole;
+    if (areLong(array) && array.every(Number.isFinite)) return toBits(array, MANTISSA_BITS);
+  }
   checkLimit(
     "savedCharacters",
     array.length * LONGEST,

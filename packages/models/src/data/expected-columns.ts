@@ -33,8 +33,8 @@ export function expectedBy(shape: InputShape): Expected {
   return expected;
 }
 
-export function isRequired({ kind, unused, notation }: ColumnSchema): boolean {
-  return kind !== undefined && !unused && !notation?.optional;
+export function isRequired(column: ColumnSchema): boolean {
+  return !!column.kind && !column.unused && !column.notation?.optional;
 }
 
 export function checkWidth(cols: number, { columns }: Expected): void {

@@ -42,7 +42,7 @@ export function readText(written: string): Reading | undefined {
   if (!/\d|inf/i.test(text)) return undefined;
   const number = parseNumber(text);
   if (number) {
-    const { withPoint, withComma, unit } = number;
+    const [withPoint, withComma, unit] = number;
     return {
       kind: "number",
       values: [withPoint, withComma],

@@ -128,8 +128,9 @@ export class ValueColumn {
       return { name, kind: "date", values };
     }
     const { options } = context;
-    if (kind === "number" && options.missing?.length) {
-      values = values.map((value) => (isMarker(value, options) ? Number.NaN : value));
+    const { missing } = options;
+    if (kind === "number" && missing?.length) {
+      values = values.map((value) => (isMarker(value, missing) ? Number.NaN : value));
     }
     const { unit, largestFraction } = like?.notation ?? {};
     const units = unit

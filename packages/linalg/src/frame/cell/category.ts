@@ -64,17 +64,16 @@ export function textOf(cell: unknown): string | undefined {
  * Converts the cells of a column of text. Each gives the category that it can only mean, its own
  * text if it is new, null if it is missing, or undefined if it is not a cell.
  */
-export function textConverter({
-  categories = [],
-  notation,
-  verbatim,
-}: ColumnSchema): (cell: unknown) => string | null | undefined {
+export function textConverter(column: ColumnSchema): (cell: unknown) => string | null | undefined {
+  const { categories = [] } = column;
   const find = categoryFinder(categories);
   const exact = new Set(categories);
   return (cell) => {
-    if (typeof cell === "string" && (verbatim || exact.has(cell))) return cell;
+    if (typeof cell === "string" && (column.verbatim || exact.has(cell))) return cell;
     const text = textOf(cell)?.trim();
     if (text === undefined) return undefined;
-    return isMissing(text, notation) && !(text && exact.has(text)) ? null : (find(text) ?? text);
+    return isMissing(text, column.notation) && !(text && exact.has(text))
+      ? null
+      : (find(text) ?? text);
   };
 }

@@ -1,8 +1,12 @@
-// What converting a number, a boolean and a date share. Each kind's reader is passed in, so that code
-// which needs one kind carries only that.
+// What a cell can mean in a column of numbers, booleans or dates.
+import { DAY } from "./calendar.js";
 import { textOf } from "./category.js";
 import { isMarker, isMissing, isMissingAmongValues } from "./missing.js";
+import { parseDate } from "./parse-date.js";
+import { parseAmount, parseNumber } from "./parse-number.js";
 import type { ColumnSchema } from "./schema.js";
+import { truthOf } from "./truth.js";
+import { inUnitOf } from "./units.js";
 
 /**
  * A cell's value with a decimal point or the month first, and with a decimal comma or the day
@@ -10,46 +14,53 @@ import type { ColumnSchema } from "./schema.js";
  */
 export type Readings = readonly [number, number];
 
-/** Reads a cell that is not missing. `text` is the cell as trimmed text, or "" for a number. */
-export type Reader = (text: string, cell: unknown, column: ColumnSchema) => Readings;
+/** A smaller count is within three years of 1970 as milliseconds, so may be of seconds or days. */
+const FEWEST_MILLISECONDS = 1e11;
 
-export function either(value = Number.NaN): Readings {
+function either(value = Number.NaN): Readings {
   return [value, value];
 }
 
-/** Digits and signs as East Asian keyboards type them, in their usual width. */
+/** Digits and signs as East Asian keyboards type them, in their usual width. All lie between these two. */
 export function narrowed(text: string): string {
-  return /^[０-９．，－＋／：％]+$/.test(text) ? text.normalize("NFKC") : text;
+  return /^[％-：]+$/.test(text) ? text.normalize("NFKC") : text;
 }
 
-/** What a cell can mean, or null if it is missing. */
-export function readWith(read: Reader, cell: unknown, column: ColumnSchema): Readings | null {
-  const { notation } = column;
-  if (typeof cell === "number") {
-    if (Number.isNaN(cell) || isMarker(cell, notation)) return null;
-    return column.verbatim ? either(cell) : read("", cell, column);
-  }
-  const text = textOf(cell)?.trim();
-  if (text === undefined) return either();
-  const isNone = isMissing(text, notation) || isMissingAmongValues(text, notation);
-  return isNone ? null : read(narrowed(text), cell, column);
+function readNumber(text: string, column: ColumnSchema): Readings {
+  // Among measurements, 5g is no name.
+  const spaced = column.notation?.unit ? text.replace(/(\d)([a-zA-Z°]+)$/, "$1 $2") : text;
+  const number = (column.notation?.unit || column.verbatim ? parseNumber : parseAmount)(spaced);
+  if (!number)
+    return either(column.binary || /^(?:true|false)$/i.test(text) ? truthOf(text) : undefined);
+  const [withPoint, withComma, unit] = number;
+  return [inUnitOf(column, withPoint, unit), inUnitOf(column, withComma, unit)];
 }
 
-/**
- * The number that a column holds for a cell: NaN if it is missing, and undefined if it has no
- * meaning there, or two. The notation decides only between two.
- */
-export function convertWith(read: Reader, cell: unknown, column: ColumnSchema): number | undefined {
-  const { kind, notation = {} } = column;
-  const readings = readWith(read, cell, column);
-  if (!readings) return Number.NaN;
-  const [first, second] = readings;
-  let value = Number.isNaN(first) ? second : first;
-  if (first < second || first > second) {
-    const presumed = String(cell).includes(".") && ".";
-    const settled = kind === "date" ? notation.dateOrder : (notation.decimal ?? presumed);
-    value = settled ? readings[Number(settled === "," || settled === "dmy")] : Number.NaN;
-  }
-  if (Number.isNaN(value)) return kind ? undefined : value;
-  return isMarker(value, notation) ? Number.NaN : value;
+function readDate(text: string, cell: unknown): Readings {
+  if (cell instanceof Date) return either(cell.getTime());
+  const date = parseDate(text.replace(/^((?:19|20)\d\d)(\d\d)(\d\d)$/, "$1-$2-$3"));
+  if (date) return [date.monthFirst, date.dayFirst];
+  // Digits in a text are too often something else, such as 202403251030.
+  const time = typeof cell === "number" || typeof cell === "bigint" ? Number(cell) : Number.NaN;
+  return either(Math.abs(time) >= FEWEST_MILLISECONDS || time % DAY === 0 ? time : undefined);
+}
+
+function readNumeral(cell: number, column: ColumnSchema): Readings | null {
+  if (Number.isNaN(cell) || (column.notation?.missing && isMarker(cell, column.notation.missing)))
+    return null;
+  if (column.verbatim) return either(cell);
+  if (column.kind === "date") return readDate(String(cell), cell);
+  return either(column.kind === "boolean" ? truthOf(String(cell)) : inUnitOf(column, cell, ""));
+}
+
+/** Null if the cell is missing. */
+export function readingsOf(cell: unknown, column: ColumnSchema): Readings | null {
+  if (typeof cell === "number") return readNumeral(cell, column);
+  const written = textOf(cell)?.trim();
+  if (written === undefined) return either();
+  if (isMissing(written, column.notation) || isMissingAmongValues(written, column.notation))
+    return null;
+  const text = narrowed(written);
+  if (column.kind === "date") return readDate(text, cell);
+  return column.kind === "boolean" ? either(truthOf(text)) : readNumber(text, column);
 }

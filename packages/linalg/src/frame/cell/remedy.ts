@@ -1,6 +1,6 @@
 import { parseNumber } from "./parse-number.js";
+import { readingsOf } from "./readings.js";
 import type { ColumnSchema } from "./schema.js";
-import { readingsOf } from "./value.js";
 
 /** What to do about a cell that could not be converted, where there is more to say than its kind. */
 export function remedyFor(cell: unknown, column: ColumnSchema): string | undefined {

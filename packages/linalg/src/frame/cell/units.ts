@@ -16,21 +16,17 @@ export function isCurrency(unit: string): boolean {
   return /\p{Sc}/u.test(unit);
 }
 
-/** `inUnitOf` for a column that has no unit, which needs no table of them. */
-export function inNoUnit(_: ColumnSchema, value: number, unit: string): number {
-  return !unit || isCurrency(unit) ? value : Number.NaN;
-}
-
 /** A value that came with `unit`, or with "", in the column's own unit. NaN if there is no telling. */
 export function inUnitOf(column: ColumnSchema, value: number, unit: string): number {
-  const { notation, verbatim } = column;
-  const own = notation?.unit;
-  if (verbatim || unit === own) return value;
-  if (!unit)
-    return Math.abs(value) > (notation?.largestFraction ?? Number.POSITIVE_INFINITY)
-      ? Number.NaN
-      : value;
-  if (!own) return inNoUnit(column, value, unit);
-  const scale = SCALES.find((units) => unit in units);
-  return scale ? (value * scale[unit]) / scale[own] : Number.NaN;
+  if (column.verbatim) return value;
+  if (unit && column.notation?.unit) {
+    const own = column.notation.unit;
+    if (unit === own) return value;
+    const scale = SCALES.find((units) => unit in units);
+    return scale ? (value * scale[unit]) / scale[own] : Number.NaN;
+  }
+  if (unit) return isCurrency(unit) ? value : Number.NaN;
+  const mayLackSign =
+    column.notation?.largestFraction && Math.abs(value) > column.notation.largestFraction;
+  return mayLackSign ? Number.NaN : value;
 }

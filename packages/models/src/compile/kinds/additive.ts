@@ -10,13 +10,15 @@ import { autoPrepare } from "../../preprocess/auto-prepare.js";
 import { type Encoding, type Encodings, encodeAll } from "../../preprocess/encode/encodings.js";
 import type { Model } from "../../tasks/classification-model.js";
 import { runtime } from "../calls.js";
-import { allowedError } from "../numbers.js";
-import type { AnyStage, Term } from "../runtime/index.js";
+import { allowedError, toBits, toWithin } from "../numbers.js";
+import type { AnyStage } from "../runtime/index.js";
 
 const LINEAR_KINDS = ["elasticNet", "linearRegression", "logisticRegression", "ridge"];
 
-/** A scale is kept this roughly, so that the same values overflow. The weight makes up the rest. */
+/** A scale below 1 is kept this roughly, so that the same values overflow. The slope makes up the rest. */
 const SCALE_DIGITS = 2;
+/** A slope multiplies a value of any size, so it keeps nearly all its 52 bits. */
+const SLOPE_BITS = 48;
 
 /** An encoding with its outputs for each of `probesOf`'s rows. */
 interface Probed {
@@ -43,27 +45,38 @@ function probesOf({ name, kind = "number", categories }: ColumnSchema, fill: num
   return { rows: data.length, cols: 1, data, columns, named: true, mayHaveMissing: true };
 }
 
+/** What a column adds to one output. */
+interface Term {
+  /** For a missing value, and then for each category. */
+  readonly effects: number[];
+  slope: number;
+}
+
+function roughScale(scale: number): number {
+  return Math.min(Number(scale.toPrecision(SCALE_DIGITS)), 1);
+}
+
 /** One output's bias and terms, from a weight for each encoded column and then its bias. */
 function sumOf(
   weights: Float64Array,
   probed: readonly Probed[],
-  cols: number,
-): { bias: number; terms: number[][] } {
+  columns: readonly ColumnSchema[],
+): { bias: number; terms: Term[] } {
   let bias = weights[weights.length - 1];
   let first = 0;
-  const terms = Array.from({ length: cols }, (): number[] => []);
+  const terms = columns.map(
+    ({ categories = [] }): Term => ({ effects: [0, ...categories.map(() => 0)], slope: 0 }),
+  );
   for (const { encoding, outputs } of probed) {
     const own = weights.subarray(first, first + outputs.cols);
     const effectOf = (row: number): number =>
       own.reduce((sum, weight, col) => sum + weight * outputs.data[row * own.length + col], 0);
     const term = terms[encoding.col];
     const start = effectOf(0);
-    for (let row = 1; row < outputs.rows; row++)
-      term[row - 1] = (term[row - 1] ?? 0) + (effectOf(row) - start);
+    for (let row = 1; row < outputs.rows; row++) term.effects[row - 1] += effectOf(row) - start;
     if (encoding.encoder === "scaled") {
-      const { fill, scale } = encoding.learned;
-      const rough = Number(scale.toPrecision(SCALE_DIGITS));
-      term.push(fill as number, rough, own[0] * (rough / scale));
+      const { scale } = encoding.learned;
+      term.slope = own[0] * (roughScale(scale) / scale);
     }
     bias += start;
     first += outputs.cols;
@@ -96,29 +109,43 @@ export function additiveStages(
   const encodings = recordOf(steps[0]).state as Encodings;
   if (!encodings.every((encoding) => isTerm(encoding, columns[encoding.col]))) return undefined;
 
+  const centres = columns.map(() => 0);
+  const scales = columns.map(() => 1);
   const probed = encodings.map((encoding): Probed => {
-    const fill = encoding.encoder === "scaled" ? (encoding.learned.fill as number) : 0;
-    const probes = probesOf(columns[encoding.col], fill);
+    const { col } = encoding;
+    if (encoding.encoder === "scaled") {
+      centres[col] = encoding.learned.fill as number;
+      scales[col] = roughScale(encoding.learned.scale);
+    }
+    const probes = probesOf(columns[col], centres[col]);
     return { encoding, outputs: encodeAll(probes, [{ ...encoding, col: 0 }], "The model") };
   });
   const { parameters } = recordOf(final).state as LinearState;
+  const sums = unitsOf(parameters, final.columns.length + 1).map((weights) =>
+    sumOf(weights, probed, columns),
+  );
+  const terms = sums.flatMap((sum) => sum.terms);
   const { classes } = model as Partial<Model>;
   const largest = parameters.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
-  const error = allowedError(classes ? "logit" : "value", largest) / columns.length;
-  const decimals = Math.ceil(-Math.log10(2 * error));
-  const rounded = (effect: number): number =>
-    decimals > 100 ? effect : Number(effect.toFixed(decimals)) + 0;
-  const sums = unitsOf(parameters, final.columns.length + 1).map((weights): [number, ...Term[]] => {
-    const { bias, terms } = sumOf(weights, probed, columns.length);
-    // A weight multiplies a value of any size, so it stays exact.
-    const isEffect = (col: number, at: number): boolean => at === 0 || !!columns[col].categories;
-    return [
-      bias,
-      ...terms.map((term, col) =>
-        term.map((value, at) => (isEffect(col, at) ? rounded(value) : value)),
+  const rounded = sums[0].terms.filter(({ effects }) => effects.some(Boolean)).length;
+  const error = allowedError(classes ? "logit" : "value", largest) / Math.max(rounded, 1);
+  const stage = runtime.additive(
+    runtime.shared(columns),
+    centres,
+    scales,
+    sums.map(({ bias }) => bias),
+    toWithin(
+      Float64Array.from(terms, ({ effects }) => effects[0]),
+      error,
+    ),
+    toWithin(Float64Array.from(terms.flatMap(({ effects }) => effects.slice(1))), error),
+    toBits(
+      Float64Array.from(
+        terms.filter((_, at) => !columns[at % columns.length].categories),
+        ({ slope }) => slope,
       ),
-    ];
-  });
-  const stage = runtime.additive(runtime.shared(columns), sums);
+      SLOPE_BITS,
+    ),
+  );
   return classes ? [stage, runtime.againstFirstClass] : [stage];
 }

@@ -22,7 +22,7 @@ import {
   inSequence,
   type ModelCompiler,
 } from "./compiler.js";
-import { leafStep, levelOrder, written } from "./written-trees.js";
+import { leafError, levelOrder, written } from "./written-trees.js";
 
 /** The sum of some trees over a divisor, plus an offset for each output. */
 function summed(
@@ -71,11 +71,11 @@ function boosted(
   });
   const encode =
     (coercions || categories.some(Boolean)) && runtime.encoded([...encoders.keys()], encoders);
-  const step = context.mayRound ? leafStep(trees, scale) : undefined;
+  const error = context.mayRound ? leafError(trees, scale) : 0;
   const joined = written(
     trees,
     categories.map((bins) => bins?.length ?? 0),
-    step,
+    error,
   );
   const { stage, explain } = summed(trees, [...baseline], 1, scale, input, joined);
   const link = { logit: [runtime.softmax], log: [runtime.exponential], value: [] }[scale];

@@ -8,10 +8,11 @@ import {
   isLeaf,
   leftChild,
   SET_WORDS,
+  sendsMissingRight,
   type Tree,
 } from "../../tree/format/tree.js";
 import { runtime } from "../calls.js";
-import { allowedError } from "../numbers.js";
+import { allowedError, toWithin } from "../numbers.js";
 import { SET_DIGIT_BITS } from "../runtime/trees.js";
 
 interface Split {
@@ -29,31 +30,31 @@ export function levelOrder(tree: Tree): number[] {
   return order;
 }
 
-/** The digits of a split's set. Bins count from 1, and bit 0 is left for what has none. */
+/** The digits of a split's set. Bins count from 1, and bin 0 is left for what has none. */
 function setDigits(tree: Tree, split: number, binCount: number): number[] {
-  const digits = new Array<number>(Math.floor(binCount / SET_DIGIT_BITS) + 1).fill(0);
+  const digits = new Array<number>(Math.floor((binCount + 1) / SET_DIGIT_BITS) + 1).fill(0);
+  digits[0] = Number(sendsMissingRight(tree, split));
   for (let bin = 1; bin <= binCount; bin++) {
     const bit = (tree.sets[tree.thresholds[split] * SET_WORDS + (bin >> 5)] >> bin) & 1;
-    digits[Math.floor(bin / SET_DIGIT_BITS)] |= bit << (bin % SET_DIGIT_BITS);
+    digits[Math.floor((bin + 1) / SET_DIGIT_BITS)] |= bit << ((bin + 1) % SET_DIGIT_BITS);
   }
   return digits;
 }
 
 /**
  * The call that gives the trees back. Splits recur from tree to tree, so each is written once, and
- * in order, which compresses well. With a `step`, leaves are rounded to whole numbers of it.
+ * in order, which compresses well. Leaves may be rounded by `error`.
  */
 export function written(
   trees: readonly Tree[],
   binCounts: readonly number[] = [],
-  step?: number,
+  error = 0,
 ): ReturnType<typeof runtime.readTrees> {
   const [shape, outputs, values, sets]: number[][] = [[], [], [], [0]];
   const met: Split[] = [];
   const known = new Map<number, Map<number, Split>>();
   for (const tree of trees) {
     for (const node of levelOrder(tree)) {
-      const test = tree.nodes[2 * node];
       shape.push(isLeaf(tree, node) ? entryCount(tree, node) : 0);
       if (isLeaf(tree, node)) {
         const first = firstEntry(tree, node);
@@ -63,10 +64,13 @@ export function written(
         }
         continue;
       }
+      let test = tree.nodes[2 * node];
       let cut = tree.thresholds[node];
       if (isCategorical(tree, node)) {
         const digits = setDigits(tree, node, binCounts[featureOf(tree, node)] ?? 0);
         for (const digit of digits) sets.push(digit);
+        // The set says where a missing value goes.
+        test &= ~1;
         cut = digits.length;
       }
       const byCut = known.get(test) ?? new Map<number, Split>();
@@ -85,27 +89,20 @@ export function written(
     tests: Int32Array.from(splits, ({ test }) => test),
     cuts: Float64Array.from(splits, ({ cut }) => cut),
     outputs: Int32Array.from(outputs),
-    values: step
-      ? runtime.multiples(
-          step,
-          Float64Array.from(values, (value) => Math.round(value / step) + 0),
-        )
-      : Float64Array.from(values),
+    values: error ? toWithin(Float64Array.from(values), error) : Float64Array.from(values),
     sets: Int32Array.from(sets),
   });
 }
 
-/** A power of two to round leaves to. Undefined if it would leave nothing to round away. */
-export function leafStep(
-  trees: readonly Tree[],
-  scale: Contributions["scale"],
-): number | undefined {
-  const largest = trees.reduce(
-    (most, { values }) => values.reduce((a, b) => Math.max(a, Math.abs(b)), most),
-    0,
-  );
-  const error = allowedError(scale, largest);
-  const step = 2 ** Math.floor(Math.log2((2 * error) / trees.length));
+/** How far each leaf may be rounded. */
+export function leafError(trees: readonly Tree[], scale: Contributions["scale"]): number {
   // An error in a logarithm grows with the value.
-  return scale !== "log" && largest / step < Number.MAX_SAFE_INTEGER ? step : undefined;
+  if (scale === "log") return 0;
+  const terms: number[] = [];
+  let largest = 0;
+  for (const { outputs, values } of trees) {
+    for (const output of new Set(outputs)) terms[output] = (terms[output] ?? 0) + 1;
+    for (const value of values) largest = Math.max(largest, Math.abs(value));
+  }
+  return allowedError(scale, largest) / terms.reduce((a, b) => Math.max(a, b), 1);
 }

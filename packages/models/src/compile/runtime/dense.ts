@@ -21,28 +21,41 @@ export function layer(parameters: Float64Array): Stage {
 }
 
 /**
- * What a column adds to a sum. First comes a missing value's effect, and then each category's, or a
- * number's centre, scale and weight. An unknown category adds nothing.
+ * A sum for each bias, with a term for each column. The terms' numbers lie in the order of their use.
+ * A missing value has an effect, and so has each category, while an unknown one adds nothing.
  */
-export type Term = readonly number[];
-
-/** Each sum is a bias, and then a term for each column. */
 export function additive(
   columns: readonly ColumnSchema[],
-  sums: readonly [number, ...Term[]][],
+  centres: readonly number[],
+  scales: readonly number[],
+  biases: readonly number[],
+  ifMissing: Float64Array,
+  effects: Float64Array,
+  slopes: Float64Array,
 ): Outputs {
-  return (cells) =>
-    sums.map(([bias, ...terms]) =>
-      terms.reduce((sum, [ifMissing = 0, ...term], col) => {
-        const cell = cells[col];
-        if (Number.isNaN(cell)) return sum + ifMissing;
-        if (typeof cell === "string")
-          return sum + (term[columns[col].categories?.indexOf(cell) as number] ?? 0);
-        const [centre = 0, scale = 1, weight = 0] = term;
-        const scaled = (cell - centre) / scale;
-        return isInfinite(scaled) ? refuseOverflow() : sum + weight * scaled;
-      }, bias),
-    );
+  return (cells) => {
+    let term = 0;
+    let effect = 0;
+    let slope = 0;
+    return biases.map((sum) => {
+      cells.forEach((cell, col) => {
+        const column = columns[col];
+        let added = 0;
+        if (column.categories) {
+          for (const category of column.categories) {
+            if (category === cell) added = effects[effect];
+            effect++;
+          }
+        } else {
+          const scaled = ((cell as number) - centres[col]) / scales[col];
+          added = isInfinite(scaled) ? refuseOverflow() : scaled * slopes[slope++];
+        }
+        sum += Number.isNaN(cell) ? ifMissing[term] : added;
+        term++;
+      });
+      return sum;
+    });
+  };
 }
 
 export const relu: Stage = (sums) => sums.map((sum) => Math.max(sum, 0));

@@ -1,5 +1,5 @@
 // Contributions, for one row.
-import { Matrix } from "@sepal/linalg";
+import { type ColumnSchema, Matrix } from "@sepal/linalg";
 import type { Contributions } from "../../contract/definition.js";
 import { type Ranking, rankingBy } from "../../tasks/answer/answer.js";
 import type { RowCell } from "../../tasks/answer/read-row.js";
@@ -46,6 +46,10 @@ export function blendedContributions(
   };
 }
 
-export function ranked(explain: Explain, places: readonly number[]): Ranking {
-  return rankingBy((cells) => [explain(cells), places]);
+export function ranked(
+  columns: readonly ColumnSchema[],
+  explain: Explain,
+  places: readonly number[],
+): Ranking {
+  return rankingBy(columns, (cells) => [explain(cells), places]);
 }

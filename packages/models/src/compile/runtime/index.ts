@@ -1,19 +1,10 @@
 // All that a compiled model can call. It never runs here: the build cuts it, and what it imports,
 // into the declarations of `../source.generated.ts`, and a module gets those that it needs.
-export {
-  inNoUnit,
-  inUnitOf,
-  numberReader,
-  readBoolean,
-  readDate,
-  textConverter,
-} from "@sepal/linalg/cells";
 export { logDensities } from "../../bayes/gaussian-nb.js";
 export { linearContributions } from "../../linear/linear-model.js";
 export { logitContributions } from "../../linear/logistic-regression.js";
 export { answerer, labelDecision, valueDecision } from "../../tasks/answer/answer.js";
-export { checkCategory, checkRange } from "../../tasks/answer/notes.js";
-export { rowReader, valueConverter } from "../../tasks/answer/read-row.js";
+export { rowReader } from "../../tasks/answer/read-row.js";
 export { againstTypical } from "../../tasks/answer/reasons.js";
 export { constantContributions } from "../../tasks/attribution.js";
 export * from "./dense.js";

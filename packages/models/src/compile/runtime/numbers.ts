@@ -27,11 +27,9 @@ export function multiples(step: number, counts: Float64Array): Float64Array {
   return counts.map((count) => count * step);
 }
 
-/** Each number is its mantissa times one of a few signed powers of two. */
-export function products(
-  mantissas: Float64Array,
-  codes: Float64Array,
-  powers: Float64Array,
-): Float64Array {
-  return mantissas.map((mantissa, at) => mantissa * powers[codes[at]]);
+/** A code is twice the exponent of two, plus 1 for a negative number. */
+export function products(mantissas: Float64Array, codes: Float64Array): Float64Array {
+  return mantissas.map(
+    (mantissa, at) => (codes[at] & 1 ? -mantissa : mantissa) * 2 ** (codes[at] >> 1),
+  );
 }

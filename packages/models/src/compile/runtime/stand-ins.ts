@@ -6,10 +6,12 @@ export function plainShow(value: unknown): string {
   return Object(value) === value ? "an object" : String(value);
 }
 
+export function noRemedy(): undefined {}
+
 export class PlainMatrix {
-  declare readonly rows: number;
-  declare readonly cols: number;
-  declare readonly data: Float64Array;
+  readonly rows: number;
+  readonly cols: number;
+  readonly data: Float64Array;
 
   constructor(rows: number, cols: number, data = new Float64Array(rows * cols)) {
     this.rows = rows;

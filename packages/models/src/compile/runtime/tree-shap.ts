@@ -2,17 +2,9 @@
 // parents, so one loop down the nodes and one loop back take the place of a walk.
 import { Matrix } from "@sepal/linalg";
 import type { Contributions } from "../../contract/definition.js";
-import {
-  entryCount,
-  featureOf,
-  firstEntry,
-  isLeaf,
-  leftChild,
-  nodeCount,
-} from "../../tree/format/tree.js";
 import { gaussLegendre } from "../../tree/predict/gauss-legendre.js";
 import type { Explain } from "./explain.js";
-import { childFor, type JoinedTrees, type SplitRow, splitRowReader } from "./trees.js";
+import { type JoinedTrees, stepper, writeTested } from "./trees.js";
 
 /** For each node of one tree, counted from its root. */
 interface Paths {
@@ -24,20 +16,30 @@ interface Paths {
   readonly follows: Uint8Array;
 }
 
-function pathsOf(trees: JoinedTrees, root: number, size: number, row: SplitRow): Paths {
+function featureOf({ tests }: JoinedTrees, split: number): number {
+  return tests[split] >> 2;
+}
+
+function pathsOf(
+  trees: JoinedTrees,
+  covers: Float64Array,
+  root: number,
+  size: number,
+  next: (node: number) => number,
+): Paths {
   const [parents, earlier] = [new Int32Array(size), new Int32Array(size)];
   const shares = new Float64Array(size).fill(1);
   const follows = new Uint8Array(size).fill(1);
   for (let node = 0; node < size; node++) {
     const split = root + node;
-    if (isLeaf(trees, split)) continue;
+    const left = trees.children[split];
+    if (left === split) continue;
     let last = node;
     while (last > 0 && featureOf(trees, root + parents[last]) !== featureOf(trees, split))
       last = parents[last];
-    const left = leftChild(trees, split);
-    const taken = childFor(trees, split, ...row);
+    const taken = next(split);
     for (let child = left; child < left + 2; child++) {
-      const passed = trees.covers[child] / (trees.covers[left] + trees.covers[left + 1]);
+      const passed = covers[child] / (covers[left] + covers[left + 1]);
       parents[child - root] = node;
       earlier[child - root] = last;
       shares[child - root] = (follows[last] ? shares[last] : 1) * passed;
@@ -68,9 +70,8 @@ function addPoint(
   }
   subtotals.fill(0);
   for (let node = parents.length - 1; node > 0; node--) {
-    const first = firstEntry(trees, root + node);
-    const count = isLeaf(trees, root + node) ? entryCount(trees, root + node) : 0;
-    for (let entry = first; entry < first + count; entry++)
+    const end = trees.entryStarts[root + node + 1];
+    for (let entry = trees.entryStarts[root + node]; entry < end; entry++)
       subtotals[node * width + trees.outputs[entry]] += products[node] * trees.values[entry];
     const feature = featureOf(trees, root + parents[node]);
     const own = credit(node) - credit(earlier[node]);
@@ -82,20 +83,21 @@ function addPoint(
 }
 
 export function treeContributions(
-  joined: Omit<JoinedTrees, "covers">,
+  trees: JoinedTrees,
   covers: Float64Array,
   pointCount: number,
   divisor: number,
   { scale, base }: Omit<Contributions, "values">,
 ): Explain {
-  const trees = { ...joined, covers };
   const { points, weights } = gaussLegendre(pointCount);
   return (cells) => {
-    const row = splitRowReader(cells.length)(cells as number[]);
+    const tested = new Float64Array(4 * cells.length);
+    writeTested(tested, cells as number[]);
+    const next = stepper(trees, tested);
     const values = Array.from(base, () => new Matrix(1, cells.length));
     trees.roots.forEach((root, index) => {
-      const size = (trees.roots[index + 1] ?? nodeCount(trees)) - root;
-      const paths = pathsOf(trees, root, size, row);
+      const size = (trees.roots[index + 1] ?? covers.length) - root;
+      const paths = pathsOf(trees, covers, root, size, next);
       const scratch = [new Float64Array(size), new Float64Array(size * values.length)];
       for (let at = 0; at < pointCount; at++)
         addPoint(trees, root, paths, points[at], weights[at] / divisor, scratch, values);

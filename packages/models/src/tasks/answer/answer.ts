@@ -1,11 +1,17 @@
 // How an answer is put together, by `predictOne` and by a compiled model alike.
 import { SepalError, show } from "@sepal/linalg";
 import { textOf } from "@sepal/linalg/cells";
-import type { AnswerNotes, Note, PlainValue, PredictOneOptions } from "../../contract/answer.js";
+import type {
+  AnswerNotes,
+  Note,
+  PlainValue,
+  PredictOneOptions,
+  Reason,
+} from "../../contract/answer.js";
 import type { Contributions } from "../../contract/definition.js";
 import type { PredictionInterval } from "../../contract/estimator-definition.js";
 import type { Label } from "../../data/labels.js";
-import type { AnswerColumn, CellCheck } from "./notes.js";
+import { type AnswerColumn, remarkOn } from "./notes.js";
 import type { ReadRow, RowCell } from "./read-row.js";
 import { byEffect, effectsOf } from "./reasons.js";
 
@@ -14,12 +20,8 @@ type Cells = readonly RowCell[];
 /** A task's own fields of an answer, and the output that the reasons are for. */
 export type Decision = (outputs: number[], cells: Cells) => [fields: object, output: number];
 
-/** Each reason's column and effect, the largest first. Undefined if the model can give none. */
-export type Ranking = (
-  cells: Cells,
-  outputs: number[],
-  output: number,
-) => [col: number, effect: number][] | undefined;
+/** Every reason for one output, the largest first. Undefined if the model can give none. */
+export type Ranking = (row: ReadRow, outputs: number[], output: number) => Reason[] | undefined;
 
 export function labelDecision(
   classes: readonly Label[],
@@ -44,13 +46,18 @@ export function valueDecision(
 
 /** `explain` gives a row's contributions, and the input column of each feature that they speak of. */
 export function rankingBy(
+  columns: readonly AnswerColumn[],
   explain: (cells: Cells) => readonly [Contributions, readonly number[]] | undefined,
 ): Ranking {
-  return (cells, outputs, output) => {
+  return ([given, cells], outputs, output) => {
     const explained = explain(cells);
     if (!explained) return undefined;
     const effects = effectsOf(...explained, output);
-    return byEffect(effects, outputs[output]).map((col) => [col, effects[col]]);
+    return byEffect(effects, outputs[output]).map((col) => ({
+      column: columns[col].name,
+      value: plainValue(given[col]),
+      effect: effects[col],
+    }));
   };
 }
 
@@ -67,38 +74,29 @@ export function refuseOverflow(): never {
 export function answerer(
   columns: readonly AnswerColumn[],
   read: (row: object) => ReadRow,
-  checks: readonly CellCheck[],
   outputsOf: (cells: Cells) => number[],
   decide: Decision,
   noReasons: string,
   rank?: Ranking,
 ): (row: object, options?: PredictOneOptions) => AnswerNotes {
   return (row, { reasons: count = 0, unknown = "note" } = {}) => {
-    const [given, cells] = read(row);
-    const cellAt = (col: number): { column: string; value: PlainValue } => ({
-      column: columns[col].name,
-      value: plainValue(given[col]),
-    });
+    const asRead = read(row);
+    const [given, cells] = asRead;
     const notes: Note[] = [];
-    for (const check of checks) {
-      columns.forEach((schema, col) => {
-        const found = check(cells[col], schema);
-        if (!found) return;
-        const { column, value } = cellAt(col);
-        const message = `The row has ${show(value)} for ${show(column)}, which is ${found[1]}.`;
-        if (unknown !== "note")
-          throw new SepalError("invalid-input", message, { columns: [column], value });
-        notes.push({ kind: found[0], column, value, message });
-      });
-    }
+    columns.forEach((schema, col) => {
+      const remark = remarkOn(cells[col], schema);
+      if (!remark) return;
+      const value = plainValue(given[col]);
+      const message = `The row has ${show(value)} for ${show(schema.name)}, which is ${remark[1]}.`;
+      if (unknown !== "note")
+        throw new SepalError("invalid-input", message, { columns: [schema.name], value });
+      notes.push({ kind: remark[0], column: schema.name, value, message });
+    });
     const outputs = outputsOf(cells);
     if (!outputs.every(Number.isFinite)) refuseOverflow();
     const [fields, output] = decide(outputs, cells);
-    const ranked = count > 0 ? rank?.(cells, outputs, output) : [];
-    if (!ranked) notes.push({ kind: "no-reasons", message: noReasons });
-    const reasons = (ranked ?? [])
-      .slice(0, count)
-      .map(([col, effect]) => ({ ...cellAt(col), effect }));
-    return { ...fields, reasons, notes };
+    const reasons = count > 0 ? rank?.(asRead, outputs, output)?.slice(0, count) : [];
+    if (!reasons) notes.push({ kind: "no-reasons", message: noReasons });
+    return Object.assign(fields, { reasons: reasons ?? [], notes });
   };
 }

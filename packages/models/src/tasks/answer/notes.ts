@@ -7,21 +7,21 @@ export interface AnswerColumn extends ColumnSchema {
   readonly range?: readonly [low: number, high: number, margin: number];
 }
 
-/** Gives the kind of note that a cell calls for, and the end of its message. */
-export type CellCheck = (
+/** The kind of note that a cell calls for, and the end of its message. */
+export function remarkOn(
   cell: RowCell,
   column: AnswerColumn,
-) => [kind: "unknown-category" | "out-of-range", what: string] | undefined;
-
-export const checkCategory: CellCheck = (cell, { categories, openEnded }) =>
-  categories && !openEnded && typeof cell === "string" && !categories.includes(cell)
-    ? ["unknown-category", `none of the categories ${showList(categories)}`]
-    : undefined;
-
-export const checkRange: CellCheck = (cell, { range, kind }) => {
-  if (!range) return undefined;
-  const [low, high, margin] = range;
-  if (!((cell as number) < low - margin || (cell as number) > high + margin)) return undefined;
-  const ends = [low, high].map((end) => (kind === "date" ? new Date(end).toJSON() : end));
-  return ["out-of-range", `far outside the training range of ${ends.join(" to ")}`];
-};
+): [kind: "unknown-category" | "out-of-range", what: string] | undefined {
+  if (column.categories && !column.openEnded && typeof cell === "string") {
+    if (!column.categories.includes(cell))
+      return ["unknown-category", `none of the categories ${showList(column.categories)}`];
+  } else if (column.range) {
+    const [low, high, margin] = column.range;
+    if ((cell as number) < low - margin || (cell as number) > high + margin) {
+      const ends =
+        column.kind === "date" ? [low, high].map((end) => new Date(end).toJSON()) : [low, high];
+      return ["out-of-range", `far outside the training range of ${ends.join(" to ")}`];
+    }
+  }
+  return undefined;
+}

@@ -1,5 +1,4 @@
 // `predictOne`: a fitted model behind the answer that it shares with its compiled form.
-import { convertValue, remedyFor, textConverter } from "@sepal/linalg/cells";
 import { type OptionRules, rules } from "@sepal/linalg/options";
 import type { AnswerNotes, PredictOneOptions } from "../../contract/answer.js";
 import type { Contributions } from "../../contract/definition.js";
@@ -11,8 +10,8 @@ import type { Features } from "../../data/features.js";
 import { schemaOf } from "../../data/schema.js";
 import { placesAmong } from "../attribution.js";
 import { answerer, type Decision, rankingBy } from "./answer.js";
-import { type AnswerColumn, type CellCheck, checkCategory } from "./notes.js";
-import { type Converter, featuresOf, type ReadRow, type RowCell, rowReader } from "./read-row.js";
+import type { AnswerColumn } from "./notes.js";
+import { featuresOf, type ReadRow, type RowCell, rowReader } from "./read-row.js";
 import type { TypicalRow } from "./reasons.js";
 
 export const NO_REASONS =
@@ -21,7 +20,6 @@ export const NO_REASONS =
 export interface Known {
   readonly columns: readonly AnswerColumn[];
   readonly read: (row: object) => ReadRow;
-  readonly checks: readonly CellCheck[];
   /** With a profile: a typical row, and what each cell changes against it. */
   readonly typical?: TypicalRow;
   explain?(
@@ -45,10 +43,7 @@ export function knownOf(model: AnyModel): Known {
   if (found) return found;
   const record = recordOf(model);
   const { columns } = schemaOf(record);
-  const value: Converter = (column) => (given) => convertValue(given, column);
-  const converters = { number: value, boolean: value, date: value, string: textConverter };
-  const read = rowReader(columns, record.named, converters, remedyFor);
-  found = { columns, read, checks: [checkCategory] };
+  found = { columns, read: rowReader(columns, record.named) };
   const profile = record.metadata?.profile;
   if (profile) found = profileReaders.get(profile)?.(profile, found) ?? found;
   known.set(model, found);
@@ -67,11 +62,11 @@ export function predictOne(
   options: PredictOneOptions,
   outputsAsked?: (cells: readonly RowCell[]) => number[],
 ): AnswerNotes {
-  const { columns, read, checks, explain } = knownOf(model);
+  const { columns, read, explain } = knownOf(model);
   const outputsOfRow = (cells: readonly RowCell[]): number[] => [
     ...outputsOf(model, featuresOfRow(model, cells)).data,
   ];
-  const rank = rankingBy((cells) => {
+  const rank = rankingBy(columns, (cells) => {
     const own = ownContributions(model, featuresOfRow(model, cells));
     const places = own && placesAmong(model.columns, own.columns);
     if (own && places) return [own, places];
@@ -80,7 +75,6 @@ export function predictOne(
   return answerer(
     columns,
     read,
-    checks,
     outputsAsked ?? outputsOfRow,
     decide,
     NO_REASONS,

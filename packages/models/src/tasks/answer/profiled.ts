@@ -5,7 +5,7 @@ import { DAY } from "@sepal/linalg/cells";
 import { type FitRecord, recordOf } from "../../contract/fitted.js";
 import type { Metadata, Profile } from "../../contract/metadata.js";
 import { modelFrom, type Predictor } from "../../contract/predictor.js";
-import { type AnswerColumn, checkRange } from "./notes.js";
+import type { AnswerColumn } from "./notes.js";
 import { type Known, profileReaders } from "./predict-one.js";
 import { againstTypical } from "./reasons.js";
 
@@ -31,7 +31,6 @@ function readProfile(profile: Profile, known: Known): Known {
   return {
     ...known,
     columns,
-    checks: [...known.checks, checkRange],
     typical,
     explain: (outputsOf, cells) => againstTypical(typical, outputsOf)(cells),
   };

@@ -1,40 +1,29 @@
-// One row as cells. Like all that a compiled model shares, it names only what it needs.
-import {
-  type ColumnKind,
-  type ColumnSchema,
-  looseColumnName,
-  SepalError,
-  show,
-} from "@sepal/linalg";
-import { convertWith, type Reader } from "@sepal/linalg/cells";
+// One row as cells.
+import { type ColumnSchema, looseColumnName, SepalError, show } from "@sepal/linalg";
+import { convertValue, remedyFor, textConverter } from "@sepal/linalg/cells";
 import { isRequired } from "../../data/expected-columns.js";
 import type { FeatureColumn, Features } from "../../data/features.js";
 
 /** A category's text, or the number that any other cell is held as. NaN is a missing value. */
 export type RowCell = number | string;
 
-/** Its result is null or NaN for a missing value, and undefined for a cell that it cannot read. */
-export type Converter = (column: ColumnSchema) => (given: unknown) => RowCell | null | undefined;
-
-export type Converters = { readonly [Kind in ColumnKind]?: Converter };
-
 /** For each column, what the caller gave, and what the model makes of it. */
 export type ReadRow = readonly [given: readonly unknown[], cells: readonly RowCell[]];
 
-export function valueConverter(read: Reader): Converter {
-  return (column) => (given) => convertWith(read, given, column);
-}
-
 function valuesByName(columns: readonly ColumnSchema[], row: object): unknown[] {
-  return columns.map((column) => {
-    const { name, unused } = column;
-    if (unused || Object.hasOwn(row, name)) return row[name as keyof object];
-    const keys = Object.keys(row).filter(
-      (key) =>
-        looseColumnName(key) === looseColumnName(name) && !columns.some((own) => own.name === key),
-    );
-    if (keys.length === 1) return row[keys[0] as keyof object];
-    if (keys.length === 0 && !isRequired(column)) return null;
+  const keys = Object.keys(row);
+  const values = Object.values(row);
+  // The loose spelling of each key that is no column's own name.
+  let spare: (string | false)[] | undefined;
+  return columns.map((column, col) => {
+    const { name } = column;
+    // Looking a key up takes longer than all else that is done with a number.
+    if (keys[col] === name) return values[col];
+    if (column.unused || Object.hasOwn(row, name)) return row[name as keyof object];
+    spare ??= keys.map((key) => columns.every(({ name }) => name !== key) && looseColumnName(key));
+    const loose = looseColumnName(name);
+    const at = spare.indexOf(loose);
+    if (at < 0 ? !isRequired(column) : at === spare.lastIndexOf(loose)) return values[at];
     throw new SepalError(
       "missing-column",
       `The row needs one key ${show(name)}. Use null for a missing value.`,
@@ -47,10 +36,12 @@ function valuesByName(columns: readonly ColumnSchema[], row: object): unknown[] 
 export function rowReader(
   columns: readonly ColumnSchema[],
   named: boolean,
-  converters: Converters,
-  remedyFor?: (given: unknown, column: ColumnSchema) => string | undefined,
 ): (row: object) => ReadRow {
-  const converts = columns.map((column) => converters[column.kind ?? "number"]?.(column));
+  const converters = columns.map((column) =>
+    column.kind === "string"
+      ? textConverter(column)
+      : (value: unknown): number | undefined => convertValue(value, column),
+  );
   return (row) => {
     if (Object(row) !== row)
       throw new SepalError("invalid-input", `The row is ${show(row)}, not a record.`);
@@ -63,15 +54,14 @@ export function rowReader(
       );
     }
     const cells = columns.map((column, col) => {
-      const { name, kind, unused } = column;
-      if (unused) return kind === "string" ? "" : 0;
+      if (column.unused) return column.kind === "string" ? "" : 0;
       const value = given[col];
-      const cell = converts[col]?.(value);
+      const cell = converters[col](value);
       if (cell !== undefined && !isInfinite(cell)) return cell ?? Number.NaN;
       throw new SepalError(
         "invalid-input",
-        `The row has ${show(value)} for ${show(name)}, which is not a ${kind} as training had them. ${remedyFor?.(value, column) ?? "Convert it"}, or use null for a missing value.`,
-        { columns: [name], value },
+        `The row has ${show(value)} for ${show(column.name)}, which is not a ${column.kind} as training had them. ${remedyFor(value, column) ?? "Convert it"}, or use null for a missing value.`,
+        { columns: [column.name], value },
       );
     });
     return [given, cells];
