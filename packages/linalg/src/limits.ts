@@ -1,4 +1,5 @@
 import { SepalError } from "./error.js";
+import type { Message } from "./message.js";
 
 /** The largest input that Sepal takes. */
 export const limits = {
@@ -26,13 +27,18 @@ const UNITS: Record<keyof typeof limits, string> = {
 };
 
 /** Refuses a size past its limit. Call it before allocating. */
-export function checkLimit(limit: keyof typeof limits, size: number, subject: string): void {
+export function checkLimit(
+  limit: keyof typeof limits,
+  size: number,
+  subject: string,
+  remedy?: Message,
+): void {
   if (size <= limits[limit]) return;
   const [found, allowed] = [size, limits[limit]].map((count) => count.toLocaleString("en-US"));
-  throw new SepalError(
-    "limit-exceeded",
-    `${subject} has ${found} ${UNITS[limit]}, and the limit is ${allowed}.`,
-  );
+  throw new SepalError("limit-exceeded", [
+    `${subject} has ${found} ${UNITS[limit]}, and the limit is ${allowed}.${remedy ? " " : ""}`,
+    ...(remedy ?? []),
+  ]);
 }
 
 /** Refuses a table with too many rows, columns or cells. */

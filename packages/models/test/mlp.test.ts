@@ -192,7 +192,10 @@ test("warns when columns of dollars leave it stalled at a loss worse than guessi
 });
 
 test.each<[MLPOptions, RegExp]>([
-  [{ solver: "sgd", learningRateInit: 1e200 }, /diverged: by epoch 2.*lower learningRateInit/],
+  [
+    { solver: "sgd", learningRateInit: 1e200 },
+    /diverged: by epoch 2.*Lower the `learningRateInit` option.*standardScaler/,
+  ],
   [{ solver: "sgd", learningRateInit: 1e3 }, /diverged.*standardScaler/],
   [{ hiddenLayerSizes: [0] }, /hiddenLayerSizes must be an array, each item a whole number/],
   [{ hiddenLayerSizes: [1e5, 1e5] }, /network has 10,000,900,003 cells/],

@@ -1,7 +1,8 @@
 // From --model and the flags that set its options to an estimator.
 import { type AutoOptions, fromRecipe, type ModelName, recipeFor, type Scorer } from "@sepal/eval";
 import { SepalError, show, showList } from "@sepal/linalg";
-import type { Estimator, TaskName } from "@sepal/models";
+import type { Estimator, TaskName, Transformer } from "@sepal/models";
+import { withOptions } from "@sepal/models/internal";
 import type { TrainFlags } from "../flags/flags.js";
 import type { Setting } from "../flags/settings.js";
 import { AUTO } from "../flags/training-flags.js";
@@ -28,6 +29,8 @@ export interface ChosenModel {
   readonly estimator: Estimator;
   /** All its options, if it is the automatic model. */
   readonly automatic?: AutoOptions;
+  /** The pipeline's own parts, if it is of one kind. */
+  readonly parts?: { readonly steps: readonly Transformer[]; readonly final: Estimator };
   readonly listsPredictions?: boolean;
 }
 
@@ -117,12 +120,22 @@ export async function chooseModel(
   const recipe = await findRecipe(name, task, preset);
   const { kind, options: known } = recipe.factory();
   const options = optionsOf(name, known, choices);
-  const plain = fromRecipe(recipe, { seed: choices.seed, options });
+  const { maxCategories, ...own } = options;
+  const steps = recipe.steps.map((step) =>
+    maxCategories !== undefined && "maxCategories" in step.options
+      ? withOptions(step, { maxCategories })
+      : step,
+  );
+  // With no step to take it, the model refuses it.
+  const isTaken = steps.some((step, at) => step !== recipe.steps[at]);
+  const { seed } = choices;
+  const plain = fromRecipe({ ...recipe, steps }, { seed, options: isTaken ? own : options });
   return {
     name,
     steps: [...recipe.steps.map((step) => step.kind), kind],
     options,
     estimator: (metric && TASKS[task].tuned?.(plain, metric)) ?? plain,
+    parts: { steps, final: recipe.factory() },
     listsPredictions: recipe.listsPredictions,
   };
 }

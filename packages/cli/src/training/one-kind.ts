@@ -2,7 +2,6 @@
 
 import { Table } from "@sepal/datasets";
 import { holdOutFor, type Problem, subsetOf, withProfile } from "@sepal/eval";
-import { checkLimit } from "@sepal/linalg";
 import type { MLPDetails, Model, PipelineDetails, Predictor } from "@sepal/models";
 import { evenSample } from "@sepal/models/internal";
 import { withFlags } from "../flags/spelling.js";
@@ -10,20 +9,15 @@ import { type LoadedProblem, withLaterRowsIfWorse } from "../input/problem.js";
 import { predicting } from "../pace.js";
 import type { HeldOutRow, HeldOutScores } from "../results.js";
 import { TASKS } from "../tasks/index.js";
+import { checkSize } from "./check-size.js";
 import { estimateOf } from "./estimate.js";
 import { crossValidated, fit, type Trained, type Training } from "./trained.js";
 
 /** Of 5,000 epochs, that is every 200th. */
 const LOSS_STEPS = 25;
-/** Eight bytes in base 64. */
-const SAVED_CELL_CHARACTERS = 32 / 3;
 
 function fitToSave(problem: Problem, { flags, chosen, pool }: Training): Promise<Predictor> {
-  const { X, task } = problem;
-  if (chosen.name === "kNeighbors") {
-    const characters = Math.floor(X.rowCount * X.columns.length * SAVED_CELL_CHARACTERS);
-    checkLimit("savedCharacters", characters, "A saved kNeighbors holds every row, so its text");
-  }
+  const { task } = problem;
   const estimator = TASKS[task].toSave?.(chosen.estimator, problem, flags.seed) ?? chosen.estimator;
   return fit("Training on all rows", estimator, problem, pool);
 }
@@ -55,8 +49,13 @@ export async function trainOneKind(given: LoadedProblem, training: Training): Pr
   const { flags, chosen, goal, pool } = training;
   const { seed } = flags;
   let split = holdOutFor(given.problem, { seed });
-  // Larger fits come first, so that a table that is too large is refused before any other.
-  const toSave = flags.out === undefined ? undefined : await fitToSave(given.problem, training);
+  const rowCount = given.problem.y.length;
+  const foldRows = flags.cv ? Math.floor(rowCount * (1 - 1 / flags.cv)) : 0;
+  const isSaved = flags.out !== undefined;
+  const mostRows = isSaved ? rowCount : Math.max(split.train.length, foldRows);
+  checkSize(given.problem, chosen, mostRows, isSaved);
+  // Larger fits come first, so that one that outgrows its memory does so before any other.
+  const toSave = isSaved ? await fitToSave(given.problem, training) : undefined;
   const loaded = await withLaterRowsIfWorse(given, pool, chosen.estimator);
   const { problem } = loaded;
   if (problem !== given.problem) split = holdOutFor(problem, { seed });

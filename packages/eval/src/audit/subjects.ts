@@ -11,6 +11,8 @@ const MIN_SUBJECTS = { personId: 4, person: 10, other: 20 };
 const LIKENESS = { minColumns: 3, shareOfColumns: 0.8, maxVariation: 0.1 };
 /** Whole numbers of one length look like ids from this many digits. */
 const MIN_ID_DIGITS = 5;
+/** So many pairs of rows settle how alike a subject's rows are. */
+const MOST_PAIRS = 50_000;
 
 /** How much a column varies between rows of one subject, as a share of how much it does in all. */
 function variationWithin(subject: RankedColumn, { kind, ranks }: RankedColumn): number {
@@ -19,9 +21,10 @@ function variationWithin(subject: RankedColumn, { kind, ranks }: RankedColumn): 
   const rows = ranks.length;
   const previous = new Int32Array(subject.count + 1).fill(-1);
   let [within, between] = [0, 0];
-  for (let row = 0; row < rows; row++) {
+  for (let row = 0, pairs = 0; row < rows && pairs < MOST_PAIRS; row++) {
     const id = subject.ranks[row];
     if (id > 0 && previous[id] >= 0) {
+      pairs++;
       within += distance(row, previous[id]);
       between += distance(row, scatteredRow(row, rows));
     }

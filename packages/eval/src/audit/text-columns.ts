@@ -17,7 +17,8 @@ export function withholdAddresses(text: string): string {
 function sampleTexts({ values, categories }: Column): string[] {
   if (!categories) return [];
   const codes = new Set<number>();
-  for (let row = 0; row < values.length && codes.size < SAMPLED_TEXTS; row++) {
+  const most = Math.min(SAMPLED_TEXTS, categories.length);
+  for (let row = 0; row < values.length && codes.size < most; row++) {
     if (!Number.isNaN(values[row])) codes.add(values[row]);
   }
   return [...codes].map((code) => categories[code]);

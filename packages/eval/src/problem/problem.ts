@@ -180,6 +180,7 @@ export function toProblem(table: Frame, options?: ProblemOptions): Problem {
   checkLearnable(
     roles.target,
     y,
+    task,
     isNamed ? `The target ${show(name)}` : `The last column, ${show(name)},`,
   );
   if (resolved.task === null) notes.unshift(...describeTask(roles.target, y, task));

@@ -2,6 +2,7 @@
 import {
   type Column,
   cellOf,
+  checkLimit,
   looseName,
   type Message,
   message,
@@ -89,7 +90,12 @@ export function targetIn(column: Column, task: TaskName): TargetValues {
 }
 
 /** Refuses a target from which nothing can be learnt. `subject` starts the message. */
-export function checkLearnable(column: Column, y: readonly Label[], subject: string): void {
+export function checkLearnable(
+  column: Column,
+  y: readonly Label[],
+  task: TaskName,
+  subject: string,
+): void {
   const { size } = new Set(y);
   if (size === 1) {
     refuse(
@@ -97,6 +103,8 @@ export function checkLearnable(column: Column, y: readonly Label[], subject: str
       message`${subject} has one value only, ${show(y[0])}, so there is nothing to learn. ${NAME_ANOTHER}`,
     );
   }
+  if (task === "classification" && size <= y.length / 2)
+    checkLimit("classes", size, subject, message`Merge the rare ones. ${NAME_ANOTHER}`);
   if (typeof y[0] !== "string" || size <= y.length / 2 || !areTooMany(size, y.length)) return;
   const texts = column.categories ?? [];
   const numbers = texts.filter((text) => Number.isFinite(Number(text)));

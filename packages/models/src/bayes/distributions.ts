@@ -65,12 +65,14 @@ export function distributionsOf(
   const drowned: number[] = [];
   const booleans: BooleanColumn[] = [];
   const { means, variances } = moments;
-  columns.forEach(({ kind }, col) => {
+  columns.forEach(({ kind, origin }, col) => {
     const smoothing = varSmoothing * (kind === "number" ? largest : overall[col]);
     for (let at = col; at < variances.length; at += cols) {
       variances[at] = Math.max(variances[at] + smoothing, MIN_VARIANCE);
     }
-    if (kind === "number" && overall[col] > 0 && overall[col] < smoothing) drowned.push(col);
+    // A column that a step derived, such as a rare class's target mean, is narrow on purpose.
+    if (kind === "number" && !origin && overall[col] > 0 && overall[col] < smoothing)
+      drowned.push(col);
     if (kind === "boolean") booleans.push(booleanColumn(moments, plain, cols, col));
   });
   if (drowned.length > 0) {

@@ -1,4 +1,5 @@
 // `@sepal/models/internal`: what Sepal's own packages share. It may change in any release.
+export { applySteps, fitSteps } from "../compose/steps.js";
 export { predictInBlocks } from "../contract/blocks.js";
 export { Estimator, modelWithState } from "../contract/estimator.js";
 export { acceptedBy, recordOf, withOptions } from "../contract/fitted.js";

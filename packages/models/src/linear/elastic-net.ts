@@ -1,6 +1,7 @@
 import { rules } from "@sepal/linalg/options";
 import type { Routine } from "../runtime/job.js";
 import { checkSquares } from "../statistics/check-squares.js";
+import { scalingAdvice } from "../statistics/scaling-advice.js";
 import { defineRegressor } from "../tasks/regressor.js";
 import { type Descent, type DescentSettings, descendCoordinates } from "./coordinate-descent.js";
 import {
@@ -97,7 +98,7 @@ export const elasticNet = defineRegressor<ElasticNetOptions, State, ElasticNetDe
     const { coefficients, nIter, converged } = yield* solve(table, settings);
     if (!converged) {
       warn(
-        `elasticNet did not converge within maxIter (${maxIter}). Raise it or alpha, or put standardScaler() before elasticNet in a pipeline.`,
+        `elasticNet did not converge within maxIter (${maxIter}). Raise it or alpha.${scalingAdvice(data.features)}`,
       );
     } else if (nIter === 0 && settings.l1 > 0 && table.targetSquares > 0) {
       warn(

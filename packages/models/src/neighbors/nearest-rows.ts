@@ -1,5 +1,5 @@
 // What the classifier and the regressor share: their options, the stored rows, and who is near.
-import { checkLimit, Matrix, SepalError, show } from "@sepal/linalg";
+import { checkLimit, Matrix, message, SepalError, show } from "@sepal/linalg";
 import { type OptionRules, rules } from "@sepal/linalg/options";
 import type { Learned } from "../contract/definition.js";
 import { checkAccepted, type Features } from "../data/features.js";
@@ -65,7 +65,7 @@ export function storeRows(kind: string, features: Features, nNeighbors: number):
   if (nNeighbors <= features.rows) return features.data.slice();
   throw new SepalError(
     "invalid-option",
-    `${kind}: nNeighbors is ${nNeighbors}, but there are only ${features.rows} training rows. Ask for fewer.`,
+    message`${kind}: nNeighbors is ${nNeighbors}, but there are only ${features.rows} training rows. Ask for fewer with ${{ option: "nNeighbors" }}.`,
     { option: "nNeighbors", value: nNeighbors },
   );
 }

@@ -1,9 +1,10 @@
 // Stochastic gradient descent, with momentum or Adam.
-import { dot, type Random, SepalError } from "@sepal/linalg";
+import { dot, type MatrixData, message, type Random, SepalError } from "@sepal/linalg";
 import { countOf } from "@sepal/linalg/options";
 import type { Batches } from "../dense/batches.js";
 import type { Network } from "../dense/network.js";
 import type { Routine } from "../runtime/job.js";
+import { scalingAdvice } from "../statistics/scaling-advice.js";
 import type { NetworkOptions } from "./mlp-options.js";
 
 const AUTO_BATCH_ROWS = 200;
@@ -53,15 +54,9 @@ function batchRowsOf({ batchSize }: Required<NetworkOptions>, rows: number): num
   return batchSize === "auto" ? AUTO_BATCH_ROWS : countOf(batchSize, rows, Math.ceil);
 }
 
-function divergence(kind: string, epochs: number, loss: number, rate: number): SepalError {
-  return new SepalError(
-    "fit-failed",
-    `${kind} diverged: by epoch ${epochs} its loss was ${loss.toPrecision(3)}. Put standardScaler() before it in a pipeline, or lower learningRateInit from ${rate}.`,
-  );
-}
-
 export function* descend(
   kind: string,
+  features: MatrixData,
   batches: Batches,
   { rows, validate }: Schedule,
   options: Required<NetworkOptions>,
@@ -75,6 +70,11 @@ export function* descend(
   yield;
   const snapshot = (): Float64Array =>
     network.workspace.takeFloats(network.parameters, network.size);
+  const divergence = (epoch: number, loss: number): SepalError =>
+    new SepalError(
+      "fit-failed",
+      message`${kind} diverged: by epoch ${epoch} its loss was ${loss.toPrecision(3)}. Lower ${{ option: "learningRateInit" }} from ${learningRateInit}.${scalingAdvice(features)}`,
+    );
   const losses: number[] = [];
   const scores: number[] = [];
   let rate = learningRateInit;
@@ -90,7 +90,7 @@ export function* descend(
     for (let start = 0; start < rows.length; start += batchRows) {
       const end = Math.min(rows.length, start + batchRows);
       const loss = yield* batches.trainingLoss(rows, start, end, options.alpha);
-      if (!Number.isFinite(loss)) throw divergence(kind, epoch, loss, learningRateInit);
+      if (!Number.isFinite(loss)) throw divergence(epoch, loss);
       startLoss ??= loss;
       total += loss * (end - start);
       step(rate);
@@ -123,7 +123,7 @@ export function* descend(
     lastLoss > BLOW_UP * Math.max(1, startLoss ?? 0) ||
     !Number.isFinite(dot(parameters, parameters))
   ) {
-    throw divergence(kind, losses.length, lastLoss, learningRateInit);
+    throw divergence(losses.length, lastLoss);
   }
   return {
     parameters,

@@ -1,5 +1,5 @@
 // The training of a network for any task.
-import { checkLimit, Random, SepalError } from "@sepal/linalg";
+import { checkLimit, message, Random, SepalError } from "@sepal/linalg";
 import type { Warn } from "../contract/definition.js";
 import { holdOut, weightedRows } from "../data/hold-out.js";
 import type { TrainingSet } from "../data/training-set.js";
@@ -8,9 +8,12 @@ import { type Architecture, Network, parameterCount } from "../dense/network.js"
 import { kernel } from "../dense/network.wasm.js";
 import { minimise, type Objective } from "../optimise/lbfgs.js";
 import type { Routine } from "../runtime/job.js";
+import { scalingAdvice } from "../statistics/scaling-advice.js";
 import { descend, type Schedule, type Training } from "./descent.js";
 import type { NetworkOptions } from "./mlp-options.js";
 import { startParameters } from "./start-parameters.js";
+
+const NARROWER = message`Lower ${{ option: "hiddenLayerSizes" }}.`;
 
 /** For a classifier, a loss that is higher by this much gives the right class a third of the probability. */
 const CLEARLY_WORSE = Math.log(3);
@@ -90,6 +93,7 @@ function* scheduleFor<Data extends TrainingSet>(
 
 function warnIfUnfinished(
   { kind, lossOfGuessing }: NetworkProblem<never>,
+  { features }: TrainingSet,
   { converged, lossCurve }: Training,
   { nIterNoChange, solver, maxIter }: Required<NetworkOptions>,
   warn: Warn,
@@ -97,11 +101,11 @@ function warnIfUnfinished(
   const loss = lossCurve.at(-1) ?? 0;
   if (!converged && (nIterNoChange !== null || solver === "lbfgs")) {
     warn(
-      `${kind} did not converge within maxIter (${maxIter}). Raise it, or put standardScaler() before ${kind} in a pipeline.`,
+      `${kind} did not converge within maxIter (${maxIter}). Raise it.${scalingAdvice(features)}`,
     );
   } else if (loss > lossOfGuessing + CLEARLY_WORSE) {
     warn(
-      `${kind} ended with a loss of ${loss.toPrecision(3)}, which is worse than guessing. Put standardScaler() before it in a pipeline, or lower learningRateInit.`,
+      `${kind} ended with a loss of ${loss.toPrecision(3)}, which is worse than guessing. Lower learningRateInit.${scalingAdvice(features)}`,
     );
   }
 }
@@ -113,7 +117,7 @@ export function* trainNetwork<Data extends TrainingSet>(
   warn: Warn,
 ): Routine<Training> {
   const { kind, architecture } = problem;
-  checkLimit("cells", parameterCount(architecture.sizes), "The network");
+  checkLimit("cells", parameterCount(architecture.sizes), "The network", NARROWER);
   const random = new Random(options.seed);
   const rows = weightedRows(data);
   const workspace = kernel.acquire();
@@ -128,8 +132,8 @@ export function* trainNetwork<Data extends TrainingSet>(
     yield;
     const training = yield* options.solver === "lbfgs"
       ? trainByLbfgs(kind, batches, rows, start, options)
-      : descend(kind, batches, schedule, options, random);
-    warnIfUnfinished(problem, training, options, warn);
+      : descend(kind, data.features, batches, schedule, options, random);
+    warnIfUnfinished(problem, data, training, options, warn);
     return training;
   } finally {
     workspace.release();
