@@ -91,6 +91,14 @@ test("19 rows are enough for a level of 0.95, on average, and too few for 0.99",
   );
 });
 
+test("a handful of rows give predictOne a value, and refuse only a level that was asked for", () => {
+  const { X, y } = uneven(6, 0);
+  const model = withIntervals(ridge()).fit(X, y);
+  expect(model.predictOne(X[0])).toMatchObject({ value: model.predict(X)[0], interval: null });
+  expect(model.predictOne(X[0], { level: 0.5 }).interval).not.toBeNull();
+  expect(() => model.predictOne(X[0], { level: 0.9 })).toThrow("6 training rows support");
+});
+
 test("a target that is never negative gets no negative bound", () => {
   const { X, y } = uneven(300, 0);
   const model = withIntervals(baselineRegressor()).fit(X, y.map(Math.exp));

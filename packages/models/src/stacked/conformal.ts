@@ -1,4 +1,4 @@
-import { SepalError } from "@sepal/linalg";
+import { message, SepalError } from "@sepal/linalg";
 import { rules } from "@sepal/linalg/options";
 import { defineEstimator } from "../contract/estimator.js";
 import type { PredictionInterval } from "../contract/estimator-definition.js";
@@ -59,7 +59,7 @@ export function scoreAt({ scores, count }: ErrorProfile, level: number): number 
   if (rank <= count) return scores[Math.ceil((rank * scores.length) / count) - 1];
   throw new SepalError(
     "invalid-option",
-    `${count} training rows support a level of at most ${Math.floor((1000 * count) / (count + 1)) / 1000}, not ${level}. Lower it, or add rows.`,
+    message`${count} training rows support a level of at most ${Math.floor((1000 * count) / (count + 1)) / 1000}, not ${level}. Lower ${{ option: "level" }}, or add rows.`,
     { option: "level", value: level },
   );
 }

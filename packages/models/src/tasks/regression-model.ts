@@ -64,13 +64,22 @@ export class RegressionModel extends Predictor<number> {
       { ...predictOneRules(), ...levelRules() },
       options,
     );
-    if (!this.hasIntervals) return predictOne(this, valueDecision(), row, resolved) as ValueAnswer;
+    const alone = (): ValueAnswer =>
+      predictOne(this, valueDecision(), row, resolved) as ValueAnswer;
+    if (!this.hasIntervals) return alone();
     // An interval comes with its value, so the model predicts only once.
     let interval: PredictionInterval;
     const decide = valueDecision(() => interval);
-    return predictOne(this, decide, row, resolved, (cells) => {
-      [interval] = intervalsOf(this, featuresOfRow(this, cells), level);
-      return [interval.value];
-    }) as ValueAnswer;
+    try {
+      return predictOne(this, decide, row, resolved, (cells) => {
+        [interval] = intervalsOf(this, featuresOfRow(this, cells), level);
+        return [interval.value];
+      }) as ValueAnswer;
+    } catch (error) {
+      // A handful of training rows cannot support the default level, but still give a value.
+      const isLevel = error instanceof SepalError && error.details.option === "level";
+      if (isLevel && options?.level === undefined) return alone();
+      throw error;
+    }
   }
 }
