@@ -3,14 +3,16 @@ import { Random } from "@sepal/linalg";
 import { importModel } from "@sepal/models/import";
 import { expect, test } from "vitest";
 import { fc } from "../../../testing/index.js";
-import { SET_WORDS, type Tree } from "../dist/tree/format/tree.js";
+import { isCategorical, SET_WORDS, type Tree } from "../dist/tree/format/tree.js";
+import type { Rows } from "../dist/tree/predict/pack-trees.js";
 import { sumLeaves } from "../dist/tree/predict/sum-leaves.js";
-import { sweepFor } from "../dist/tree/predict/sweep/sweep-leaves.js";
+import { sweepFor } from "../dist/tree/predict/sweep/sweep-for.js";
+import { withPacked } from "../dist/tree/predict/with-packed.js";
 import { bytesOf, importCases } from "./import-cases.js";
 
 const ROWS = 600;
 /** Enough for a first call to sweep. */
-const SWEPT_ROWS = 17_000;
+const SWEPT_ROWS = 2_000;
 const OUTPUTS = 3;
 /** Column 0 has more thresholds than a byte tells apart. Column 2 has more categories than a set. */
 const SIZES = [2000, 5, 600];
@@ -41,19 +43,34 @@ function randomTree(leafCount: number, random: Random, cols = SIZES.length): Tre
   };
 }
 
-function expectSweptAsWalked(trees: readonly Tree[], random: Random): void {
+function randomRows(random: Random): Rows {
   const cols = SIZES.length;
   const data = new Float64Array(ROWS * cols).map((_, cell) =>
     random.uniform() < 0.1 ? Number.NaN : random.integer(SIZES[cell % cols]),
   );
-  const sums = (): Float64Array =>
-    sumLeaves(trees, { rows: ROWS, cols, data, mayHaveMissing: true }, OUTPUTS).data;
-  const walked = sums();
-  const alone = { rows: 1, cols, data, mayHaveMissing: true };
-  expect(sumLeaves(trees, alone, OUTPUTS).data).toEqual(walked.subarray(0, OUTPUTS));
-  expect(sweepFor(trees, ROWS / 2)).toBeNull();
-  expect(sweepFor(trees, 1e6)).not.toBeNull();
-  expect(sums()).toEqual(walked);
+  return { rows: ROWS, cols, data, mayHaveMissing: true };
+}
+
+function canSweep(trees: readonly Tree[], X: Rows): boolean {
+  return withPacked(trees, X, (packed) => Boolean(sweepFor(packed, 1e6)));
+}
+
+/** So few rows at a time are always walked. */
+function walked(trees: readonly Tree[], X: Rows, rows: number): number[] {
+  return Array.from({ length: ROWS / rows }, (_, part) => {
+    const data = X.data.subarray(part * rows * X.cols);
+    return [...sumLeaves(trees, { ...X, rows, data }, OUTPUTS).data];
+  }).flat();
+}
+
+function expectSweptAsWalked(trees: readonly Tree[], X: Rows): void {
+  const expected = walked(trees, X, 20);
+  expect(walked(trees, X, 1)).toEqual(expected);
+  expect(canSweep(trees, X)).toBe(true);
+  expect([...sumLeaves(trees, X, OUTPUTS).data]).toEqual(expected);
+  // The plan and the packed trees must outlast each other's calls.
+  expect(walked(trees, X, 20)).toEqual(expected);
+  expect([...sumLeaves(trees, X, OUTPUTS).data]).toEqual(expected);
 }
 
 test.each([
@@ -66,7 +83,7 @@ test.each([
       const random = new Random(seed);
       expectSweptAsWalked(
         [most, 1, ...counts].map((count) => randomTree(count, random, cols)),
-        random,
+        randomRows(random),
       );
     }),
     { numRuns: 15 },
@@ -74,7 +91,18 @@ test.each([
 });
 
 test("large trees with sets low down are walked", () => {
-  expect(sweepFor(new Array(8).fill(randomTree(257, new Random(0))), 1e6)).toBeNull();
+  const random = new Random(0);
+  expect(canSweep(new Array(8).fill(randomTree(257, random)), randomRows(random))).toBe(false);
+});
+
+test("splits that share a set, as a saved model's may, are swept within the plan's room", () => {
+  const random = new Random(0);
+  const trees = Array.from({ length: 8 }, () => {
+    const tree = randomTree(200, random);
+    const thresholds = tree.thresholds.map((at, node) => (isCategorical(tree, node) ? 0 : at));
+    return { ...tree, thresholds, sets: tree.sets.slice(0, 8 * SET_WORDS) };
+  });
+  expectSweptAsWalked(trees, randomRows(random));
 });
 
 test("an imported model answers for many rows as it does for a few", () => {

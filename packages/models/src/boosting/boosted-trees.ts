@@ -121,12 +121,7 @@ export function* boost(
 /** For each row, the baseline plus the trees. */
 export function scoresOf(state: BoostedTrees, features: Features): Matrix {
   const { baseline, trees } = state;
-  const scores = sumLeaves(trees, encodeRows(features, state), baseline.length);
-  const { data, cols } = scores;
-  for (let start = 0; start < data.length; start += cols) {
-    for (let output = 0; output < cols; output++) data[start + output] += baseline[output];
-  }
-  return scores;
+  return sumLeaves(trees, encodeRows(features, state), baseline.length, 1, baseline);
 }
 
 export function explainScores(

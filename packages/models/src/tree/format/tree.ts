@@ -61,20 +61,15 @@ export function entryCount({ nodes }: Tree, leaf: number): number {
   return -nodes[2 * leaf];
 }
 
-/** For each node, the number of splits above it. */
-export function depthsOf(tree: Tree): Int32Array {
+/** The number of splits on the longest path. */
+export function depthOf(tree: Tree): number {
   const depths = new Int32Array(nodeCount(tree));
   for (let node = 0; node < depths.length; node++) {
     if (isLeaf(tree, node)) continue;
     depths[leftChild(tree, node)] = depths[node] + 1;
     depths[leftChild(tree, node) + 1] = depths[node] + 1;
   }
-  return depths;
-}
-
-/** The number of splits on the longest path. */
-export function depthOf(tree: Tree): number {
-  return depthsOf(tree).reduce((deepest, depth) => Math.max(deepest, depth));
+  return depths.reduce((deepest, depth) => Math.max(deepest, depth));
 }
 
 /** Scales gains in place to sum to 1. All zeros stay so. */

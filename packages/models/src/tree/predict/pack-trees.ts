@@ -1,110 +1,91 @@
 // Copies trees and rows into a kernel's memory, in the layout that `packed.as.ts` describes.
 import type { Features } from "../../data/features.js";
+import { nodeCount, type Tree, totalNodeCount } from "../format/tree.js";
 import {
-  entryCount,
-  featureOf,
-  firstEntry,
-  isCategorical,
-  isLeaf,
-  leftChild,
-  nodeCount,
-  SET_WORDS,
-  sendsMissingRight,
-  type Tree,
-  totalNodeCount,
-} from "../format/tree.js";
-import {
-  CATEGORICAL,
   ENTRY_BYTES,
   GROUP_ROWS,
   NODE_BYTES,
   ROOT_BYTES,
+  SLOT_RECORD_BYTES,
   type Workspace,
 } from "./predict.wasm.js";
 
-const NAN_HIGH_WORD = 0x7ff80000;
-const MOST_SURE_STEPS = 32;
+/** A column has a key for each way to read it: as numbers or categories, and with missing values either way. */
+const KEYS_A_COLUMN = 4;
 /** The table is copied in pieces of about this size, which stay in the cache until they are laid out. */
 const PIECE_BYTES = 16 * 1024;
+
+export interface Sweep {
+  readonly plan: number;
+  readonly planeCount: number;
+}
 
 export interface PackedTrees {
   readonly workspace: Workspace;
   readonly roots: number;
+  readonly treeCount: number;
   readonly nodes: number;
+  readonly nodeCount: number;
   readonly withSets: boolean;
-  /** What a packed row holds: for each slot, `feature << 1 | missingRight`. Unused columns have none. */
+  /** What a packed row holds. */
   readonly slots: number;
   readonly slotCount: number;
+  /** The workspace is in use up to here for as long as they are packed. */
+  end: number;
+  /** In calls large enough for a sweep. */
+  rowsAsked: number;
+  /** Null for trees that must be walked. */
+  sweep?: Sweep | null;
 }
 
-/** Rows to walk trees with. With no missing values, one slot serves a column whichever way they go. */
+/** Rows to walk trees with. */
 export type Rows = Pick<Features, "rows" | "cols" | "data" | "mayHaveMissing">;
-
-function packEntries({ f64, i32 }: Workspace, { outputs, values }: Tree, address: number): void {
-  for (let entry = 0, word = address / 4; entry < values.length; entry++, word += 4) {
-    f64[word / 2] = values[entry];
-    i32[word + 2] = outputs[entry] * 8;
-    i32[word + 3] = 1;
-  }
-}
 
 export function pack(
   trees: readonly Tree[],
-  mayHaveMissing: boolean,
+  { cols, mayHaveMissing }: Rows,
   workspace: Workspace,
 ): PackedTrees {
-  const roots = workspace.allocate(trees.length * ROOT_BYTES);
-  const nodes = workspace.allocate(totalNodeCount(trees) * NODE_BYTES);
-  const entryTotal = trees.reduce((total, { values }) => total + values.length, 0);
-  let entries = workspace.allocate(entryTotal * ENTRY_BYTES);
-  const slots: number[] = [];
-  const slotOf: number[] = [];
-  let root = nodes;
-  trees.forEach((tree, index) => {
-    const sets = tree.sets.length > 0 ? workspace.put(tree.sets) : 0;
-    const { f64, i32 } = workspace;
-    packEntries(workspace, tree, entries);
-    // Each row counts once at every split on its path.
-    let weightedDepth = 0;
-    for (let node = 0, word = root / 4; node < nodeCount(tree); node++, word += 4) {
-      if (isLeaf(tree, node)) {
-        const first = entries + firstEntry(tree, node) * ENTRY_BYTES;
-        i32[word] = first;
-        i32[word + 1] = NAN_HIGH_WORD;
-        i32[word + 2] = 0;
-        i32[word + 3] = word * 4;
-        i32[(first + entryCount(tree, node) * ENTRY_BYTES) / 4 - 1] = 0;
-        continue;
-      }
-      weightedDepth += tree.covers[node];
-      const key =
-        (featureOf(tree, node) << 1) | Number(mayHaveMissing && sendsMissingRight(tree, node));
-      slotOf[key] ??= slots.push(key) - 1;
-      const categorical = isCategorical(tree, node);
-      if (categorical) {
-        const firstWord = tree.thresholds[node] * SET_WORDS;
-        i32[word] = sets + firstWord * 4;
-        i32[word + 1] = (tree.sets.length - firstWord) * 32;
-      } else f64[word / 2] = tree.thresholds[node];
-      i32[word + 2] = slotOf[key] * GROUP_ROWS * 8 + (categorical ? CATEGORICAL : 0);
-      i32[word + 3] = root + leftChild(tree, node) * NODE_BYTES;
-    }
-    i32[(roots + index * ROOT_BYTES) / 4] = root;
-    // A file's covers may be anything, and a step too many is harmless.
-    i32[(roots + index * ROOT_BYTES) / 4 + 1] = Math.min(
-      Math.ceil(weightedDepth / tree.covers[0]),
-      MOST_SURE_STEPS,
+  const { exports } = workspace;
+  const total = totalNodeCount(trees);
+  const entryTotal = trees.reduce((sum, { values }) => sum + values.length, 0);
+  const roots = workspace.reserve(trees.length, ROOT_BYTES);
+  const nodes = workspace.allocate(total * NODE_BYTES);
+  const slots = workspace.allocate(Math.min(total, cols * KEYS_A_COLUMN) * SLOT_RECORD_BYTES);
+  const slotByKey = workspace.allocateZeros(cols * KEYS_A_COLUMN * 4);
+  exports.startPacking(roots, nodes, workspace.allocate(entryTotal * ENTRY_BYTES));
+  let slotCount = 0;
+  let withSets = false;
+  for (const tree of trees) {
+    const { values, sets } = tree;
+    const setsAt = sets.length > 0 ? workspace.put(sets) : 0;
+    withSets ||= sets.length > 0;
+    const { top } = workspace;
+    slotCount = exports.packNodes(
+      workspace.put(tree.nodes),
+      workspace.put(tree.thresholds),
+      workspace.put(tree.covers),
+      nodeCount(tree),
+      exports.packEntries(workspace.put(tree.outputs), workspace.put(values), values.length),
+      setsAt,
+      sets.length,
+      slots,
+      slotByKey,
+      mayHaveMissing,
     );
-    root += nodeCount(tree) * NODE_BYTES;
-    entries += tree.values.length * ENTRY_BYTES;
-  });
+    workspace.top = top;
+  }
   return {
     workspace,
     roots,
+    treeCount: trees.length,
     nodes,
-    slots: workspace.put(new Int32Array(slots)),
-    slotCount: slots.length,
-    withSets: trees.some(({ sets }) => sets.length > 0),
+    nodeCount: total,
+    withSets,
+    slots,
+    slotCount,
+    end: workspace.top,
+    rowsAsked: 0,
   };
 }
 

@@ -1,19 +1,47 @@
-// Trees as `pack-trees.ts` lays them out. A node is 16 bytes:
+// Trees as `pack.as.ts` lays them out. A node is 16 bytes:
 //   split: its threshold (f64) or its set's address and size in bits; its slot's offset; its left child
 //   leaf:  its entries' address, in a NaN; 0; its own address
 // No value exceeds NaN, so a walk that has reached its leaf stays there with no test.
 // A root is its address, and the number of steps that a group of rows is almost sure to need.
+// After the last comes the address at which the nodes end.
 // Rows come in groups of eight, and a slot holds one column's value for each row of the group.
 
 export const NODE_BYTES = 16;
 export const ROOT_BYTES = 8;
 /** Rows that walk a tree together, so that one's wait for memory hides behind the others. */
 export const GROUP_ROWS = 8;
-const SLOT_BYTES = GROUP_ROWS * 8;
+export const SLOT_BYTES = GROUP_ROWS * 8;
 /** An entry is its value (f64), its output's offset (u32), and whether another follows (u32). */
 export const ENTRY_BYTES = 16;
 
 export const CATEGORICAL = 1;
+
+/** A column as some splits read it. Columns that no split reads have none. */
+@unmanaged
+export class Slot {
+  /** `feature << 2 | categorical << 1 | missingRight`, as in a split of the flat format. */
+  key: i32;
+  splitCount: i32;
+  /** For a sweep: its distinct thresholds, sorted; how many they or its categories are; its planes. */
+  thresholds: usize;
+  rankCount: i32;
+  firstPlane: i32;
+}
+
+export const SLOT_RECORD_BYTES: i32 = offsetof<Slot>();
+
+export function slotAt(slots: usize, index: i32): Slot {
+  return changetype<Slot>(slots + index * SLOT_RECORD_BYTES);
+}
+
+export function hasSet(split: usize): bool {
+  return (load<u32>(split, 8) & CATEGORICAL) !== 0;
+}
+
+/** In bits, as far as the end of its tree's sets. */
+export function setSize(split: usize): u32 {
+  return load<u32>(split, 4);
+}
 
 export function slotOf(split: usize): u32 {
   return load<u32>(split, 8) / SLOT_BYTES;
@@ -44,7 +72,7 @@ export function step(node: usize, group: usize, member: i32, withSets: bool): us
   const slot = load<u32>(node, 8);
   if (withSets && slot & CATEGORICAL) {
     const value = load<f64>(group + slot - CATEGORICAL + member * 8);
-    const size = f64(load<u32>(node, 4));
+    const size = f64(setSize(node));
     if (!(value >= 0 && value < size)) return leftChild(node) + u32(value > 0) * NODE_BYTES;
     const category = i32(value);
     const word = load<u32>(load<usize>(node) + (category >> 5) * 4);
@@ -55,7 +83,7 @@ export function step(node: usize, group: usize, member: i32, withSets: bool): us
   return select<usize>(left + NODE_BYTES, left, isAbove);
 }
 
-/** Lays out rows of a table in groups. `slots` has `feature << 1 | missingRight` for each slot. */
+/** Lays out rows of a table in groups. */
 export function fillSlots(
   table: usize,
   cols: i32,
@@ -68,9 +96,9 @@ export function fillSlots(
   for (let first = 0; first < rowCount; first += GROUP_ROWS) {
     const members = min(GROUP_ROWS, rowCount - first);
     for (let slot = 0; slot < slotCount; slot++, target += SLOT_BYTES) {
-      const key = load<i32>(slots + slot * 4);
+      const key = slotAt(slots, slot).key;
       const missing = f64x2.splat(key & 1 ? Infinity : NaN);
-      let cell = table + first * rowBytes + (key >> 1) * 8;
+      let cell = table + first * rowBytes + (key >> 2) * 8;
       for (let member = 0; member < members; member += 2, cell += 2 * rowBytes) {
         const pair = v128.load64_lane(cell + rowBytes, v128.load64_zero(cell), 1);
         v128.store(target + member * 8, v128.bitselect(pair, missing, f64x2.eq(pair, pair)));

@@ -14,6 +14,7 @@ import {
   NODE_BYTES,
   outputOffset,
   ROOT_BYTES,
+  slotAt,
   slotOf,
   step,
 } from "./packed.as";
@@ -59,7 +60,7 @@ function coverOf(node: usize): f64 {
 }
 
 function featureOf(split: usize): i32 {
-  return load<i32>(settings.slots + slotOf(split) * 4) >> 1;
+  return slotAt(settings.slots, slotOf(split)).key >> 2;
 }
 
 /** Once the row has left the path, a feature's share cancels from every ratio, so 1 stands in. */

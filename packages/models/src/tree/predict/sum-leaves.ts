@@ -1,7 +1,8 @@
 import { Matrix } from "@sepal/linalg";
 import { nodeCount, type Tree } from "../format/tree.js";
 import { type Rows, rowBuffer } from "./pack-trees.js";
-import { sweepFor, sweepLeaves } from "./sweep/sweep-leaves.js";
+import { BLOCK_ROWS } from "./predict.wasm.js";
+import { sweepFor } from "./sweep/sweep-for.js";
 import { withPacked } from "./with-packed.js";
 
 /**
@@ -12,55 +13,64 @@ const BLOCK_BYTES = { least: 256 * 1024, perNode: 128, most: 4 * 2 ** 20 };
 /** Blocks hold whole groups of rows. */
 const BLOCK_STEP = 32;
 
-function blockBytesFor(trees: readonly Tree[]): number {
+function rowsToWalk(trees: readonly Tree[], rowBytes: number): number {
   const { least, perNode, most } = BLOCK_BYTES;
   const nodes = trees.length > 1 ? nodeCount(trees[0]) : 0;
-  return Math.min(Math.max(least, perNode * nodes), most);
+  const bytes = Math.min(Math.max(least, perNode * nodes), most);
+  return Math.ceil(bytes / rowBytes / BLOCK_STEP) * BLOCK_STEP;
 }
 
-function walkLeaves(trees: readonly Tree[], X: Rows, { cols: outputCount, data }: Matrix): void {
-  withPacked(trees, X, (packed) => {
-    const { workspace, roots, slotCount, withSets } = packed;
-    const rowBytes = slotCount * 8;
-    const sumBytes = outputCount * 8;
-    const fitting =
-      Math.ceil(blockBytesFor(trees) / (rowBytes + sumBytes) / BLOCK_STEP) * BLOCK_STEP;
-    const blockRows = Math.min(X.rows, fitting);
-    const rows = rowBuffer(packed, X, blockRows);
-    const sums = workspace.allocate(blockRows * sumBytes);
-    const { f64 } = workspace;
-    for (let start = 0; start < X.rows; start += blockRows) {
-      const count = Math.min(blockRows, X.rows - start);
-      const cells = count * outputCount;
-      rows.load(start, start + count);
-      f64.fill(0, sums / 8, sums / 8 + cells);
-      workspace.exports.addLeaves(
-        roots,
-        trees.length,
-        withSets,
-        rows.address,
-        count,
-        rowBytes,
-        sums,
-        sumBytes,
-      );
-      data.set(f64.subarray(sums / 8, sums / 8 + cells), start * outputCount);
-    }
-  });
-}
-
-/** For each row, the sum over the trees of the leaf that it reaches, divided by `divisor`. */
+/**
+ * For each row, the sum over the trees of the leaf that it reaches, divided by `divisor`, plus
+ * `baseline`. A sweep and a walk give the same bits.
+ */
 export function sumLeaves(
   trees: readonly Tree[],
   X: Rows,
   outputCount: number,
   divisor = 1,
+  baseline?: Float64Array,
 ): Matrix {
   const result = new Matrix(X.rows, outputCount);
-  const { data } = result;
-  const plan = sweepFor(trees, X.rows);
-  if (plan) sweepLeaves(plan, X, result);
-  else walkLeaves(trees, X, result);
-  if (divisor !== 1) for (let cell = 0; cell < data.length; cell++) data[cell] /= divisor;
+  withPacked(trees, X, (packed) => {
+    const sweep = sweepFor(packed, X.rows);
+    const { workspace, roots, slots, slotCount, withSets } = packed;
+    const rowBytes = slotCount * 8;
+    const sumBytes = outputCount * 8;
+    const blockRows = sweep ? BLOCK_ROWS : Math.min(X.rows, rowsToWalk(trees, rowBytes + sumBytes));
+    const rows = rowBuffer(packed, X, blockRows);
+    const sums = workspace.allocate(blockRows * sumBytes);
+    const finished = sweep ? workspace.allocate(blockRows * sumBytes) : sums;
+    const planes = sweep ? workspace.reserve(sweep.planeCount, BLOCK_ROWS) : 0;
+    const added = baseline ? workspace.put(baseline) : workspace.allocateZeros(sumBytes);
+    const { exports, f64 } = workspace;
+    for (let start = 0; start < X.rows; start += blockRows) {
+      const count = Math.min(blockRows, X.rows - start);
+      rows.load(start, start + count);
+      f64.fill(0, sums / 8, sums / 8 + blockRows * outputCount);
+      if (sweep) {
+        // A short block is filled up by whatever was there, whose sums are not read.
+        exports.fillPlanes(slots, slotCount, rows.address, planes);
+        exports.sweepTrees(sweep.plan, trees.length, planes, sums);
+        exports.finishSums(sums, count, 8, outputCount, BLOCK_ROWS * 8, divisor, added, finished);
+      } else {
+        exports.walkTrees(
+          roots,
+          trees.length,
+          withSets,
+          rows.address,
+          count,
+          rowBytes,
+          sums,
+          sumBytes,
+        );
+        exports.finishSums(sums, count, sumBytes, outputCount, 8, divisor, added, finished);
+      }
+      result.data.set(
+        f64.subarray(finished / 8, finished / 8 + count * outputCount),
+        start * outputCount,
+      );
+    }
+  });
   return result;
 }

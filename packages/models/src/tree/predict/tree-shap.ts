@@ -1,14 +1,6 @@
 import { Matrix } from "@sepal/linalg";
 import type { Contributions } from "../../contract/definition.js";
-import {
-  depthOf,
-  entryCount,
-  firstEntry,
-  isLeaf,
-  nodeCount,
-  type Tree,
-  totalNodeCount,
-} from "../format/tree.js";
+import { depthOf, entryCount, firstEntry, isLeaf, nodeCount, type Tree } from "../format/tree.js";
 import { gaussLegendre } from "./gauss-legendre.js";
 import { type Rows, rowBuffer } from "./pack-trees.js";
 import { FRAME_BYTES } from "./predict.wasm.js";
@@ -69,7 +61,7 @@ export function treeShap(
 
   withPacked(trees, X, (packed) => {
     const { workspace, roots, nodes, slots } = packed;
-    const covers = workspace.allocate(totalNodeCount(trees) * 8);
+    const covers = workspace.allocate(packed.nodeCount * 8);
     let next = covers / 8;
     for (const tree of trees) {
       workspace.f64.set(tree.covers, next);

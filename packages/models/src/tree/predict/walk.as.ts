@@ -82,8 +82,26 @@ function walkAlone(roots: usize, end: usize, cells: usize, sums: usize): void {
   }
 }
 
+/** Takes whole groups of rows through one tree. */
+export function walkTree(
+  root: usize,
+  withSets: bool,
+  rows: usize,
+  rowCount: i32,
+  rowBytes: u32,
+  sums: usize,
+  sumBytes: u32,
+): void {
+  for (let first = 0; first < rowCount; first += GROUP_ROWS) {
+    const group = rows + first * rowBytes;
+    const groupSums = sums + first * sumBytes;
+    if (withSets) inline.always(walkAbreast(root, 0, group, 1, groupSums, sumBytes, true));
+    else inline.always(walkAbreast(root, 0, group, 1, groupSums, sumBytes, false));
+  }
+}
+
 /** Adds to each row's sums the leaf that it reaches in each tree, in the trees' order. */
-export function addLeaves(
+export function walkTrees(
   roots: usize,
   treeCount: i32,
   withSets: bool,
@@ -95,14 +113,8 @@ export function addLeaves(
 ): void {
   const grouped = rowCount - (rowCount % GROUP_ROWS);
   const end = roots + treeCount * ROOT_BYTES;
-  for (let root = roots; root < end && grouped > 0; root += ROOT_BYTES) {
-    for (let first = 0; first < grouped; first += GROUP_ROWS) {
-      const group = rows + first * rowBytes;
-      const groupSums = sums + first * sumBytes;
-      if (withSets) inline.always(walkAbreast(root, 0, group, 1, groupSums, sumBytes, true));
-      else inline.always(walkAbreast(root, 0, group, 1, groupSums, sumBytes, false));
-    }
-  }
+  for (let root = roots; root < end && grouped > 0; root += ROOT_BYTES)
+    walkTree(root, withSets, rows, grouped, rowBytes, sums, sumBytes);
   for (let row = grouped; row < rowCount; row++)
     walkAlone(roots, end, rows + grouped * rowBytes + (row - grouped) * 8, sums + row * sumBytes);
 }

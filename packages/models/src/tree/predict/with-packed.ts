@@ -24,43 +24,44 @@ const takingTurns: CacheEntry[] = [];
 /** Once it is full, it lasts only as long as any of its models does. */
 let shared: Workspace | undefined;
 
-function packForLife(trees: readonly Tree[], mayHaveMissing: boolean): CacheEntry {
+function packForLife(trees: readonly Tree[], X: Rows): CacheEntry {
   shared ??= kernel.acquire();
   const workspace = shared;
   try {
-    return { packed: pack(trees, mayHaveMissing, workspace) };
+    return { packed: pack(trees, X, workspace) };
   } finally {
     if (workspace.top >= SHARED_BYTES) shared = undefined;
   }
 }
 
-function packForTurn(trees: readonly Tree[], mayHaveMissing: boolean): CacheEntry {
+function packForTurn(trees: readonly Tree[], X: Rows): CacheEntry {
   if (takingTurns.length === TURNS) {
     const oldest = takingTurns.shift() as CacheEntry;
     oldest.packed?.workspace.release();
     oldest.packed = undefined;
   }
-  const entry = { packed: pack(trees, mayHaveMissing, kernel.acquire()) };
+  const entry = { packed: pack(trees, X, kernel.acquire()) };
   takingTurns.push(entry);
   return entry;
 }
 
-/** Runs a job on the packed trees. What it allocates in their workspace is freed afterwards. */
+/** Runs a job on the packed trees. What it allocates in their workspace is freed afterwards, past their `end`. */
 export function withPacked<Result>(
   trees: readonly Tree[],
-  { rows, mayHaveMissing }: Rows,
+  X: Rows,
   job: (packed: PackedTrees) => Result,
 ): Result {
+  const { rows, mayHaveMissing } = X;
   const cache = mayHaveMissing ? cacheWithMissing : cacheWithout;
   if (!cache.get(trees)?.packed) {
     const nodes = totalNodeCount(trees);
     if (nodes >= PERMANENT_NODES || (rows === 1 && cache.has(trees))) {
-      cache.set(trees, packForLife(trees, mayHaveMissing));
+      cache.set(trees, packForLife(trees, X));
     } else if (nodes >= FEWEST_NODES) {
-      cache.set(trees, packForTurn(trees, mayHaveMissing));
+      cache.set(trees, packForTurn(trees, X));
     } else {
       if (rows === 1) cache.set(trees, {});
-      return kernel.run((workspace) => job(pack(trees, mayHaveMissing, workspace)));
+      return kernel.run((workspace) => job(pack(trees, X, workspace)));
     }
   }
   const packed = cache.get(trees)?.packed as PackedTrees;
@@ -68,6 +69,6 @@ export function withPacked<Result>(
   try {
     return job(packed);
   } finally {
-    packed.workspace.top = top;
+    packed.workspace.top = Math.max(top, packed.end);
   }
 }

@@ -1,90 +1,104 @@
-import { BLOCK_ROWS, Input, MAX_RANK, Plane } from "./layout.as";
-import { settings } from "./settings.as";
+// From a slot's values to their ranks, and from those to its planes.
+import { GROUP_ROWS, SLOT_BYTES, Slot, slotAt } from "../packed.as";
+import { BLOCK_ROWS, PLANE_THRESHOLDS, STEP_CATEGORIES } from "./layout.as";
+
+/** With more, as in a forest of deep trees, the planes outgrow the cache and a walk is quicker. */
+const MAX_THRESHOLDS = 2048;
+
+/** An i16 for each row of the block. */
+const ranks = memory.data(BLOCK_ROWS * 2, 16);
+
+function holdsCategories(slot: Slot): bool {
+  return (slot.key & 2) !== 0;
+}
+
+function ranksInPlane(slot: Slot): i32 {
+  return holdsCategories(slot) ? STEP_CATEGORIES : PLANE_THRESHOLDS;
+}
+
+export function planeCountOf(slot: Slot): i32 {
+  return (slot.rankCount - 1) / ranksInPlane(slot) + 1;
+}
 
 /** One halving of a binary search, with no branch. */
 function narrow(at: usize, half: u32, value: f64): usize {
   return at + (half & -u32(value > load<f64>(at + half - 8)));
 }
 
-function storeRank(row: i32, bytesBelow: usize, value: f64): void {
-  store<i16>(settings.ranks + row * 2, (bytesBelow >> 3) - u32(isNaN(value)));
+/** A rank counts the thresholds below a value. */
+export function rankOf(slot: Slot, value: f64): i32 {
+  let at = slot.thresholds;
+  for (let left = slot.rankCount + 1; left > 1; left -= left >> 1)
+    at = inline.always(narrow(at, (left >> 1) * 8, value));
+  return (at - slot.thresholds) >> 3;
 }
 
-/** A rank counts the thresholds below a value. Eight searches go abreast, to hide each one's waits. */
-function rankNumbers(input: Input): void {
-  const first = settings.thresholds + input.firstThreshold * 8;
-  const rowBytes = settings.cols * 8;
-  let cell = settings.rows + input.column * 8;
-  for (let row = 0; row < BLOCK_ROWS; row += 8, cell += 8 * rowBytes) {
-    const valueA = load<f64>(cell);
-    const valueB = load<f64>(cell + rowBytes);
-    const valueC = load<f64>(cell + 2 * rowBytes);
-    const valueD = load<f64>(cell + 3 * rowBytes);
-    const valueE = load<f64>(cell + 4 * rowBytes);
-    const valueF = load<f64>(cell + 5 * rowBytes);
-    const valueG = load<f64>(cell + 6 * rowBytes);
-    const valueH = load<f64>(cell + 7 * rowBytes);
-    let a = first;
-    let b = first;
-    let c = first;
-    let d = first;
-    let e = first;
-    let f = first;
-    let g = first;
-    let h = first;
-    for (let half = u32(input.paddedCount) * 4; half >= 8; half >>= 1) {
-      a = inline.always(narrow(a, half, valueA));
-      b = inline.always(narrow(b, half, valueB));
-      c = inline.always(narrow(c, half, valueC));
-      d = inline.always(narrow(d, half, valueD));
-      e = inline.always(narrow(e, half, valueE));
-      f = inline.always(narrow(f, half, valueF));
-      g = inline.always(narrow(g, half, valueG));
-      h = inline.always(narrow(h, half, valueH));
+/** Keeps a slot's thresholds sorted and distinct. False once they are too many. */
+export function addThreshold(slot: Slot, threshold: f64): bool {
+  const rank = rankOf(slot, threshold);
+  const at = slot.thresholds + rank * 8;
+  if (rank < slot.rankCount && load<f64>(at) === threshold) return true;
+  memory.copy(at + 8, at, (slot.rankCount - rank) * 8);
+  store<f64>(at, threshold);
+  return ++slot.rankCount <= MAX_THRESHOLDS;
+}
+
+/** Eight searches go abreast, to hide each one's waits. */
+function rankNumbers(slot: Slot, cells: usize, target: usize): void {
+  const first = slot.thresholds;
+  let a = first;
+  let b = first;
+  let c = first;
+  let d = first;
+  let e = first;
+  let f = first;
+  let g = first;
+  let h = first;
+  for (let left = slot.rankCount + 1; left > 1; left -= left >> 1) {
+    const half = (left >> 1) * 8;
+    a = inline.always(narrow(a, half, load<f64>(cells)));
+    b = inline.always(narrow(b, half, load<f64>(cells, 8)));
+    c = inline.always(narrow(c, half, load<f64>(cells, 16)));
+    d = inline.always(narrow(d, half, load<f64>(cells, 24)));
+    e = inline.always(narrow(e, half, load<f64>(cells, 32)));
+    f = inline.always(narrow(f, half, load<f64>(cells, 40)));
+    g = inline.always(narrow(g, half, load<f64>(cells, 48)));
+    h = inline.always(narrow(h, half, load<f64>(cells, 56)));
+  }
+  store<i16>(target, (a - first) >> 3);
+  store<i16>(target, (b - first) >> 3, 2);
+  store<i16>(target, (c - first) >> 3, 4);
+  store<i16>(target, (d - first) >> 3, 6);
+  store<i16>(target, (e - first) >> 3, 8);
+  store<i16>(target, (f - first) >> 3, 10);
+  store<i16>(target, (g - first) >> 3, 12);
+  store<i16>(target, (h - first) >> 3, 14);
+}
+
+/** NaN becomes -1, and infinity the highest rank. */
+function rankCategories(cells: usize, target: usize): void {
+  for (let pair = 0; pair < GROUP_ROWS / 2; pair++) {
+    const values = f64x2.pmax(f64x2.splat(-1), v128.load(cells + pair * 16));
+    const whole = i32x4.trunc_sat_f64x2_s_zero(values);
+    v128.store32_lane(target + pair * 4, i16x8.narrow_i32x4_s(whole, whole), 0);
+  }
+}
+
+export function fillPlanes(slots: usize, slotCount: i32, rows: usize, planes: usize): void {
+  for (let index = 0; index < slotCount; index++) {
+    const slot = slotAt(slots, index);
+    let cells = rows + index * SLOT_BYTES;
+    for (let row = 0; row < BLOCK_ROWS; row += GROUP_ROWS, cells += slotCount * SLOT_BYTES) {
+      if (holdsCategories(slot)) rankCategories(cells, ranks + row * 2);
+      else rankNumbers(slot, cells, ranks + row * 2);
     }
-    inline.always(storeRank(row, a - first, valueA));
-    inline.always(storeRank(row + 1, b - first, valueB));
-    inline.always(storeRank(row + 2, c - first, valueC));
-    inline.always(storeRank(row + 3, d - first, valueD));
-    inline.always(storeRank(row + 4, e - first, valueE));
-    inline.always(storeRank(row + 5, f - first, valueF));
-    inline.always(storeRank(row + 6, g - first, valueG));
-    inline.always(storeRank(row + 7, h - first, valueH));
-  }
-}
-
-function rankCategories(input: Input): void {
-  let cell = settings.rows + input.column * 8;
-  for (let row = 0; row < BLOCK_ROWS; row++, cell += settings.cols * 8) {
-    const value = load<f64>(cell);
-    const category = value >= 0 && value < MAX_RANK ? i32(value) : MAX_RANK;
-    store<i16>(settings.ranks + row * 2, isNaN(value) ? -1 : category);
-  }
-}
-
-function fillPlane(plane: Plane, target: usize): void {
-  // Without its sign bit, the rank of a missing value is above all others.
-  const kept = i16x8.splat(plane.missingRight ? 0x7fff : -1);
-  const centre = i16x8.splat(i16(plane.centre));
-  for (let row = 0, ranks = settings.ranks; row < BLOCK_ROWS; row += 16, ranks += 32) {
-    const low = i16x8.sub(v128.and(v128.load(ranks), kept), centre);
-    const high = i16x8.sub(v128.and(v128.load(ranks, 16), kept), centre);
-    v128.store(target + row, i8x16.narrow_i16x8_s(low, high));
-  }
-}
-
-export function fillPlanes(): void {
-  let at = settings.inputs;
-  let target = settings.planes;
-  for (let index = 0; index < settings.inputCount; index++) {
-    const input = changetype<Input>(at);
-    at += offsetof<Input>();
-    if (input.firstThreshold < 0) rankCategories(input);
-    else rankNumbers(input);
-    for (let plane = 0; plane < input.planeCount; plane++) {
-      fillPlane(changetype<Plane>(at), target);
-      at += offsetof<Plane>();
-      target += BLOCK_ROWS;
+    const width = ranksInPlane(slot);
+    for (let first = 0; first < slot.rankCount; first += width) {
+      const centre = i16x8.splat(i16(first + ((width + 1) >> 1)));
+      for (let at = ranks; at < ranks + BLOCK_ROWS * 2; at += 32, planes += 16) {
+        const low = i16x8.sub(v128.load(at), centre);
+        v128.store(planes, i8x16.narrow_i16x8_s(low, i16x8.sub(v128.load(at, 16), centre)));
+      }
     }
   }
 }

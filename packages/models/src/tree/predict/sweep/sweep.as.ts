@@ -1,9 +1,7 @@
 import { BLOCK_ROWS, Node, STEP_CATEGORIES, Step, SweptTree } from "./layout.as";
-import { fillPlanes } from "./planes.as";
-import { settings } from "./settings.as";
 
-export { BLOCK_ROWS, MAX_RANK, STEP_CATEGORIES } from "./layout.as";
-export { SETTINGS } from "./settings.as";
+/** A byte for each row of the block. */
+const leaves = memory.data(BLOCK_ROWS, 16);
 
 /** All ones for the rows whose category is in a set. A swizzle gives 0 for one outside the window. */
 function isInSet(bytes: v128, set: v128): v128 {
@@ -13,13 +11,12 @@ function isInSet(bytes: v128, set: v128): v128 {
   return i8x16.eq(v128.and(i8x16.swizzle(set, i8x16.shr_u(category, 3)), bit), bit);
 }
 
-function advance(leaves: v128, passes: v128, firstLeaf: v128, jump: v128): v128 {
-  return i8x16.add(leaves, v128.and(v128.and(passes, jump), i8x16.eq(leaves, firstLeaf)));
+function advance(from: v128, passes: v128, firstLeaf: v128, jump: v128): v128 {
+  return i8x16.add(from, v128.and(v128.and(passes, jump), i8x16.eq(from, firstLeaf)));
 }
 
 /** Writes the leaves of 64 rows, which stay in registers through all of a tree's steps. */
-function findLeaves(steps: usize, end: usize, firstRow: i32): void {
-  const planes = settings.planes + firstRow;
+function findLeaves(steps: usize, end: usize, planes: usize, target: usize): void {
   let a = i8x16.splat(0);
   let b = a;
   let c = a;
@@ -29,25 +26,24 @@ function findLeaves(steps: usize, end: usize, firstRow: i32): void {
     const plane = planes + step.plane;
     const first = v128.load8_splat(at, offsetof<Step>("firstLeaf"));
     const jump = v128.load8_splat(at, offsetof<Step>("jump"));
-    if (step.set < 0) {
+    if (!step.set) {
       const threshold = v128.load8_splat(at, offsetof<Step>("threshold"));
       a = inline.always(advance(a, i8x16.gt_s(v128.load(plane), threshold), first, jump));
       b = inline.always(advance(b, i8x16.gt_s(v128.load(plane, 16), threshold), first, jump));
       c = inline.always(advance(c, i8x16.gt_s(v128.load(plane, 32), threshold), first, jump));
       d = inline.always(advance(d, i8x16.gt_s(v128.load(plane, 48), threshold), first, jump));
     } else {
-      const set = v128.load(settings.sets + step.set * 4);
+      const set = v128.load(step.set);
       a = inline.always(advance(a, inline.always(isInSet(v128.load(plane), set)), first, jump));
       b = inline.always(advance(b, inline.always(isInSet(v128.load(plane, 16), set)), first, jump));
       c = inline.always(advance(c, inline.always(isInSet(v128.load(plane, 32), set)), first, jump));
       d = inline.always(advance(d, inline.always(isInSet(v128.load(plane, 48), set)), first, jump));
     }
   }
-  const leaves = settings.leaves + firstRow;
-  v128.store(leaves, a);
-  v128.store(leaves, b, 16);
-  v128.store(leaves, c, 32);
-  v128.store(leaves, d, 48);
+  v128.store(target, a);
+  v128.store(target, b, 16);
+  v128.store(target, c, 32);
+  v128.store(target, d, 48);
 }
 
 /** Adds the values of the two leaves in the low bytes of `pair`. */
@@ -58,7 +54,6 @@ function addPair(sums: usize, values: usize, pair: u32): void {
 }
 
 function addLeaves(values: usize, sums: usize): void {
-  const leaves = settings.leaves;
   for (let row = 0; row < BLOCK_ROWS; row += 4) {
     const four = load<u32>(leaves + row);
     inline.always(addPair(sums + row * 8, values, four));
@@ -76,9 +71,7 @@ function addValue(sum: usize, values: usize, index: u32): void {
 }
 
 /** Takes the rows on from the top's leaves, four abreast, and adds the values that they reach. */
-function descend(nodes: usize, levelCount: i32, values: usize, sums: usize): void {
-  const leaves = settings.leaves;
-  const planes = settings.planes;
+function descend(nodes: usize, levelCount: i32, planes: usize, values: usize, sums: usize): void {
   for (let row = 0; row < BLOCK_ROWS; row += 4, sums += 32) {
     const cells = planes + row;
     let a = u32(load<u8>(leaves + row));
@@ -98,21 +91,16 @@ function descend(nodes: usize, levelCount: i32, values: usize, sums: usize): voi
   }
 }
 
-/** Sums the leaves that a block's rows reach, in the trees' order. */
-export function sweepBlock(): void {
-  fillPlanes();
-  memory.fill(settings.sums, 0, settings.outputCount * BLOCK_ROWS * 8);
-  let at = settings.trees;
-  let values = settings.leafValues;
-  for (let index = 0; index < settings.treeCount; index++) {
-    const tree = changetype<SweptTree>(at);
-    const steps = at + offsetof<SweptTree>();
-    const nodes = steps + tree.stepCount * offsetof<Step>();
-    const sums = settings.sums + tree.output * BLOCK_ROWS * 8;
-    for (let row = 0; row < BLOCK_ROWS; row += 64) findLeaves(steps, nodes, row);
-    if (tree.levelCount > 0) descend(nodes, tree.levelCount, values, sums);
-    else addLeaves(values, sums);
-    at = nodes + tree.nodeCount * offsetof<Node>();
-    values += tree.valueCount * 8;
+/** Adds the leaves that a block's rows reach, in the trees' order. Each output has a sum for each row. */
+export function sweepTrees(plan: usize, treeCount: i32, planes: usize, sums: usize): void {
+  for (; treeCount > 0; treeCount--) {
+    const tree = changetype<SweptTree>(plan);
+    const values = plan + offsetof<SweptTree>();
+    const target = sums + tree.output * BLOCK_ROWS;
+    plan = tree.end;
+    for (let row = 0; row < BLOCK_ROWS; row += 64)
+      findLeaves(tree.steps, plan, planes + row, leaves + row);
+    if (tree.levelCount > 0) descend(tree.nodes, tree.levelCount, planes, values, target);
+    else addLeaves(values, target);
   }
 }
