@@ -66,12 +66,14 @@ export function textOf(cell: unknown): string | undefined {
  */
 export function textConverter(column: ColumnSchema): (cell: unknown) => string | null | undefined {
   const { categories = [] } = column;
-  const find = categoryFinder(categories);
+  let find: ReturnType<typeof categoryFinder> | undefined;
   const exact = new Set(categories);
   return (cell) => {
     if (typeof cell === "string" && (column.verbatim || exact.has(cell))) return cell;
     const text = textOf(cell)?.trim();
     if (text === undefined) return undefined;
+    // Most cells are spelt exactly, and the indexes of other spellings are slow to make.
+    find ??= categoryFinder(categories);
     return isMissing(text, column.notation) && !(text && exact.has(text))
       ? null
       : (find(text) ?? text);
