@@ -58,7 +58,7 @@ function canSweep(trees: readonly Tree[], X: Rows): boolean {
 /** So few rows at a time are always walked. */
 function walked(trees: readonly Tree[], X: Rows, rows: number): number[] {
   return Array.from({ length: ROWS / rows }, (_, part) => {
-    const data = X.data.subarray(part * rows * X.cols);
+    const data = X.data?.subarray(part * rows * X.cols);
     return [...sumLeaves(trees, { ...X, rows, data }, OUTPUTS).data];
   }).flat();
 }

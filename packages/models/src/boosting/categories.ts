@@ -105,17 +105,20 @@ export function indexBins(bins: CategoryBins): Map<string, number> {
   return new Map(bins.flatMap((texts, index) => texts.map((text) => [text, index + 1])));
 }
 
-/** Gives the bin for each value of a column. */
-function categoryEncoder(
+/** Gives what the trees read for each value of a column. */
+function valueEncoder(
   features: Features,
   col: number,
-  bins: CategoryBins,
-  unknown: number,
+  bins: CategoryBins | null,
+  coercion: Coercion,
 ): (value: number) => number {
+  if (!bins) return (value) => coerce(value, coercion);
   if (!binsByText.has(bins)) binsByText.set(bins, indexBins(bins));
   const byText = binsByText.get(bins) as Map<string, number>;
   return (value) =>
-    Number.isNaN(value) ? value : (byText.get(textOf(features, col, value)) ?? unknown);
+    Number.isNaN(value)
+      ? value
+      : (byText.get(textOf(features, col, coerce(value, coercion))) ?? unknownBin(coercion));
 }
 
 /** Changes one column's cells in place. They are `step` apart in `data`, from `start` up to `end`. */
@@ -128,11 +131,9 @@ export function columnEncoder(
   coercion: Coercion = "none",
 ): ColumnEncoder {
   const { columns } = features;
-  const binOf = bins && categoryEncoder(features, col, bins, unknownBin(coercion));
-  const encode = (value: number): number =>
-    binOf ? binOf(coerce(value, coercion)) : coerce(value, coercion);
+  const encode = valueEncoder(features, col, bins, coercion);
   // The codes of text, and most others, are small whole numbers, which are looked up by index.
-  const size = binOf
+  const size = bins
     ? Math.min(columns[col].categories?.length ?? SMALL_CODES, features.rows >> 3)
     : 0;
   const byCode: number[] = [];
@@ -149,17 +150,30 @@ export function columnEncoder(
 /** The rows as the trees read them. */
 export function encodeRows(features: Features, { categories, coercions }: Encoding): Rows {
   if (!coercions && !categories.some(Boolean)) return features;
-  const encoders = categories.flatMap((bins, col) => {
+  const { rows, cols, columns } = features;
+  const lookups: number[] = [];
+  const encoders: { col: number; encode: ColumnEncoder }[] = [];
+  categories.forEach((bins, col) => {
     const coercion = coercions?.[col] ?? "none";
-    return bins || coercion !== "none"
-      ? { col, encode: columnEncoder(features, col, bins, coercion) }
-      : [];
+    if (!bins && coercion === "none") return;
+    const size = columns[col].categories?.length;
+    if (size === undefined || size > rows) {
+      encoders.push({ col, encode: columnEncoder(features, col, bins, coercion) });
+      return;
+    }
+    // The kernel looks these up as it reads the rows, which saves a copy of the table.
+    const encode = valueEncoder(features, col, bins, coercion);
+    lookups.push(col, size);
+    for (let code = 0; code < size; code++) lookups.push(encode(code));
   });
-  const { rows, cols } = features;
+  const encoded = { rows, cols, lookups, mayHaveMissing: true };
+  const { byColumn } = features;
+  if (encoders.length === 0)
+    return byColumn ? { ...encoded, byColumn } : { ...encoded, data: features.data };
   const data = features.data.slice();
   for (let start = 0; start < rows; start += CACHED_ROWS) {
     const end = Math.min(rows, start + CACHED_ROWS) * cols;
     for (const { col, encode } of encoders) encode(data, start * cols + col, end, cols);
   }
-  return { rows, cols, data, mayHaveMissing: true };
+  return { ...encoded, data };
 }

@@ -39,6 +39,12 @@ export class ColumnConverter {
     const column = this.#column;
     const { kind, values, categories, notation } = given;
     if (categories) {
+      // Text is never refused, so all of it can be converted, and as a rule it keeps its codes.
+      const keepsCodes =
+        column.kind === "string" &&
+        categories.length <= values.length &&
+        categories.every((text, code) => this.#convert(text, 0) === code);
+      if (keepsCodes) return values;
       const byCode = new Array<number | undefined>(categories.length);
       const converted = values.slice();
       for (let row = 0; row < values.length; row++) {

@@ -2,6 +2,7 @@ import {
   type ColumnHeader,
   type ErrorDetails,
   findColumns,
+  interleave,
   type MatrixData,
   SepalError,
   selectColumns,
@@ -31,6 +32,8 @@ export interface Features extends MatrixData {
   readonly mayHaveMissing: boolean;
   /** Each row's index in the user's input, where this is a selection of it. */
   readonly rowIds?: Int32Array;
+  /** The same values, an array for each column, where `data` is only made if it is asked for. */
+  readonly byColumn?: readonly Float64Array[];
 }
 
 /** How a message names a column. */
@@ -70,6 +73,31 @@ export function checkedFeatures(
     `X has infinity at ${describeCell(features, cell)}. Replace it with a number, or with NaN for a missing value.`,
     placeOf(features, cell),
   );
+}
+
+/** `checkedFeatures` for a long table's columns. Trees read those, and a copy takes as long as they do. */
+export function featuresByColumn(
+  values: readonly Float64Array[],
+  columns: readonly FeatureColumn[],
+  named: boolean,
+): Features {
+  const rows = values[0].length;
+  const flaws = values.reduce((found, column) => found | flawsOf(column), 0);
+  let data: Float64Array | undefined;
+  const features = {
+    rows,
+    cols: columns.length,
+    get data(): Float64Array {
+      data ??= interleave(values, rows);
+      return data;
+    },
+    columns,
+    named,
+    mayHaveMissing: flaws > 0,
+  };
+  if (flaws & HAS_INFINITY) return checkedFeatures(features, columns, named);
+  // Not enumerable, so that a copy with other data does not have it.
+  return Object.defineProperty(features, "byColumn", { value: values });
 }
 
 /** Arithmetic on booleans or dates gives plain numbers. */

@@ -22,9 +22,12 @@ import {
   keyFinder,
   positionsAmong,
 } from "./expected-columns.js";
-import { checkedFeatures, describeColumn, type Features } from "./features.js";
+import { checkedFeatures, describeColumn, type Features, featuresByColumn } from "./features.js";
 import { holdsArrays, type Input } from "./input.js";
 import type { InputShape } from "./schema.js";
+
+/** In fewer rows, a pass over each column costs more than one over a copy of them all. */
+const LONG_TABLE_ROWS = 256;
 
 type Converters = (col: number) => ColumnConverter;
 
@@ -33,17 +36,16 @@ function fromFrame(
   named: boolean,
   expected: Expected,
   converter: Converters,
-): Float64Array {
+): Float64Array[] {
   const names = columns.map(({ name }) => name);
   const isInOrder = !named || expected.names.every((name, col) => name === names[col]);
   if (!named && rowCount > 0) checkWidth(columns.length, expected);
   const positions = isInOrder ? undefined : positionsAmong(names, expected, true);
-  const converted = expected.columns.map(({ unused }, col) => {
+  return expected.columns.map(({ unused }, col) => {
     const given = columns[positions?.[col] ?? col];
     if (given && !unused) return converter(col).convertAll(given);
     return new Float64Array(rowCount).fill(unused ? 0 : Number.NaN);
   });
-  return interleave(converted, rowCount);
 }
 
 function fromArrays(
@@ -155,7 +157,7 @@ export function matchInput(X: Input, shape: InputShape): Features {
     (converters[col] ??= new ColumnConverter(expected.columns[col], () =>
       describeColumn(shape, col),
     ));
-  let data: Float64Array;
+  let data: Float64Array | Float64Array[];
   if (isMatrix) data = fromMatrix(X, expected, converter);
   else if (isFrame(X)) data = fromFrame(X, named, expected, converter);
   else if (isArrays) data = fromArrays(X as ArrayLike<Cell>[], expected, converter);
@@ -169,5 +171,9 @@ export function matchInput(X: Input, shape: InputShape): Features {
         };
       })
     : shape.columns;
+  if (Array.isArray(data)) {
+    if (rows >= LONG_TABLE_ROWS) return featuresByColumn(data, columns, named);
+    data = interleave(data, rows);
+  }
   return checkedFeatures({ rows, data }, columns, named);
 }

@@ -65,7 +65,7 @@ function featuresRule(rows: number, cols: number): Rule<Features> {
     notation: rules.optional(notationRule()),
     origin: rules.optional(rules.text()),
   });
-  const shape = rules.fields<Features>({
+  const shape = rules.fields<Omit<Features, "byColumn">>({
     rows: rules.integer(1),
     cols: rules.integer(0),
     data: rules.rule(

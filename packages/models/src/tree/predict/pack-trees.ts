@@ -12,8 +12,11 @@ import {
 
 /** A column has a key for each way to read it: as numbers or categories, and with missing values either way. */
 const KEYS_A_COLUMN = 4;
-/** The table is copied in pieces of about this size, which stay in the cache until they are laid out. */
-const PIECE_BYTES = 16 * 1024;
+/**
+ * The table is copied in pieces of about this size, which stay in the cache until they are laid out.
+ * Columns take a call each, so their pieces are larger.
+ */
+const PIECE_BYTES = { byRow: 16 * 1024, byColumn: 256 * 1024 };
 
 export interface Sweep {
   readonly plan: number;
@@ -38,8 +41,12 @@ export interface PackedTrees {
   sweep?: Sweep | null;
 }
 
-/** Rows to walk trees with. */
-export type Rows = Pick<Features, "rows" | "cols" | "data" | "mayHaveMissing">;
+/** Rows to walk trees with. They have `byColumn`, or else `data`. */
+export interface Rows extends Pick<Features, "rows" | "cols" | "byColumn" | "mayHaveMissing"> {
+  readonly data?: Float64Array;
+  /** For each column whose codes stand for bins: its index, the number of codes, and each one's bin. */
+  readonly lookups?: readonly number[];
+}
 
 export function pack(
   trees: readonly Tree[],
@@ -89,27 +96,43 @@ export function pack(
   };
 }
 
-/** Reserves room for this many rows. `load` lays out some there, from `start` to `end`. */
+/** Reserves room for this many rows. `load` lays out the next ones there, from `start` to `end`. */
 export function rowBuffer(
   { workspace, slots, slotCount }: PackedTrees,
-  { cols, data }: Rows,
+  X: Rows,
   capacity: number,
 ): { address: number; load(start: number, end: number): void } {
+  const { rows, cols, byColumn, lookups } = X;
   const address = workspace.allocate((capacity + GROUP_ROWS) * slotCount * 8);
-  const pieceRows = Math.min(
-    capacity,
-    GROUP_ROWS * Math.ceil(PIECE_BYTES / (GROUP_ROWS * cols * 8)),
-  );
+  const pieceBytes = byColumn ? PIECE_BYTES.byColumn : PIECE_BYTES.byRow;
+  const pieceRows = Math.min(rows, GROUP_ROWS * Math.ceil(pieceBytes / (GROUP_ROWS * cols * 8)));
   // Rows are read in pairs, so there may be one more.
   const piece = workspace.allocate((pieceRows + 1) * cols * 8);
+  const rowBytes = byColumn ? 8 : cols * 8;
+  const colBytes = byColumn ? (pieceRows + 1) * 8 : 8;
+  const bins = lookups ? workspace.put(new Float64Array(lookups)) : 0;
+  const { exports } = workspace;
+  let from = 0;
+  let to = 0;
+  function copyNextPiece(): void {
+    from = to;
+    to = Math.min(rows, from + pieceRows);
+    const { f64 } = workspace;
+    if (!byColumn) f64.set((X.data as Float64Array).subarray(from * cols, to * cols), piece / 8);
+    for (let col = 0; byColumn && col < cols; col++)
+      f64.set(byColumn[col].subarray(from, to), (piece + col * colBytes) / 8);
+    if (lookups)
+      exports.lookUpCodes(piece, rowBytes, colBytes, to - from, bins, bins + lookups.length * 8);
+  }
   return {
     address,
     load(start, end) {
-      for (let first = start; first < end; first += pieceRows) {
-        const count = Math.min(pieceRows, end - first);
-        workspace.f64.set(data.subarray(first * cols, (first + count) * cols), piece / 8);
+      for (let first = start; first < end; first = to) {
+        if (first === to) copyNextPiece();
+        const cells = piece + (first - from) * rowBytes;
+        const count = Math.min(end, to) - first;
         const target = address + (first - start) * slotCount * 8;
-        workspace.exports.fillSlots(piece, cols, count, slots, slotCount, target);
+        exports.fillSlots(cells, rowBytes, colBytes, count, slots, slotCount, target);
       }
     },
   };

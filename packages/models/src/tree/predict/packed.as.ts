@@ -83,22 +83,42 @@ export function step(node: usize, group: usize, member: i32, withSets: bool): us
   return select<usize>(left + NODE_BYTES, left, isAbove);
 }
 
+/** Replaces codes by their bins, in place. `Rows` describes the lookups. */
+export function lookUpCodes(
+  table: usize,
+  rowBytes: u32,
+  colBytes: u32,
+  rowCount: i32,
+  lookups: usize,
+  end: usize,
+): void {
+  while (lookups < end) {
+    const size = load<f64>(lookups, 8);
+    let cell = table + i32(load<f64>(lookups)) * colBytes;
+    for (let row = 0; row < rowCount; row++, cell += rowBytes) {
+      const code = load<f64>(cell);
+      if (code >= 0 && code < size) store<f64>(cell, load<f64>(lookups + i32(code) * 8, 16));
+    }
+    lookups += 16 + i32(size) * 8;
+  }
+}
+
 /** Lays out rows of a table in groups. */
 export function fillSlots(
   table: usize,
-  cols: i32,
+  rowBytes: u32,
+  colBytes: u32,
   rowCount: i32,
   slots: usize,
   slotCount: i32,
   target: usize,
 ): void {
-  const rowBytes = cols * 8;
   for (let first = 0; first < rowCount; first += GROUP_ROWS) {
     const members = min(GROUP_ROWS, rowCount - first);
     for (let slot = 0; slot < slotCount; slot++, target += SLOT_BYTES) {
       const key = slotAt(slots, slot).key;
       const missing = f64x2.splat(key & 1 ? Infinity : NaN);
-      let cell = table + first * rowBytes + (key >> 2) * 8;
+      let cell = table + first * rowBytes + (key >> 2) * colBytes;
       for (let member = 0; member < members; member += 2, cell += 2 * rowBytes) {
         const pair = v128.load64_lane(cell + rowBytes, v128.load64_zero(cell), 1);
         v128.store(target + member * 8, v128.bitselect(pair, missing, f64x2.eq(pair, pair)));

@@ -3,6 +3,7 @@ export {
   ENTRY_BYTES,
   fillSlots,
   GROUP_ROWS,
+  lookUpCodes,
   NODE_BYTES,
   ROOT_BYTES,
   SLOT_RECORD_BYTES,

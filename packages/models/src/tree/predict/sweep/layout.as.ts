@@ -16,6 +16,11 @@ export const PLANE_THRESHOLDS = 255;
 /** The categories that one step can test, which its plane has from -64 to 63. */
 export const STEP_CATEGORIES = 128;
 
+/** A tree's values lie on the next 8-byte boundary, so that none straddles two cache lines. */
+export function valuesOf(tree: SweptTree): usize {
+  return (changetype<usize>(tree) + offsetof<SweptTree>() + 7) & ~7;
+}
+
 /** It is followed by a value for each leaf or `Node`, by those `Node`s, and by its `Step`s. */
 @unmanaged
 export class SweptTree {

@@ -13,7 +13,15 @@ import {
   slotAt,
   slotOf,
 } from "../packed.as";
-import { BLOCK_ROWS, Node, PLANE_THRESHOLDS, STEP_CATEGORIES, Step, SweptTree } from "./layout.as";
+import {
+  BLOCK_ROWS,
+  Node,
+  PLANE_THRESHOLDS,
+  STEP_CATEGORIES,
+  Step,
+  SweptTree,
+  valuesOf,
+} from "./layout.as";
 import { addThreshold, planeCountOf, rankOf } from "./planes.as";
 
 /** A leaf's number is a byte. */
@@ -104,7 +112,7 @@ export function surveyTrees(
   for (; treeCount > 0; treeCount--, roots += ROOT_BYTES) {
     const end = load<usize>(roots, ROOT_BYTES);
     if (levelsToDescend(load<usize>(roots), end) < 0) return 0;
-    // A header or a node with its value takes no more than a step.
+    // A node with its value takes no more than a step, and a header no more than two.
     steps += f64((end - load<usize>(roots)) / NODE_BYTES + 2);
     for (let node = load<usize>(roots); node < end; node += NODE_BYTES) {
       if (isLeaf(node)) continue;
@@ -143,7 +151,7 @@ function planTree(root: usize, end: usize, slots: usize, tree: SweptTree): void 
   }
   let nextIndex = i32(placeOf(root, root).leafCount);
   const valueBytes = ((end - root) / NODE_BYTES - (nextIndex - 1)) * 8;
-  const values = changetype<usize>(tree) + offsetof<SweptTree>();
+  const values = valuesOf(tree);
   const nodes = values + valueBytes;
   let at = levelCount > 0 ? nodes + valueBytes : nodes;
   tree.levelCount = levelCount;

@@ -1,4 +1,4 @@
-import { BLOCK_ROWS, Node, STEP_CATEGORIES, Step, SweptTree } from "./layout.as";
+import { BLOCK_ROWS, Node, STEP_CATEGORIES, Step, SweptTree, valuesOf } from "./layout.as";
 
 /** A byte for each row of the block. */
 const leaves = memory.data(BLOCK_ROWS, 16);
@@ -95,7 +95,7 @@ function descend(nodes: usize, levelCount: i32, planes: usize, values: usize, su
 export function sweepTrees(plan: usize, treeCount: i32, planes: usize, sums: usize): void {
   for (; treeCount > 0; treeCount--) {
     const tree = changetype<SweptTree>(plan);
-    const values = plan + offsetof<SweptTree>();
+    const values = valuesOf(tree);
     const target = sums + tree.output * BLOCK_ROWS;
     plan = tree.end;
     for (let row = 0; row < BLOCK_ROWS; row += 64)
