@@ -1,32 +1,16 @@
 // What a reader makes of its library's file. The rest of the import knows no library.
 import { SepalError, show } from "@sepal/linalg";
 import type { Coercion } from "../boosting/coercion.js";
-
-export interface SourceLeaf {
-  readonly value: number;
-  /** The training weight that reached it. */
-  readonly cover: number;
-}
-
-export interface SourceSplit {
-  readonly feature: number;
-  /** A value above this threshold goes right, or one that is among these category codes. */
-  readonly test: number | readonly number[];
-  readonly missingRight: boolean;
-  /** Whether 0 goes where a missing value does, whatever the threshold. */
-  readonly zeroIsMissing?: boolean;
-  readonly gain: number;
-  /** The file's own numbers for the left and the right child. */
-  readonly children: readonly [number, number];
-}
-
-export type SourceNode = SourceLeaf | SourceSplit;
+import type { Tree } from "../tree/format/tree.js";
 
 export interface SourceTree {
-  /** The class whose score it adds to, or 0 where the model has one score. */
-  readonly output: number;
-  /** Level by level, so that the children of the nth split are nodes 2n + 1 and 2n + 2. */
-  readonly nodes: readonly SourceNode[];
+  /** Without its sets. Its output is the class whose score it adds to, or 0 where there is one score. */
+  readonly tree: Tree;
+  /** For each categorical split, the codes that go right. */
+  readonly codes: ReadonlyMap<number, readonly number[]>;
+  readonly gains: Float64Array;
+  /** 1 for each split where 0 goes as a missing value does, whatever the threshold. */
+  readonly zeroIsMissing: Uint8Array;
 }
 
 /** What turns the scores into a prediction: nothing, the exponential, or probabilities. */
@@ -50,10 +34,6 @@ export interface SourceModel {
   readonly warnings: readonly string[];
 }
 
-export function isSplit(node: SourceNode): node is SourceSplit {
-  return "feature" in node;
-}
-
 export function isIndex(value: number, count: number): boolean {
   return Number.isInteger(value) && value >= 0 && value < count;
 }
@@ -68,21 +48,6 @@ export function damaged(detail: string, cause?: unknown): SepalError {
 
 export function unsupported(what: string, remedy?: string): SepalError {
   return new SepalError("unsupported", `Sepal cannot import ${what}.${remedy ? ` ${remedy}` : ""}`);
-}
-
-/** The nodes that a root leads to, level by level. `nodeAt` refuses a number that it lacks. */
-export function nodesFrom(root: number, nodeAt: (id: number) => SourceNode): SourceNode[] {
-  const ids = new Set([root]);
-  const nodes: SourceNode[] = [];
-  for (const id of ids) {
-    const node = nodeAt(id);
-    nodes.push(node);
-    for (const child of isSplit(node) ? node.children : []) {
-      if (ids.has(child)) throw damaged("a tree reaches one node by two paths");
-      ids.add(child);
-    }
-  }
-  return nodes;
 }
 
 /** The link of an objective, given a library's objectives for each link. */

@@ -1,12 +1,11 @@
 // Each library's comparison as the one float64 threshold that sends every number the same way.
 import { ZERO_BAND } from "../boosting/coercion.js";
 
-const bits = new DataView(new ArrayBuffer(8));
+const bits = new DataView(new ArrayBuffer(4));
 
+/** Taking off just over half a step rounds to the next number down, for all but the tiniest. */
 function previousFloat64(value: number): number {
-  bits.setFloat64(0, value || -0);
-  bits.setBigInt64(0, bits.getBigInt64(0) + (value > 0 ? -1n : 1n));
-  return bits.getFloat64(0);
+  return value - Math.abs(value) * (2 ** -53 + 2 ** -105);
 }
 
 function previousFloat32(value: number): number {

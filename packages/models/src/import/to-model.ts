@@ -10,7 +10,7 @@ import { checkRecord } from "../persist/check-record.js";
 import { toShares } from "../tree/format/tree.js";
 import { columnNames } from "./column-names.js";
 import { type EncodedColumn, encodeColumns } from "./encode-columns.js";
-import { flattenTrees } from "./flatten-trees.js";
+import { finishTrees } from "./finish-trees.js";
 import { type ImportOptions, unsuitable } from "./options.js";
 import { damaged, type SourceModel } from "./source-model.js";
 
@@ -41,8 +41,8 @@ function targetOf({ link, baseline }: SourceModel, options: ImportOptions): Targ
   };
 }
 
-function detailsOf({ splits, texts }: EncodedColumn): ColumnDetails {
-  if (splits.length === 0) return { unused: true };
+function detailsOf({ use, texts }: EncodedColumn): ColumnDetails {
+  if (!use.isUsed) return { unused: true };
   return texts ? { categories: [...texts].sort() } : {};
 }
 
@@ -56,15 +56,12 @@ function stateOf(
     baseline[outputOf[index]] = score;
   });
   const coercions = columns.map(({ coercion }) => coercion);
-  const gains = Float64Array.from(columns, ({ splits }) =>
-    splits.reduce((total, { gain }) => total + (gain > 0 && Number.isFinite(gain) ? gain : 0), 0),
-  );
   return {
     baseline,
-    trees: flattenTrees(source.trees, outputOf, columns),
+    trees: finishTrees(source.trees, outputOf, columns),
     categories: columns.map(({ bins }) => bins),
     ...(coercions.some((coercion) => coercion !== "none") && { coercions }),
-    importances: toShares(gains),
+    importances: toShares(Float64Array.from(columns, ({ use }) => use.gain)),
     validationLosses: new Float64Array(0),
   };
 }

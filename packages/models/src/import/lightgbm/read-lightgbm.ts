@@ -67,10 +67,11 @@ export function readLightgbm(text: string, options: ImportOptions): SourceModel 
   const rounds = roundsToKeep(options, blocks.length / outputs);
   // A random forest gives the mean of its trees.
   const scale = header.get("average_output") === undefined ? slope : slope / rounds;
-  const trees = blocks.slice(0, rounds * outputs).map((block, index) => ({
-    output: index % outputs,
-    nodes: readTree(new Section(block, `tree ${index}`), columnCount, scale),
-  }));
+  const trees = blocks
+    .slice(0, rounds * outputs)
+    .map((block, index) =>
+      readTree(new Section(block, `tree ${index}`), columnCount, index % outputs, scale),
+    );
   return {
     link,
     // The first trees include it.

@@ -1,4 +1,5 @@
-import { damaged, isIndex, nodesFrom, type SourceNode, unsupported } from "../source-model.js";
+import { buildTree } from "../build-tree.js";
+import { damaged, isIndex, type SourceTree, unsupported } from "../source-model.js";
 import { lightgbmThreshold } from "../thresholds.js";
 import type { Section } from "./section.js";
 
@@ -32,14 +33,20 @@ function setReader(tree: Section): (index: number) => number[] {
   };
 }
 
-/** A tree's nodes, with the leaves' values times `scale`. */
-export function readTree(tree: Section, columnCount: number, scale: number): SourceNode[] {
+/** A tree, with the leaves' values times `scale`. */
+export function readTree(
+  tree: Section,
+  columnCount: number,
+  output: number,
+  scale: number,
+): SourceTree {
   if ((tree.get("is_linear") ?? "0") !== "0")
     throw unsupported("LightGBM's linear trees", "Train the model without linear_tree.");
   const leafCount = tree.count("num_leaves", 1);
   const values = tree.numbers("leaf_value", leafCount);
-  if (leafCount === 1) return [{ value: scale * values[0], cover: 1 }];
+  if (leafCount === 1) return buildTree(1, output, () => ({ value: scale * values[0], cover: 1 }));
 
+  const splitCount = leafCount - 1;
   const covers = tree.numbers("leaf_count", leafCount);
   const [features, gains, thresholds, types, lefts, rights] = [
     "split_feature",
@@ -48,26 +55,35 @@ export function readTree(tree: Section, columnCount: number, scale: number): Sou
     "decision_type",
     "left_child",
     "right_child",
-  ].map((key) => tree.numbers(key, leafCount - 1));
+  ].map((key) => tree.numbers(key, splitCount));
   const codesOf = setReader(tree);
-  // Splits are numbered from 0 up, and leaves from -1 down.
-  const nodes = nodesFrom(0, (id) => {
-    if (isIndex(-id - 1, leafCount)) return { value: scale * values[~id], cover: covers[~id] };
-    const [feature, gain, type] = [features[id], gains[id], types[id]];
+  // Splits are numbered from 0 up, and leaves from -1 down. Here the leaves follow the splits.
+  const idOf = (child: number): number => {
+    if (child >= splitCount) throw damaged("a split has a child that does not exist");
+    return child < 0 ? splitCount - 1 - child : child;
+  };
+  const source = buildTree(splitCount + leafCount, output, (id) => {
+    const leaf = id - splitCount;
+    if (leaf >= 0) return { value: scale * values[leaf], cover: covers[leaf] };
+    const feature = features[id];
+    const gain = gains[id];
+    const type = types[id];
+    const left = idOf(lefts[id]);
+    const right = idOf(rights[id]);
     if (!isIndex(feature, columnCount) || !isIndex(type, DECISION_TYPES))
-      throw damaged("a split has a child, column or type that does not exist");
+      throw damaged("a split has a column or type that does not exist");
     if (type & CATEGORICAL) {
       // LightGBM sends its set left, and all else right, missing values included.
       const test = codesOf(thresholds[id]);
-      return { feature, gain, test, missingRight: false, children: [rights[id], lefts[id]] };
+      return { feature, gain, test, missingRight: false, left: right, right: left };
     }
     const test = lightgbmThreshold(thresholds[id]);
     const missing = type >> MISSING_SHIFT;
     // A split that has no rule for a missing value takes it for 0.
     const missingRight = missing === MISSING_NONE ? test < 0 : !(type & DEFAULT_LEFT);
     const zeroIsMissing = missing === MISSING_ZERO;
-    return { feature, gain, test, missingRight, zeroIsMissing, children: [lefts[id], rights[id]] };
+    return { feature, gain, test, missingRight, zeroIsMissing, left, right };
   });
-  if (nodes.length < 2 * leafCount - 1) throw damaged("a tree does not reach all its leaves");
-  return nodes;
+  if (source.tree.values.length < leafCount) throw damaged("a tree does not reach all its leaves");
+  return source;
 }

@@ -2,6 +2,7 @@ import { show } from "@sepal/linalg";
 import { damaged } from "../source-model.js";
 
 const NUMBER = /^-?(?:\d+(?:\.\d*)?(?:e[+-]?\d+)?|inf|nan)$/i;
+const ONLY_DECIMALS = /^[\d .e+-]*$/;
 
 /** The lines of the header or of one tree. Each is `key=value`, or a key alone. */
 export class Section {
@@ -31,7 +32,10 @@ export class Section {
   }
 
   numbers(key: string, count?: number): number[] {
-    return this.words(key, count).map((word) => {
+    const words = this.words(key, count);
+    const numbers = words.map(Number);
+    if (ONLY_DECIMALS.test(this.get(key) ?? "") && !numbers.includes(Number.NaN)) return numbers;
+    return words.map((word) => {
       if (!NUMBER.test(word)) throw damaged(`${this.#name} has ${show(word)} in ${key}`);
       return Number(word.replace(/inf/i, "Infinity"));
     });

@@ -41,8 +41,15 @@ export class Field {
 
   /** Numbers, which must be `count` if that is given. Null is NaN, and older files have booleans. */
   numbers(count?: number): number[] {
-    const items = this.#array();
+    return Array.from(this.numberList(count));
+  }
+
+  /** `numbers` without a copy, for a long list that is only indexed. */
+  numberList(count?: number): ArrayLike<number> {
+    const value = this.#value;
+    const items = ArrayBuffer.isView(value) ? (value as Float32Array) : this.#array();
     if (items.length !== (count ?? items.length)) this.refuse(`${count} numbers`);
+    if (!Array.isArray(items) || items.every(Number.isFinite)) return items as ArrayLike<number>;
     return items.map((item) => {
       if (typeof item === "number" || typeof item === "boolean") return Number(item);
       return item === null ? Number.NaN : this.refuse("numbers");

@@ -1,4 +1,5 @@
-import { isIndex, nodesFrom, type SourceNode, unsupported } from "../source-model.js";
+import { buildTree } from "../build-tree.js";
+import { isIndex, type SourceTree, unsupported } from "../source-model.js";
 import { xgboostThreshold } from "../thresholds.js";
 import type { Field } from "./field.js";
 
@@ -27,8 +28,13 @@ function setsOf(tree: Field): Map<number, number[]> {
   );
 }
 
-/** A tree's nodes, with the leaves' values times `scale`. Pruned nodes are still in the file. */
-export function readTree(tree: Field, columnCount: number, scale: number): SourceNode[] {
+/** A tree, with the leaves' values times `scale`. Pruned nodes are still in the file. */
+export function readTree(
+  tree: Field,
+  columnCount: number,
+  output: number,
+  scale: number,
+): SourceTree {
   const parameters = tree.at("tree_param");
   if (parameters.at("size_leaf_vector").count() > 1) {
     throw unsupported(
@@ -46,22 +52,23 @@ export function readTree(tree: Field, columnCount: number, scale: number): Sourc
     "split_conditions",
     "loss_changes",
     "sum_hessian",
-  ].map((key) => tree.at(key).numbers(count));
+  ].map((key) => tree.at(key).numberList(count));
   const sets = setsOf(tree);
-  return nodesFrom(0, (id) => {
+  return buildTree(count, output, (id) => {
     // JSON has the shortest decimals that give a float32 back, and UBJSON has the float32.
     const condition = Math.fround(conditions[id]);
     if (lefts[id] === NO_CHILD) return { value: scale * condition, cover: Math.fround(covers[id]) };
     const set = types[id] === CATEGORICAL ? sets.get(id) : undefined;
     const test = types[id] === NUMERICAL ? xgboostThreshold(condition) : set;
     if (test === undefined || !isIndex(features[id], columnCount))
-      return tree.refuse("a tree whose children, columns and types of split all exist");
+      return tree.refuse("a tree whose columns and types of split all exist");
     return {
       feature: features[id],
       test,
       missingRight: !defaultLefts[id],
       gain: Math.fround(gains[id]),
-      children: [lefts[id], rights[id]],
+      left: lefts[id],
+      right: rights[id],
     };
   });
 }

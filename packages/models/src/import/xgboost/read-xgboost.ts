@@ -104,10 +104,11 @@ export function readXgboost(document: Field, options: ImportOptions): SourceMode
   return {
     link,
     baseline: baselineOf(parameters.at("base_score"), objective, link, outputs),
-    trees: trees.slice(0, kept).map((tree, index) => ({
-      output: classOf[index],
-      nodes: readTree(tree, columnCount, Math.fround(weights?.[index] ?? 1)),
-    })),
+    trees: trees
+      .slice(0, kept)
+      .map((tree, index) =>
+        readTree(tree, columnCount, classOf[index], Math.fround(weights?.[index] ?? 1)),
+      ),
     columnCount,
     names: names.length > 0 ? names.map((name) => name.text()) : undefined,
     categories: recordedCategories(learner, model, columnCount, version),

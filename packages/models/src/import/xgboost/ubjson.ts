@@ -4,6 +4,7 @@ import { checkLimit, show } from "@sepal/linalg";
 import { damaged } from "../source-model.js";
 
 type NumberType = readonly [bytes: number, read: (view: DataView, at: number) => number];
+type NumberList = Uint8Array | Int32Array | Float32Array;
 
 const NUMBERS: Readonly<Record<string, NumberType | undefined>> = {
   i: [1, (view, at) => view.getInt8(at)],
@@ -13,6 +14,12 @@ const NUMBERS: Readonly<Record<string, NumberType | undefined>> = {
   L: [8, (view, at) => view.getInt32(at) * 2 ** 32 + view.getUint32(at + 4)],
   d: [4, (view, at) => view.getFloat32(at)],
   D: [8, (view, at) => view.getFloat64(at)],
+};
+/** The types that a tree's long lists have. */
+const LISTS: Readonly<Record<string, (new (buffer: ArrayBuffer) => NumberList) | undefined>> = {
+  U: Uint8Array,
+  l: Int32Array,
+  d: Float32Array,
 };
 const CONSTANTS: Readonly<Record<string, unknown>> = { Z: null, T: true, F: false };
 
@@ -35,10 +42,15 @@ class Reader {
     if (marker in CONSTANTS) return CONSTANTS[marker];
     if (marker === "S") return this.#text(this.#length());
     if (marker === "C") return this.#text(1);
-    if (marker === "[") return this.#items("]", depth, (type) => this.value(depth + 1, type));
-    if (marker !== "{") return this.#number(marker);
+    if (marker !== "[" && marker !== "{") return this.#number(marker);
+    checkLimit("nesting", depth, "The model file");
+    const type = this.#skips("$") ? this.#marker() : undefined;
+    if (type && !NUMBERS[type]) throw damaged(`it has an array of the type ${show(type)}`);
+    const count = this.#skips("#") ? this.#length() : undefined;
+    const readItem = (): unknown => this.value(depth + 1, type);
+    if (marker === "[") return this.#list(type, count) ?? this.#items("]", count, readItem);
     return Object.fromEntries(
-      this.#items("}", depth, (type) => [this.#text(this.#length()), this.value(depth + 1, type)]),
+      this.#items("}", count, () => [this.#text(this.#length()), readItem()]),
     );
   }
 
@@ -75,20 +87,24 @@ class Reader {
     return this.#decoder.decode(this.#bytes.subarray(this.#take(length), this.#at));
   }
 
+  /** Reversing all the bytes makes each number little-endian, and reverses their order too. */
+  #list(type = "", count?: number): NumberList | undefined {
+    const [List, bytes] = [LISTS[type], NUMBERS[type]?.[0]];
+    if (!List || !bytes || count === undefined) return undefined;
+    const copy = new Uint8Array(this.#bytes.subarray(this.#take(count * bytes), this.#at));
+    return new List(copy.reverse().buffer).reverse();
+  }
+
   /** No count is trusted: the list grows as items are read, and each takes a byte or more. */
-  #items<Item>(closer: string, depth: number, readItem: (type?: string) => Item): Item[] {
-    checkLimit("nesting", depth, "The model file");
-    const type = this.#skips("$") ? this.#marker() : undefined;
-    if (type && !NUMBERS[type]) throw damaged(`it has an array of the type ${show(type)}`);
-    const count = this.#skips("#") ? this.#length() : undefined;
+  #items<Item>(closer: string, count: number | undefined, readItem: () => Item): Item[] {
     const items: Item[] = [];
     while (count === undefined ? !this.#skips(closer) : items.length < count)
-      items.push(readItem(type));
+      items.push(readItem());
     return items;
   }
 }
 
-/** What `JSON.parse` would give for the same document as text. */
+/** What `JSON.parse` would give for the same document as text, but with some lists as typed arrays. */
 export function parseUbjson(bytes: Uint8Array): unknown {
   const reader = new Reader(bytes);
   const value = reader.value(1);
