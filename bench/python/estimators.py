@@ -63,6 +63,8 @@ class StudyNetwork:
 def booster(peer: str, role: str, options: dict[str, Any]) -> Any:
     """The same number of trees and leaves, grown leaf by leaf, at the same learning rate."""
     shared = {"n_estimators": options["maxIter"], "learning_rate": 0.1, "n_jobs": THREADS}
+    if peer == "XGBoost":
+        shared["enable_categorical"] = True
     if peer == "XGBoost" and "maxDepth" in options:
         # Level by level, as XGBoost's own users grow them.
         return getattr(import_module("xgboost"), f"XGB{role}")(max_depth=options["maxDepth"], **shared)

@@ -43,14 +43,19 @@ def score_on(truth: Any, predicted: np.ndarray, is_numeric: bool) -> float:
     return float(np.mean(predicted == truth))
 
 
-def table_trial(peer: str, work: dict[str, Any]) -> Trial:
+def read_table(table: dict[str, Any]) -> tuple[pd.DataFrame, pd.Series, pd.DataFrame, pd.Series]:
     """Text becomes categories and dates become numbers beforehand, as part of reading."""
-    X, y, test, truth = read_parts(work["stem"], work["target"])
+    X, y, test, truth = read_parts(table["stem"], table["target"])
     for name in X.select_dtypes(["object", "string"]):
         is_date = X[name].dropna().str.fullmatch(r"\d{4}-\d\d-\d\d").all()
         kind = "datetime64[s]" if is_date else pd.CategoricalDtype(X[name].dropna().unique())
         for rows in (X, test):
             rows[name] = rows[name].astype(kind).astype("int64" if is_date else kind)
+    return X, y, test, truth
+
+
+def table_trial(peer: str, work: dict[str, Any]) -> Trial:
+    X, y, test, truth = read_table(work)
     estimator = estimator_for(peer, work)
     return Trial(
         lambda: estimator.fit(X, y),
@@ -58,20 +63,48 @@ def table_trial(peer: str, work: dict[str, Any]) -> Trial:
     )
 
 
+def parts_to_import(work: dict[str, Any], folder: Path) -> tuple[Any, Any, Any, Any]:
+    """Classes are numbered in sorted order, as XGBoost needs."""
+    if "table" not in work:
+        return *read_rows(folder, "train"), *read_rows(folder, "test")
+    X, y, test, truth = read_table(work["table"])
+    if work["table"]["isNumeric"]:
+        return X, y, test, truth
+    classes = np.unique(y)
+    return X, np.searchsorted(classes, y), test, np.searchsorted(classes, truth)
+
+
 def write_model(work: dict[str, Any], folder: Path) -> None:
-    model = estimator_for(work["peer"], work).fit(*read_rows(folder, "train"))
+    X, y, _, _ = parts_to_import(work, folder)
+    model = estimator_for(work["peer"], work).fit(X, y)
     (model.booster_ if work["peer"] == "LightGBM" else model).save_model(folder / work["file"])
 
 
-def load_predict(peer: str, path: Path) -> Callable[[np.ndarray], np.ndarray]:
-    booster = import_module(peer.lower()).Booster(model_file=path)
-    return booster.predict if peer == "LightGBM" else booster.inplace_predict
+def import_trial(peer: str, work: dict[str, Any], folder: Path) -> Trial:
+    library = import_module(peer.lower())
+    _, _, test, truth = parts_to_import(work, folder)
+    query = test.take(np.arange(work["rows"]) % len(test), axis=0)
+
+    def load() -> Callable[[Any], np.ndarray]:
+        booster = library.Booster(model_file=folder / work["file"])
+        return booster.predict if peer == "LightGBM" else booster.inplace_predict
+
+    def score(_: Any) -> float:
+        outputs = load()(test)
+        if work["model"].endswith("Regressor"):
+            return score_on(truth, outputs, True)
+        return score_on(truth, outputs.argmax(axis=1) if outputs.ndim > 1 else outputs > 0.5, False)
+
+    loaded = None if work.get("withLoading") else load()
+    return Trial(lambda: (loaded or load())(query), score)
 
 
 def trial_for(peer: str, work: dict[str, Any], folder: Path) -> Trial:
     kind = work["type"]
     if kind == "table":
         return table_trial(peer, work)
+    if kind == "import":
+        return import_trial(peer, work, folder)
     if kind == "read":
         for name in READER_MODULES:
             import_module(name)
@@ -85,10 +118,6 @@ def trial_for(peer: str, work: dict[str, Any], folder: Path) -> Trial:
     test_X, test_y = read_rows(folder, "test")
     if kind == "matmul":
         return Trial(lambda: X @ test_X)
-
-    if kind == "import":
-        predict = load_predict(peer, folder / work["file"])
-        return Trial(lambda: predict(test_X), lambda answers: score_on(test_y, answers, True))
 
     def score(model: Any) -> float:
         return score_on(test_y, model.predict(test_X), test_y.dtype != np.int32)

@@ -1,6 +1,6 @@
 import * as e from "./estimators.js";
 import { type DataName, realTables } from "./tables.js";
-import type { Estimator, Work } from "./work.js";
+import type { Estimator, ImportWork, Work } from "./work.js";
 
 /** With a peer, the least that its figure should be as a multiple of ours. Without, our most. */
 export interface Target {
@@ -63,16 +63,32 @@ function onTwoThreads(name: string, data: DataName, work: Work, least?: number):
   return { name: `${name}, 2 threads`, data, work, threads: 2, peers: [ONE_THREAD], targets };
 }
 
-function imported(peer: string, size: number, unit: "leaves" | "levels" = "leaves"): Case {
-  const { model, options } = e.regressor(e.boosting);
-  const file = `${peer}-${size}-${unit}.${peer === LIGHTGBM ? "txt" : "ubj"}`;
+/** A peer's model, and the limit on the size of its trees. */
+type Trees = readonly [peer: string, size: number, unit: "leaves" | "levels"];
+
+/** As each library grows them by default. */
+const USUAL_TREES: readonly Trees[] = [
+  [LIGHTGBM, 31, "leaves"],
+  [XGBOOST, 6, "levels"],
+];
+
+function imported(
+  [peer, size, unit]: Trees,
+  { rows = 10_000, withLoading }: Partial<ImportWork> = {},
+  table?: (typeof tables)[number],
+): Case {
+  const { model, options } = table?.isNumeric === false ? e.boosting : e.regressor(e.boosting);
+  const subject = table?.name ?? `${size} ${unit}`;
+  const file = `${peer} ${subject}.${peer === LIGHTGBM ? "txt" : "ubj"}`;
   const limit = unit === "leaves" ? { maxLeafNodes: size } : { maxDepth: size };
+  const count = rows === 1 ? "1 row" : `${rows.toLocaleString("en")} rows`;
+  const estimator = { model, options: { ...options, ...limit } };
   return {
-    name: `imported from ${peer}, ${size} ${unit}`,
-    data: "numeric medium",
-    work: { type: "import", peer, file, model, options: { ...options, ...limit } },
+    name: `${peer}, ${subject}, ${count}${withLoading ? ", with loading" : ""}`,
+    data: table ? "none" : "numeric medium",
+    work: { type: "import", peer, file, table, rows, withLoading, ...estimator },
     peers: [peer],
-    targets: [warm(2, peer)],
+    targets: withLoading ? [] : [first(2, peer), warm(2, peer)],
   };
 }
 
@@ -177,10 +193,26 @@ const shipping: Case[] = [
     ...save({ model: "randomForest" }, "7,000×20", [SKLEARN], { of: "bytes", bound: 3.5e6 }),
     name: "save 100 trees, 7,000×20",
   },
-  ...[LIGHTGBM, XGBOOST].flatMap((peer) => [imported(peer, 31), imported(peer, 255)]),
-  ...[6, 8, 11].map((depth) => imported(XGBOOST, depth, "levels")),
   compile(e.logistic, "binary", [], { of: "bytes", bound: 4e3 }),
   compile(e.boosting, "binary", [], { of: "bytes", bound: 40e3 }, { of: "warm", bound: 20e-6 }),
+];
+
+const importing: Case[] = [
+  ...USUAL_TREES.flatMap((trees) => [
+    ...[1, 100, 1000, 10_000].map((rows) => imported(trees, { rows })),
+    imported(trees, { withLoading: true }),
+  ]),
+  imported([LIGHTGBM, 255, "leaves"]),
+  ...[31, 255].map((leaves) => imported([XGBOOST, leaves, "leaves"])),
+  ...[8, 11].map((levels) => imported([XGBOOST, levels, "levels"])),
+  ...tables
+    .filter(({ name }) => ["spam", "churn", "ames", "satellite"].includes(name))
+    .flatMap((table) =>
+      USUAL_TREES.flatMap((trees) => [
+        ...[1, 20_000].map((rows) => imported(trees, { rows }, table)),
+        imported(trees, { rows: 20_000, withLoading: true }, table),
+      ]),
+    ),
 ];
 
 const compiledOnRealTables = tables.flatMap(({ name, ...table }): Case[] => {
@@ -220,7 +252,8 @@ export const SECTIONS: readonly Section[] = [
   { title: "Fitting", cases: fitting },
   { title: "Predicting", cases: predicting },
   { title: "Two threads", cases: threads },
-  { title: "Saved, imported and compiled models", cases: shipping },
+  { title: "Imported models", cases: importing },
+  { title: "Saved and compiled models", cases: shipping },
   { title: "Compiled models of real tables", cases: compiledOnRealTables },
   { title: "Transformers", cases: transforming },
   {

@@ -39,7 +39,8 @@ function times(ratio: number): string {
 function scoreOf({ data, work }: Case, measurement: Measurement | undefined): string {
   const value = measurement?.score;
   if (typeof value !== "number") return "";
-  const isNumeric = work.type === "table" ? work.isNumeric : data.startsWith("numeric");
+  const table = work.type === "table" ? work : work.type === "import" ? work.table : undefined;
+  const isNumeric = table?.isNumeric ?? data.startsWith("numeric");
   return isNumeric ? `RMSE ${figure(value, 4)}` : `${(100 * value).toFixed(1)}%`;
 }
 

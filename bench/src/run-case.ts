@@ -56,7 +56,7 @@ async function writeData({ data, work }: Case, folder: string): Promise<boolean>
   } else if (data !== "none" && !existsSync(join(folder, "test.targets"))) {
     runScript("write-table", data, folder);
   }
-  if (work.type === "import") {
+  if (work.type === "import" && !existsSync(join(folder, work.file))) {
     await inPython((python) => python.writeModel({ contender: work.peer, work, folder }));
   }
   return true;

@@ -6,6 +6,19 @@ export interface Estimator {
   readonly options?: Readonly<Record<string, unknown>>;
 }
 
+/** Prediction by a model that the peer trained. */
+export interface ImportWork extends Estimator {
+  readonly type: "import";
+  readonly peer: string;
+  /** Where the peer writes the model. */
+  readonly file: string;
+  /** A real table, in place of the case's data. Its test part is repeated to make up the rows. */
+  readonly table?: Omit<TableRequest, "contender">;
+  readonly rows: number;
+  /** Whether reading the file is timed too. */
+  readonly withLoading?: boolean;
+}
+
 export type Work =
   /** With `input: "arrays"`, X is nested arrays or lists, and not a Matrix or a NumPy array. */
   | (Estimator & { readonly type: "fit"; readonly input?: "arrays" })
@@ -16,8 +29,7 @@ export type Work =
   | (Estimator & { readonly type: "save" })
   /** A fit of a real table as it was read, with its text and missing values. */
   | (Estimator & Omit<TableRequest, "contender"> & { readonly type: "table" })
-  /** Prediction by a model that the peer trained, and wrote to this file. */
-  | (Estimator & { readonly type: "import"; readonly peer: string; readonly file: string })
+  | ImportWork
   /** Prediction by the compiled module, one record at a time. */
   | (Estimator & { readonly type: "compile" })
   /** The same for a real table, where a linear model follows `autoPrepare`. */

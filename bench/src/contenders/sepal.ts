@@ -17,7 +17,7 @@ import { compileModel } from "@sepal/models/compile";
 import { importModel } from "@sepal/models/import";
 import { ROOT, run } from "../../../scripts/workspace.js";
 import { readRows, scoreOn } from "../tables.js";
-import type { Estimator, Request, Trial, Work } from "../work.js";
+import type { Estimator, ImportWork, Request, Trial, Work } from "../work.js";
 
 const COMPILED_ROWS = 2_000;
 const FACTORIES = { ...models, autoClassifier };
@@ -59,8 +59,35 @@ async function tableTrial(work: Work & { type: "table" | "compileTable" }): Prom
   };
 }
 
+function firstRows({ cols, data }: Matrix, rows: number): Matrix {
+  return new Matrix(rows, cols, data.subarray(0, rows * cols));
+}
+
+async function importTrial(work: ImportWork, folder: string): Promise<Trial> {
+  const { table, rows } = work;
+  const { X, y } = table
+    ? (await readTable(`${table.stem}.test.csv.gz`)).xy(table.target)
+    : readRows(folder, "test");
+  const query =
+    X instanceof Matrix
+      ? firstRows(X, rows)
+      : X.take(new Int32Array(rows).map((_, row) => row % X.rowCount));
+  const classes = table?.isNumeric === false ? [...new Set(y as string[])].sort() : undefined;
+  const load = (): models.Model | models.RegressionModel =>
+    importModel(readFileSync(join(folder, work.file)), { classes });
+  const loaded = work.withLoading ? undefined : load();
+  return {
+    run() {
+      const model = loaded ?? load();
+      return "predictProba" in model ? model.predictProba(query) : model.predict(query);
+    },
+    score: () => (classes ? accuracy : rmse)()(y as number[], load().predict(X) as number[]),
+  };
+}
+
 export async function sepalTrial({ work, folder, threads }: Request): Promise<Trial> {
   if (work.type === "table" || work.type === "compileTable") return tableTrial(work);
+  if (work.type === "import") return importTrial(work, folder);
   if (work.type === "read") return { run: () => readTable(join(folder, work.file)) };
   if (work.type === "command") {
     const args = work.args.map((arg) => arg.replace("DATA", folder));
@@ -80,15 +107,10 @@ export async function sepalTrial({ work, folder, threads }: Request): Promise<Tr
         pool ? specOf(work).fitAsync(input, y, { pool }) : specOf(work).fit(input, y);
       return { run, score };
     }
-    case "import":
     case "predict": {
-      const model =
-        work.type === "import"
-          ? importModel<models.Model<number>>(readFileSync(join(folder, work.file)))
-          : specOf(work).fit(X, y);
+      const model = specOf(work).fit(X, y);
       const all = readRows(folder, "test").X;
-      const rows = (work.type === "predict" && work.rows) || all.rows;
-      const query = new Matrix(rows, all.cols, all.data.subarray(0, rows * all.cols));
+      const query = firstRows(all, work.rows ?? all.rows);
       return {
         run: () => (pool ? model.predictAsync(query, { pool }) : model.predict(query)),
         score: () => score(model),
