@@ -15,8 +15,6 @@ const STAND_INS: Readonly<Record<string, string>> = {
   SepalError: "PlainError",
   show: "plainShow",
 };
-/** So that a module's types need no later `lib` than ES2020. */
-const LOWERED = { "Object.hasOwn": "Object.hasOwnProperty.call" };
 const ALIAS = /__shared_([\w$]+?)__/g;
 const RESULT = "__result=";
 const FORBIDDEN = /\b(?:WebAssembly|eval|Function|import|require|process|globalThis)\b/;
@@ -34,7 +32,7 @@ function minified(name: string, source: string): string {
       return [word, LITERAL.test(value) ? value : `__shared_${STAND_INS[word] ?? word}__`];
     }),
   );
-  const renamed = transformSync("part.js", RESULT + source, { define: { ...define, ...LOWERED } });
+  const renamed = transformSync("part.js", RESULT + source, { define });
   const result = minifySync("part.js", renamed.code, {
     compress: { target: "es2022" },
     mangle: { toplevel: false },

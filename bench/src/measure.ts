@@ -30,6 +30,7 @@ const measurement: Measurement = {
   warm: each.reduce((best, seconds) => Math.min(best, seconds)),
   score: trial.score?.(output),
   bytes: trial.bytes?.(),
+  bundledBytes: trial.bundledBytes?.(),
   // A command's memory is another process's.
   peakBytes: request.work.type === "command" ? undefined : peakBytes,
 };

@@ -19,7 +19,7 @@ type Row = Record<string, string>;
 const MAX_GROWTH = 15;
 const TITLES = [
   ...["case", "first call", "warm", "peer", "ratio, first call", "ratio, warm"],
-  ...["score", "its score", "size", "its size", "peak memory"],
+  ...["score", "its score", "size", "bundled", "its size", "peak memory"],
 ];
 const FIGURES = { first: "first call", second: "second call", warm: "warm", bytes: "size" };
 const OVERALL = {
@@ -60,6 +60,7 @@ function caseRows(result: Result): Row[] {
     warm: time(ours?.warm),
     score: scoreOf(result, ours),
     size: size(ours?.bytes),
+    bundled: size(ours?.bundledBytes),
     "peak memory": ours?.peakBytes ? `${Math.round(ours.peakBytes / 1e6)} MB` : "",
   };
   return [{ ...own, ...beside }, ...others];

@@ -64,6 +64,8 @@ export interface Measurement {
   readonly score?: number | null;
   /** The size of a saved model, or of a compiled one after gzip. */
   readonly bytes?: number | null;
+  /** The size of a compiled model in a bundle, which leaves out its types, after gzip. */
+  readonly bundledBytes?: number;
   /** How far the process grew, from before it had the data to the end of the first call. */
   readonly peakBytes?: number;
 }
@@ -75,6 +77,7 @@ export interface Trial<Output = unknown> {
   readonly calls?: number;
   score?(output: Output): number;
   bytes?(): number;
+  bundledBytes?(): number;
 }
 
 /** A whole model of a real table, whose two parts are `NAME.train.csv.gz` and `NAME.test.csv.gz`. */

@@ -15,6 +15,7 @@ import { Matrix, matmul } from "@sepal/linalg";
 import * as models from "@sepal/models";
 import { compileModel } from "@sepal/models/compile";
 import { importModel } from "@sepal/models/import";
+import { minifySync } from "rolldown/utils";
 import { ROOT, run } from "../../../scripts/workspace.js";
 import { readRows, scoreOn } from "../tables.js";
 import type { Estimator, ImportWork, Request, Trial, Work } from "../work.js";
@@ -35,7 +36,8 @@ async function compiledTrial(model: models.Predictor, rows: readonly object[]): 
   return {
     run: () => records.map((record) => predict(record)),
     calls: records.length,
-    bytes: () => gzipSync(source).length,
+    bytes: () => gzipSync(compileModel(model)).length,
+    bundledBytes: () => gzipSync(minifySync("model.mjs", source).code).length,
   };
 }
 

@@ -27,7 +27,7 @@ const column = fc.oneof(
   record({
     kind: constantFrom("number", "number", "date", "boolean", undefined),
     binary: flag,
-    range: constantFrom(undefined, [0, 10, 10]),
+    range: constantFrom(undefined, [0, 10]),
   }),
   record({
     kind: constantFrom("string"),

@@ -6,14 +6,15 @@ import { join } from "node:path";
 import * as models from "@sepal/models";
 import { compileModel } from "@sepal/models/compile";
 import { expect, onTestFinished, test } from "vitest";
+import { LIB_REFERENCE } from "../dist/compile/declarations.js";
 import { NAME_MARK, TYPE_MARK } from "../dist/compile/marks.js";
 import { DECLARATIONS } from "../dist/compile/source.generated.js";
 import { customers } from "./customers.js";
 
 const compilerOptions = {
   strict: true,
-  target: "es2020",
-  lib: ["es2020"],
+  target: "es2015",
+  lib: ["es2015"],
   types: [],
   noEmit: true,
   allowUnreachableCode: false,
@@ -48,7 +49,9 @@ test("all code that a module can hold is well typed", () => {
     (code, at) =>
       `export const part${at}: any = ${code.replace(NAME_MARK, "other").replaceAll(TYPE_MARK, ":any")};`,
   );
-  expect(typeErrorsIn([["declare const other: any;", ...parts].join("\n")])).toBe("");
+  expect(typeErrorsIn([[LIB_REFERENCE, "declare const other: any;", ...parts].join("\n")])).toBe(
+    "",
+  );
 });
 
 test("whole modules are too, with no check turned off", () => {

@@ -8,7 +8,7 @@ import { placesAmong } from "../tasks/attribution.js";
 import type { Model } from "../tasks/classification-model.js";
 import { levelRules, type PredictIntervalOptions } from "../tasks/regression-model.js";
 import { runtime } from "./calls.js";
-import { PREDICT_TYPE, typesOf } from "./declarations.js";
+import { LIB_REFERENCE, PREDICT_TYPE, typesOf } from "./declarations.js";
 import { additiveStages } from "./kinds/additive.js";
 import { type CompiledModel, inSequence } from "./kinds/compiler.js";
 import { compileStages } from "./kinds/index.js";
@@ -89,8 +89,8 @@ export function compileModel(model: Predictor, options?: CompileOptions): string
   );
   return [
     `${HEADING} Do not edit.`,
-    // JavaScript has no room for the annotations. A caller's use of it is still checked.
-    ...(isTyped ? [] : ["// @ts-nocheck"]),
+    // JavaScript has no room for the code's annotations. A caller's use of it is still checked.
+    isTyped ? LIB_REFERENCE : "// @ts-nocheck",
     "/* eslint-disable */",
     ...types.map(([name, type]) =>
       isTyped ? `export type ${name} = ${type};` : `/** @typedef {${type}} ${name} */`,

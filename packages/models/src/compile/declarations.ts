@@ -55,5 +55,8 @@ export function typesOf(signature: Signature): Record<string, string> {
   };
 }
 
+/** So that the code passes whatever a project's own `lib` is. */
+export const LIB_REFERENCE = '/// <reference lib="es2022" />';
+
 export const PREDICT_TYPE =
   '(row: Row, options?: { reasons?: number; unknown?: "note" | "error" }) => Answer';

@@ -1,7 +1,5 @@
 // What a profile adds to an answer: notes on far values, and reasons against a typical row. Only
 // `withMetadata` and loading can give a model a profile, so only they bring this code along.
-import type { ColumnKind } from "@sepal/linalg";
-import { DAY } from "@sepal/linalg/cells";
 import { type FitRecord, recordOf } from "../../contract/fitted.js";
 import type { Metadata, Profile } from "../../contract/metadata.js";
 import { modelFrom, type Predictor } from "../../contract/predictor.js";
@@ -9,20 +7,12 @@ import type { AnswerColumn } from "./notes.js";
 import { type Known, profileReaders } from "./predict-one.js";
 import { againstTypical } from "./reasons.js";
 
-/** New rows are later than the training rows, so a date has this margin at least. */
-const DATE_MARGIN = 3653 * DAY;
-
-/** A value is far outside once it is further from the range than the range is wide. */
-function marginOf(low: number, high: number, kind?: ColumnKind): number {
-  return kind === "date" ? Math.max(high - low, DATE_MARGIN) : high - low || Math.abs(high) || 1;
-}
-
 function readProfile(profile: Profile, known: Known): Known {
   const profiles = new Map(profile.columns.map((column) => [column.name, column]));
   const columns = known.columns.map((column): AnswerColumn => {
     const { low, high } = profiles.get(column.name) ?? {};
     if (low === undefined || high === undefined) return column;
-    return { ...column, range: [low, high, marginOf(low, high, column.kind)] };
+    return { ...column, range: [low, high] };
   });
   // Free text is compared with no text.
   const typical = columns.map(
