@@ -61,16 +61,16 @@ test("whatever traits a column has, each cell is read, noted or refused as the l
       const columns = [{ name: "a b", ...own, ...shared }] as ColumnSchema[];
       const call = runtime.answerer(
         columns,
-        runtime.rowReader(columns, true),
+        runtime.rowReader(columns, ""),
         runtime.constant([0]),
         runtime.valueDecision(),
         "",
       );
-      const [read, answer] = [runtime.rowReader(columns, true), call].map((root) => {
+      const [read, answer] = [runtime.rowReader(columns, ""), call].map((root) => {
         const { statements, expression } = link(root, traitsOf(columns), false);
         return runInThisContext(`{${statements}${expression}}`);
       });
-      const ownRead = rowReader(columns, true);
+      const ownRead = rowReader(columns, "");
       const ownAnswer = answerer(
         columns,
         ownRead,

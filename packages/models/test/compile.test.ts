@@ -115,6 +115,20 @@ describe("a table of every kind of column", () => {
   });
 });
 
+test("too few errors for the default level give no interval, and refuse a level that was asked for", async () => {
+  const errors = {
+    spread: null,
+    leastSpread: 1,
+    scores: [1, 2, 3],
+    count: 3,
+    isNonNegative: false,
+  };
+  const model = conformal({ estimator: scaled(models.ridge()), errors }).fit(rows, spend);
+  await assertCompilesAlike(model, later);
+  expect((await importCompiled(model))(first)).toMatchObject({ interval: null });
+  expect(() => compileModel(model, { level: 0.9 })).toThrow("3 training rows support");
+});
+
 test("a linear model of numbers and categories is one sum, and answers alike", async () => {
   const plain = (row: object): object => ({ ...row, joined: 0, comment: null });
   const [X, asked] = [rows, [...later, ...awkward.slice(0, -2)]].map((some) => some.map(plain));

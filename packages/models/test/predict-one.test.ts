@@ -2,6 +2,7 @@ import * as models from "@sepal/models";
 import { conformal, withMetadata } from "@sepal/models/internal";
 import { expect, test, vi } from "vitest";
 import { Kernel } from "../../linalg/dist/kernels/workspace.js";
+import { importCompiled } from "../dist/conformance/answer-checks.js";
 import { customers } from "./customers.js";
 import { blobs, times } from "./sample.js";
 
@@ -147,5 +148,15 @@ test("where there is no WebAssembly, the error points to compiling", () => {
     expect(() => new Kernel("").acquire()).toThrow(/compileModel/);
   } finally {
     vi.unstubAllGlobals();
+  }
+});
+
+test("the order of a record's keys never stands in for the names that a model lacks", async () => {
+  const X = [0, 1, 2, 3].map((value) => [value, 1]);
+  const unnamed = models.logisticRegression().fit(X, [0, 0, 1, 1]);
+  for (const predict of [(row: object) => unnamed.predictOne(row), await importCompiled(unnamed)]) {
+    expect(predict([3, 0])).toMatchObject({ label: 1 });
+    expect(predict({ x1: 0, x0: 3 })).toEqual(predict([3, 0]));
+    expect(() => predict({ b: 0, a: 3 })).toThrow("without column names, so give it an array");
   }
 });

@@ -4,9 +4,10 @@ import { Fitted, recordOf, Spec } from "../contract/fitted.js";
 import { Predictor } from "../contract/predictor.js";
 import type { Ranking } from "../tasks/answer/answer.js";
 import { knownOf, NO_REASONS } from "../tasks/answer/predict-one.js";
+import { keyRemedy } from "../tasks/answer/read-row.js";
 import { placesAmong } from "../tasks/attribution.js";
 import type { Model } from "../tasks/classification-model.js";
-import { levelRules, type PredictIntervalOptions } from "../tasks/regression-model.js";
+import { atLevel, levelRules, type PredictIntervalOptions } from "../tasks/regression-model.js";
 import { runtime } from "./calls.js";
 import { LIB_REFERENCE, PREDICT_TYPE, typesOf } from "./declarations.js";
 import { additiveStages } from "./kinds/additive.js";
@@ -67,14 +68,16 @@ export function compileModel(model: Predictor, options?: CompileOptions): string
   const { columns } = knownOf(model);
   const { named } = recordOf(model);
   const { classes } = model as Partial<Model>;
-  const compiled = compileStages(model, level);
+  const compiled = atLevel(level, options?.level === undefined, (tried) =>
+    compileStages(model, tried),
+  );
   const { stages, decide = runtime.likeliest, intervalOf, needed } = compiled;
   const schema = runtime.shared(columns);
   const isTyped = language === "ts";
   const { statements, expression } = link(
     runtime.answerer(
       schema,
-      runtime.rowReader(schema, named),
+      runtime.rowReader(schema, keyRemedy(named)),
       // Reasons need the encoders anyway.
       inSequence((!reasons && additiveStages(model, columns)) || stages),
       classes ? runtime.labelDecision(classes, decide) : runtime.valueDecision(intervalOf),

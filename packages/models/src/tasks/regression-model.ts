@@ -23,6 +23,21 @@ export function levelRules(): OptionRules<PredictIntervalOptions> {
   return { level: [rules.fraction(), 0.9] };
 }
 
+/** A handful of training rows cannot support the default level, so then it is tried without intervals. */
+export function atLevel<Result>(
+  level: number,
+  isDefault: boolean,
+  attempt: (level?: number) => Result,
+): Result {
+  try {
+    return attempt(level);
+  } catch (error) {
+    if (isDefault && error instanceof SepalError && error.details.option === "level")
+      return attempt();
+    throw error;
+  }
+}
+
 function hasIntervals(model: AnyModel | undefined): boolean {
   return (
     model !== undefined &&
@@ -64,22 +79,15 @@ export class RegressionModel extends Predictor<number> {
       { ...predictOneRules(), ...levelRules() },
       options,
     );
-    const alone = (): ValueAnswer =>
-      predictOne(this, valueDecision(), row, resolved) as ValueAnswer;
-    if (!this.hasIntervals) return alone();
-    // An interval comes with its value, so the model predicts only once.
-    let interval: PredictionInterval;
-    const decide = valueDecision(() => interval);
-    try {
+    return atLevel(level, options?.level === undefined, (tried) => {
+      if (!tried || !this.hasIntervals) return predictOne(this, valueDecision(), row, resolved);
+      // An interval comes with its value, so the model predicts only once.
+      let interval: PredictionInterval;
+      const decide = valueDecision(() => interval);
       return predictOne(this, decide, row, resolved, (cells) => {
-        [interval] = intervalsOf(this, featuresOfRow(this, cells), level);
+        [interval] = intervalsOf(this, featuresOfRow(this, cells), tried);
         return [interval.value];
-      }) as ValueAnswer;
-    } catch (error) {
-      // A handful of training rows cannot support the default level, but still give a value.
-      const isLevel = error instanceof SepalError && error.details.option === "level";
-      if (isLevel && options?.level === undefined) return alone();
-      throw error;
-    }
+      });
+    }) as ValueAnswer;
   }
 }

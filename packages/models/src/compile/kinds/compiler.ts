@@ -29,8 +29,8 @@ export interface CompiledModel {
 }
 
 export interface Context {
-  /** The level of intervals. */
-  readonly level: number;
+  /** The level of intervals, if there are to be any. */
+  readonly level?: number;
   /** Whether outputs go straight into the answer, so that nothing can magnify a rounding error. */
   readonly mayRound: boolean;
   step(step: FittedTransformer, input: Flow): CompiledStep;

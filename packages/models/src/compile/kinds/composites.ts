@@ -58,6 +58,7 @@ function conformal(
   input: Flow,
   context: Context,
 ): CompiledModel {
+  if (!context.level) return context.model(state.estimator, input);
   const { spread, leastSpread, isNonNegative } = errors;
   const { columns } = withPrediction(blankRows(input, 0), []);
   const stages = spread

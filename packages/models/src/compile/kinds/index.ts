@@ -47,7 +47,7 @@ function passesMissing(step: FittedTransformer, input: Flow): boolean {
 /** A model's stages, and the input columns in which it refuses a missing value. */
 export function compileStages(
   model: AnyModel,
-  level: number,
+  level: number | undefined,
 ): CompiledModel & { readonly needed: ReadonlySet<string> } {
   const needed = new Set<string>();
   const entryOf = (fitted: Fitted, input: Flow): [stages: AnyStage[], inside: Flow] => {

@@ -11,7 +11,7 @@ import { schemaOf } from "../../data/schema.js";
 import { placesAmong } from "../attribution.js";
 import { answerer, type Decision, rankingBy } from "./answer.js";
 import type { AnswerColumn } from "./notes.js";
-import { featuresOf, type ReadRow, type RowCell, rowReader } from "./read-row.js";
+import { featuresOf, keyRemedy, type ReadRow, type RowCell, rowReader } from "./read-row.js";
 import type { TypicalRow } from "./reasons.js";
 
 export const NO_REASONS =
@@ -43,7 +43,7 @@ export function knownOf(model: AnyModel): Known {
   if (found) return found;
   const record = recordOf(model);
   const { columns } = schemaOf(record);
-  found = { columns, read: rowReader(columns, record.named) };
+  found = { columns, read: rowReader(columns, keyRemedy(record.named)) };
   const profile = record.metadata?.profile;
   if (profile) found = profileReaders.get(profile)?.(profile, found) ?? found;
   known.set(model, found);

@@ -10,7 +10,14 @@ export type RowCell = number | string;
 /** For each column, what the caller gave, and what the model makes of it. */
 export type ReadRow = readonly [given: readonly unknown[], cells: readonly RowCell[]];
 
-function valuesByName(columns: readonly ColumnSchema[], row: object): unknown[] {
+/** What to do about a key that a row lacks. The order of a request's keys is no stand-in for names. */
+export function keyRemedy(named: boolean): string {
+  return named
+    ? "Use null for a missing value"
+    : "The model was fitted without column names, so give it an array";
+}
+
+function valuesByName(columns: readonly ColumnSchema[], row: object, remedy: string): unknown[] {
   const keys = Object.keys(row);
   const values = Object.values(row);
   // The loose spelling of each key that is no column's own name.
@@ -24,18 +31,16 @@ function valuesByName(columns: readonly ColumnSchema[], row: object): unknown[] 
     const loose = looseColumnName(name);
     const at = spare.indexOf(loose);
     if (at < 0 ? !isRequired(column) : at === spare.lastIndexOf(loose)) return values[at];
-    throw new SepalError(
-      "missing-column",
-      `The row needs one key ${show(name)}. Use null for a missing value.`,
-      { columns: [name] },
-    );
+    throw new SepalError("missing-column", `The row needs one key ${show(name)}. ${remedy}.`, {
+      columns: [name],
+    });
   });
 }
 
-/** Reads a record by its keys. An array, or any row of a model without names, is read in order. */
+/** Reads a record by its keys, and an array in order. `remedy` is from `keyRemedy`. */
 export function rowReader(
   columns: readonly ColumnSchema[],
-  named: boolean,
+  remedy: string,
 ): (row: object) => ReadRow {
   const converters = columns.map((column) =>
     column.kind === "string"
@@ -45,8 +50,7 @@ export function rowReader(
   return (row) => {
     if (Object(row) !== row)
       throw new SepalError("invalid-input", `The row is ${show(row)}, not a record.`);
-    const isInOrder = !named || Symbol.iterator in row;
-    const given = isInOrder ? Object.values(row) : valuesByName(columns, row);
+    const given = Symbol.iterator in row ? Object.values(row) : valuesByName(columns, row, remedy);
     if (given.length !== columns.length) {
       throw new SepalError(
         "shape-mismatch",
