@@ -37,6 +37,16 @@ test.concurrent("categories that the file lacks are asked for by their flag", as
   expectClose(await probabilities("b.json", xgboost, "1"), xgboost.predictions, 1e-5);
 });
 
+test.concurrent("the number that was missing in training has a flag", async () => {
+  const file = "xgboost-3.4/missing.json";
+  const known = importCases.find((found) => found.file === file) as ImportCase;
+  here.write("missing.json", bytesOf(file));
+  await here.output("import missing.json --missing 0 --out c.json");
+  const answers = await here.json("predict --load c.json", JSON.stringify(known.rows));
+  const values = answers.map(({ value }: { value: number }) => value);
+  expectClose(values, known.predictions, 1e-5);
+});
+
 test.concurrent("it replaces neither its input nor a file of another kind", async () => {
   await here.refusal("import model.txt --out model.txt --force");
   expect(await here.refusal("import model.txt --out notes.txt")).toContain("--force");

@@ -47,6 +47,42 @@ describe("classes", () => {
   });
 });
 
+describe("the settings of XGBoost's older wrappers", () => {
+  function withSettings(file: string, settings: string): string {
+    const document = JSON.parse(
+      bytesOf(file)
+        .toString()
+        .replaceAll(/(?<=[[,])NaN/g, "null"),
+    );
+    document.learner.attributes.scikit_learn = settings;
+    return JSON.stringify(document);
+  }
+
+  test("give the classes, unless others are given", () => {
+    const file = withSettings(
+      "xgboost-3.4/binary.json",
+      '{"missing": NaN, "classes_": ["no", "yes"]}',
+    );
+    expect(importModel<Model>(file).classes).toEqual(["no", "yes"]);
+    expect(importModel(file, { classes: [false, true] }).classes).toEqual([false, true]);
+  });
+
+  test("give the number that is missing, unless another is given", () => {
+    const { bytes, options, rows } = caseOf("xgboost-1.7/missing.json");
+    const predict = (gappy: unknown, missing?: number): unknown =>
+      importModel(bytes, { ...options, missing }).predict(rows.map((row) => ({ ...row, gappy })));
+    expect(predict(-999.9)).toEqual(predict(null));
+    expect(predict(-999.9, Number.NaN)).not.toEqual(predict(null));
+    expect(predict(-5, -5)).toEqual(predict(null));
+  });
+
+  test.each(['{"missing": "0"}', '{"missing": 0'])("are refused if they are %s", (settings) => {
+    expect(refusal(withSettings("xgboost-3.4/binary.json", settings))).toMatch(
+      /^invalid-model.*scikit_learn/,
+    );
+  });
+});
+
 describe("columns", () => {
   const { bytes, rows, predictions } = caseOf("lightgbm-4.7/codes.txt");
 
@@ -79,6 +115,12 @@ describe("columns", () => {
     const withColour = (colour: unknown): object[] => rows.map((row) => ({ ...row, colour }));
     expect(model.predict(withColour("mauve"))).toEqual(model.predict(withColour(null)));
     expect(model.predict(withColour("mauve"))).not.toEqual(model.predict(withColour("red")));
+  });
+
+  test("whose categories differ only in outer spaces get a warning", () => {
+    expect(importModel(bytesOf("xgboost-3.4/odd-texts.json")).warnings).toEqual([
+      expect.stringContaining("categories of 'colour' differ only"),
+    ]);
   });
 
   test("take codes in place of names, if asked", () => {
@@ -133,6 +175,7 @@ test.each<[string, ImportOptions, RegExp]>([
   ["lightgbm-4.7/binary.txt", { categories: { color: ["red"] } }, /'color', which is none/],
   ["lightgbm-4.7/binary.txt", { categories: { colour: ["red"] } }, /5 or more names/],
   ["lightgbm-4.7/dart.txt", { classes: [0, 1] }, /predicts a number/],
+  ["lightgbm-4.7/dart.txt", { missing: 0 }, /missing.*no use/],
   ["xgboost-2.1/dart.json", {}, /^invalid-option.*categories of 'colour', 'shop'/],
   ["xgboost-3.1/accents.json", {}, /^invalid-option.*categories of 'colour'\./],
 ])("%s with %j is refused", (file, options, reason) => {

@@ -5,7 +5,7 @@ import { SepalError, show, showList } from "@sepal/linalg";
 import type { Label } from "@sepal/models";
 import type { ImportOptions } from "@sepal/models/import";
 import type { Command } from "commander";
-import { repeated, wholeNumber } from "../flags/parsers.js";
+import { anyNumber, repeated, wholeNumber } from "../flags/parsers.js";
 import { forceOption } from "../flags/shared.js";
 import { checkOutputs, MODEL_FILE, writeOutput } from "../outputs.js";
 import { featureList } from "../render/feature-list.js";
@@ -79,7 +79,7 @@ async function runImport(path: string, flags: ImportFlags): Promise<void> {
   const { nIter: rounds, usedColumns: features, warnings } = model;
   const classes = "classes" in model ? model.classes : undefined;
   const notes = [
-    ...(classes && !flags.classes
+    ...(classes?.every((label, code) => label === code) && !flags.classes
       ? ["The file has no names for its classes, so they are numbered. --classes names them."]
       : []),
     ...(model.schema.named
@@ -114,6 +114,11 @@ export function addImportCommand(program: Command): Command {
       "--category-columns <list>",
       "for LightGBM: the columns that had pandas' category type",
       parseList,
+    )
+    .option(
+      "--missing <number>",
+      "for XGBoost: the number that stood for a missing value",
+      anyNumber,
     )
     .option("--iterations <count>", "the rounds to keep, or all (default: best)", parseIterations)
     .addOption(forceOption())

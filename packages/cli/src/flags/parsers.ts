@@ -17,6 +17,11 @@ export function positiveNumber(text: string): number {
   throw new InvalidArgumentError("It must be a number above 0.");
 }
 
+export function anyNumber(text: string): number {
+  if (text.trim() !== "" && !Number.isNaN(Number(text))) return Number(text);
+  throw new InvalidArgumentError("It must be a number.");
+}
+
 /** Lets a flag be given several times, and collects its values. */
 export function repeated<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
   return (text, earlier = []) => [...earlier, parse(text)];

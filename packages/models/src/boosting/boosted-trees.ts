@@ -141,6 +141,7 @@ export function boostedTreesRule(cols: number, outputs: number): Rule<BoostedTre
     trees: treesRule(treeRule(cols, outputs, Number.isFinite)),
     categories: rules.listOfLength(rules.orNull(rules.listOf(rules.listOf(text))), cols),
     coercions: rules.optional(rules.listOfLength(rules.oneOf(...COERCIONS), cols)),
+    missing: rules.optional(rules.rule<number>("a number", Number.isFinite)),
     importances: rules.floats(cols),
     validationLosses: rules.floats(),
   });

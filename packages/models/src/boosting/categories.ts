@@ -24,6 +24,8 @@ export interface Encoding {
   readonly categories: readonly (CategoryBins | null)[];
   /** Only an imported model has these. They come before the bins. */
   readonly coercions?: readonly Coercion[];
+  /** A number that rounds to this in float32 is a missing value. Only an imported model has one. */
+  readonly missing?: number;
 }
 
 const binsByText = new WeakMap<CategoryBins, Map<string, number>>();
@@ -111,14 +113,17 @@ function valueEncoder(
   col: number,
   bins: CategoryBins | null,
   coercion: Coercion,
+  missing?: number,
 ): (value: number) => number {
-  if (!bins) return (value) => coerce(value, coercion);
+  if (!bins) return (value) => coerce(value, coercion, missing);
   if (!binsByText.has(bins)) binsByText.set(bins, indexBins(bins));
   const byText = binsByText.get(bins) as Map<string, number>;
-  return (value) =>
-    Number.isNaN(value)
-      ? value
-      : (byText.get(textOf(features, col, coerce(value, coercion))) ?? unknownBin(coercion));
+  const isText = features.columns[col].categories !== undefined;
+  return (given) => {
+    const value = isText ? given : coerce(given, coercion, missing);
+    if (Number.isNaN(value)) return value;
+    return byText.get(textOf(features, col, value)) ?? unknownBin(coercion);
+  };
 }
 
 /** Changes one column's cells in place. They are `step` apart in `data`, from `start` up to `end`. */
@@ -129,9 +134,10 @@ export function columnEncoder(
   col: number,
   bins: CategoryBins | null,
   coercion: Coercion = "none",
+  missing?: number,
 ): ColumnEncoder {
   const { columns } = features;
-  const encode = valueEncoder(features, col, bins, coercion);
+  const encode = valueEncoder(features, col, bins, coercion, missing);
   // The codes of text, and most others, are small whole numbers, which are looked up by index.
   const size = bins
     ? Math.min(columns[col].categories?.length ?? SMALL_CODES, features.rows >> 3)
@@ -148,17 +154,17 @@ export function columnEncoder(
 }
 
 /** The rows as the trees read them. */
-export function encodeRows(features: Features, { categories, coercions }: Encoding): Rows {
-  if (!coercions && !categories.some(Boolean)) return features;
+export function encodeRows(features: Features, { categories, coercions, missing }: Encoding): Rows {
+  if (!coercions && missing === undefined && !categories.some(Boolean)) return features;
   const { rows, cols, columns } = features;
   const lookups: number[] = [];
   const encoders: { col: number; encode: ColumnEncoder }[] = [];
   categories.forEach((bins, col) => {
     const coercion = coercions?.[col] ?? "none";
-    if (!bins && coercion === "none") return;
+    if (!bins && coercion === "none" && missing === undefined) return;
     const size = columns[col].categories?.length;
     if (size === undefined || size > rows) {
-      encoders.push({ col, encode: columnEncoder(features, col, bins, coercion) });
+      encoders.push({ col, encode: columnEncoder(features, col, bins, coercion, missing) });
       return;
     }
     // The kernel looks these up as it reads the rows, which saves a copy of the table.

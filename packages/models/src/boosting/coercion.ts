@@ -7,7 +7,8 @@ export type Coercion = (typeof COERCIONS)[number];
 /** LightGBM takes any number up to this size for 0. It is 1e-35 in float32. */
 export const ZERO_BAND = 1.0000000180025095e-35;
 
-export function coerce(value: number, coercion: Coercion): number {
+export function coerce(value: number, coercion: Coercion, missing?: number): number {
+  if (Math.fround(value) === missing) return Number.NaN;
   if (coercion === "zeroAsMissing") return Math.abs(value) <= ZERO_BAND ? Number.NaN : value;
   if (coercion === "code") return Math.trunc(value);
   // So -0.5 is no category here, and category 0 above.

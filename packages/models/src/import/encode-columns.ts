@@ -26,7 +26,7 @@ function encodeColumn(
   use: ColumnUse,
   name: string,
   texts: readonly string[] | undefined,
-  codeCoercion: Coercion,
+  { codeCoercion, missing }: SourceModel,
 ): EncodedColumn {
   const { zeroIsMissing } = use;
   if (zeroIsMissing && use.zeroIsNumber)
@@ -35,7 +35,8 @@ function encodeColumn(
     );
   if (texts) {
     // A text that is in no bin counts as missing.
-    const bins = texts.map((text, code) => (zeroIsMissing && code === 0 ? [] : [text]));
+    const missingCode = zeroIsMissing ? 0 : missing;
+    const bins = texts.map((text, code) => (code === missingCode ? [] : [text]));
     const binOf = new Map(texts.map((_, code) => [code, code + 1]));
     return { use, texts, bins: use.isUsed ? bins : null, binOf, coercion: "none" };
   }
@@ -77,13 +78,13 @@ function categoriesOf(
 }
 
 export function encodeColumns(
-  { trees, categories, codeCoercion }: SourceModel,
+  source: SourceModel,
   names: readonly string[],
   options: ImportOptions,
 ): EncodedColumn[] {
-  const uses = columnUses(trees, names.length);
-  const texts = categoriesOf(categories, uses, names, options);
+  const uses = columnUses(source.trees, names.length);
+  const texts = categoriesOf(source.categories, uses, names, options);
   return names.map((name, col) =>
-    encodeColumn(uses[col], name, texts.get(col) ?? undefined, codeCoercion),
+    encodeColumn(uses[col], name, texts.get(col) ?? undefined, source),
   );
 }

@@ -5,9 +5,10 @@ import type { Model } from "../tasks/classification-model.js";
 import type { RegressionModel } from "../tasks/regression-model.js";
 import { readLightgbm } from "./lightgbm/read-lightgbm.js";
 import { checkImportOptions, type ImportOptions } from "./options.js";
-import { damaged, type SourceModel } from "./source-model.js";
+import type { SourceModel } from "./source-model.js";
 import { toModel } from "./to-model.js";
 import { Field } from "./xgboost/field.js";
+import { parseJson } from "./xgboost/parse-json.js";
 import { readXgboost } from "./xgboost/read-xgboost.js";
 import { parseUbjson } from "./xgboost/ubjson.js";
 
@@ -18,12 +19,6 @@ export type ModelFile = Uint8Array | ArrayBuffer | string;
 const HEAD_BYTES = 256;
 /** An object whose first key starts with the type of its length. */
 const UBJSON = /^\{[iUIlL#]/;
-/** XGBoost writes NaN and infinities bare, which JSON forbids. Strings match so as to be passed over. */
-const STRING_OR_NON_FINITE = /"(?:[^"\\]|\\.)*"?|NaN|Infinity/g;
-const AS_JSON = new Map([
-  ["NaN", "null"],
-  ["Infinity", "1e999"],
-]);
 
 function unrecognised(head: string): SepalError {
   const remedy = /"format":\s*"sepal-model"/.test(head)
@@ -38,17 +33,6 @@ function unrecognised(head: string): SepalError {
 function decode(bytes: Uint8Array): string {
   checkLimit("savedCharacters", bytes.length, "The model file");
   return new TextDecoder().decode(bytes);
-}
-
-function parseJson(text: string): unknown {
-  try {
-    const isStrict = !text.includes("NaN") && !text.includes("Infinity");
-    return JSON.parse(
-      isStrict ? text : text.replace(STRING_OR_NON_FINITE, (token) => AS_JSON.get(token) ?? token),
-    );
-  } catch (cause) {
-    throw damaged("it is not valid JSON", cause);
-  }
 }
 
 function read(file: Uint8Array | string, options: ImportOptions): SourceModel {
@@ -66,7 +50,7 @@ function read(file: Uint8Array | string, options: ImportOptions): SourceModel {
     );
   }
   const document = new Field(
-    !isText && UBJSON.test(head) ? parseUbjson(file) : parseJson(textOf()),
+    !isText && UBJSON.test(head) ? parseUbjson(file) : parseJson(textOf(), "it"),
   );
   if (!document.at("learner").exists) throw unrecognised(head);
   return readXgboost(document, options);

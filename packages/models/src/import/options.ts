@@ -4,8 +4,8 @@ import type { Label } from "../data/labels.js";
 
 export interface ImportOptions<L extends Label = Label> {
   /**
-   * The labels of class 0, class 1 and so on, as `classes_` has them in Python. No file holds them.
-   * @default 0, 1, 2 and so on
+   * The labels of class 0, class 1 and so on, as `classes_` has them in Python. Few files hold them.
+   * @default the file's, or else 0, 1, 2 and so on
    */
   readonly classes?: readonly L[];
   /**
@@ -23,6 +23,11 @@ export interface ImportOptions<L extends Label = Label> {
    * @default the only columns that fit those lists
    */
   readonly categoryColumns?: readonly string[];
+  /**
+   * For XGBoost, the number that stood for a missing value in training, as its `missing` gave it.
+   * @default what the file records, as those of XGBClassifier and XGBRegressor did before version 2
+   */
+  readonly missing?: number;
   /**
    * How many rounds of boosting to keep.
    * @default "best", which is all of them where the file records no best iteration
@@ -45,20 +50,28 @@ function areOfOneType(labels: readonly Label[]): boolean {
   );
 }
 
+function labelsRule(): Rule<readonly Label[]> {
+  return distinct(rules.label(), "an array of distinct strings, numbers or booleans");
+}
+
+export function classesRule(): Rule<readonly Label[]> {
+  return rules.refined(
+    labelsRule(),
+    "all strings, all whole numbers or all booleans",
+    areOfOneType,
+  );
+}
+
 export function checkImportOptions(options: ImportOptions): void {
   const names = distinct(rules.text(), "an array of distinct names");
-  const labels = distinct(rules.label(), "an array of distinct strings, numbers or booleans");
   checkOptions(
     "importModel",
     {
-      classes: rules.refined(
-        labels,
-        "all strings, all whole numbers or all booleans",
-        areOfOneType,
-      ),
+      classes: classesRule(),
       columns: names,
-      categories: rules.mapOf(rules.either(labels, rules.oneOf("codes"))),
+      categories: rules.mapOf(rules.either(labelsRule(), rules.oneOf("codes"))),
       categoryColumns: names,
+      missing: rules.rule<number>("a number", (value) => typeof value === "number"),
       iterations: rules.either(rules.integer(1), rules.oneOf("best", "all")),
     },
     options,

@@ -1,6 +1,7 @@
 // What a reader makes of its library's file. The rest of the import knows no library.
 import { SepalError, show } from "@sepal/linalg";
 import type { Coercion } from "../boosting/coercion.js";
+import type { Label } from "../data/labels.js";
 import type { Tree } from "../tree/format/tree.js";
 
 export interface SourceTree {
@@ -31,6 +32,10 @@ export interface SourceModel {
   readonly categories: ReadonlyMap<number, readonly string[] | null>;
   /** How the library reads a category's code from a number. */
   readonly codeCoercion: Coercion;
+  /** A number that stands for a missing value in every column, once rounded to float32. */
+  readonly missing?: number;
+  /** The labels of class 0, class 1 and so on, where the file has them. */
+  readonly classes?: readonly Label[];
   readonly warnings: readonly string[];
 }
 

@@ -1,5 +1,5 @@
 // Makes an ordinary boosted model of what a reader found.
-import { checkLimit } from "@sepal/linalg";
+import { checkLimit, showList } from "@sepal/linalg";
 import type { BoostedTrees } from "../boosting/boosted-trees.js";
 import { gradientBoosting, gradientBoostingRegressor } from "../boosting/index.js";
 import type { AnyEstimator } from "../contract/estimator-definition.js";
@@ -22,14 +22,16 @@ interface Target {
   readonly outputOf: readonly number[];
 }
 
-function targetOf({ link, baseline }: SourceModel, options: ImportOptions): Target {
+function targetOf(source: SourceModel, options: ImportOptions): Target {
+  const { link, baseline } = source;
   if (link === "identity" || link === "log") {
     if (options.classes) throw unsuitable("classes", "has no use, since it predicts a number");
     const loss = link === "log" ? "poisson" : "squaredError";
     return { spec: gradientBoostingRegressor({ loss }), outputOf: [0] };
   }
   const count = link === "logit" ? 2 : baseline.length;
-  const labels = options.classes ?? Array.from({ length: count }, (_, code) => code);
+  const recorded = source.classes?.length === count ? source.classes : undefined;
+  const labels = options.classes ?? recorded ?? Array.from({ length: count }, (_, code) => code);
   if (labels.length !== count)
     throw unsuitable("classes", `must have ${count} labels, not ${labels.length}`);
   const classes = [...labels].sort(compareLabels);
@@ -44,6 +46,18 @@ function targetOf({ link, baseline }: SourceModel, options: ImportOptions): Targ
 function detailsOf({ use, texts }: EncodedColumn): ColumnDetails {
   if (!use.isUsed) return { unused: true };
   return texts ? { categories: [...texts].sort() } : {};
+}
+
+/** Readers trim every cell, so such categories can only be told apart in records. */
+function spacingWarnings(names: readonly string[], columns: readonly EncodedColumn[]): string[] {
+  const alike = names.filter((_, col) => {
+    const { use, texts = [] } = columns[col];
+    return use.isUsed && new Set(texts.map((text) => text.trim())).size < texts.length;
+  });
+  if (alike.length === 0) return [];
+  return [
+    `Some categories of ${showList(alike)} differ only in the spaces around them, which reading a file removes. Give such rows as records.`,
+  ];
 }
 
 function stateOf(
@@ -61,6 +75,7 @@ function stateOf(
     trees: finishTrees(source.trees, outputOf, columns),
     categories: columns.map(({ bins }) => bins),
     ...(coercions.some((coercion) => coercion !== "none") && { coercions }),
+    ...(source.missing !== undefined && { missing: source.missing }),
     importances: toShares(Float64Array.from(columns, ({ use }) => use.gain)),
     validationLosses: new Float64Array(0),
   };
@@ -80,7 +95,7 @@ export function toModel(source: SourceModel, options: ImportOptions): Predictor 
     ),
     named: Boolean(source.names ?? options.columns),
     schema: encoded.map(detailsOf),
-    warnings: source.warnings,
+    warnings: [...source.warnings, ...spacingWarnings(names, encoded)],
     ...(classes && { classes }),
   };
   try {

@@ -62,15 +62,17 @@ function boosted(
   input: Flow,
   context: Context,
 ): CompiledModel {
-  const { trees, baseline, categories, coercions } = state;
+  const { trees, baseline, categories, coercions, missing } = state;
   const encoders = categories.map((bins, col) => {
     const coercion = coercions?.[col] ?? "none";
     const texts = bins?.map((bin) => (bin.length === 1 ? bin[0] : bin));
     const encode = texts ? runtime.binned(texts, unknownBin(coercion)) : runtime.unchanged;
+    if (missing !== undefined) return runtime.coerced(coercion, encode, missing);
     return coercion === "none" ? encode : runtime.coerced(coercion, encode);
   });
   const encode =
-    (coercions || categories.some(Boolean)) && runtime.encoded([...encoders.keys()], encoders);
+    (coercions || missing !== undefined || categories.some(Boolean)) &&
+    runtime.encoded([...encoders.keys()], encoders);
   const error = context.mayRound ? leafError(trees, scale) : 0;
   const joined = written(
     trees,

@@ -110,6 +110,7 @@ export function binned(
   return (cell, row) => row.push(Number.isNaN(cell) ? cell : (byText.get(String(cell)) ?? unknown));
 }
 
-export function coerced(coercion: Coercion, encode: CellEncoder): CellEncoder {
-  return (cell, row) => encode(typeof cell === "string" ? cell : coerce(cell, coercion), row);
+export function coerced(coercion: Coercion, encode: CellEncoder, missing?: number): CellEncoder {
+  return (cell, row) =>
+    encode(typeof cell === "string" ? cell : coerce(cell, coercion, missing), row);
 }

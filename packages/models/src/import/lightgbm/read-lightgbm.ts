@@ -1,7 +1,7 @@
 // LightGBM's text file: a header, the trees, and then notes, the parameters and pandas' categories.
 import { checkLimit, show } from "@sepal/linalg";
 import { columnNames } from "../column-names.js";
-import { type ImportOptions, roundsToKeep } from "../options.js";
+import { type ImportOptions, roundsToKeep, unsuitable } from "../options.js";
 import { damaged, type Link, linkOf, type SourceModel, unsupported } from "../source-model.js";
 import { CATEGORIES_KEY, pandasCategories } from "./pandas-categories.js";
 import { readTree } from "./read-tree.js";
@@ -44,6 +44,8 @@ function checkEnding(ending: string): void {
 }
 
 export function readLightgbm(text: string, options: ImportOptions): SourceModel {
+  if (options.missing !== undefined)
+    throw unsuitable("missing", "has no use, since it is LightGBM's");
   const end = text.indexOf(END_OF_TREES);
   if (end < 0) throw damaged("it ends before its trees do");
   const ending = text.slice(end);

@@ -5,6 +5,7 @@ import { isIndex, type Link, linkOf, type SourceModel, unsupported } from "../so
 import type { Field } from "./field.js";
 import { readTree } from "./read-tree.js";
 import { recordedCategories } from "./recorded-categories.js";
+import { wrapperSettings } from "./wrapper-settings.js";
 
 const OBJECTIVES: Readonly<Record<Link, readonly string[]>> = {
   identity: [
@@ -101,6 +102,8 @@ export function readXgboost(document: Field, options: ImportOptions): SourceMode
   const { kept, warnings } = treesToKeep(learner, model, outputs, options);
 
   const names = learner.at("feature_names").optional()?.items() ?? [];
+  const settings = wrapperSettings(learner);
+  const missing = Math.fround(options.missing ?? settings.missing ?? Number.NaN);
   return {
     link,
     baseline: baselineOf(parameters.at("base_score"), objective, link, outputs),
@@ -113,6 +116,9 @@ export function readXgboost(document: Field, options: ImportOptions): SourceMode
     names: names.length > 0 ? names.map((name) => name.text()) : undefined,
     categories: recordedCategories(learner, model, columnCount, version),
     codeCoercion: "float32Code",
+    // NaN is missing anyway, and a row may not hold an infinity. JSON has no -0.
+    missing: Number.isFinite(missing) ? missing + 0 : undefined,
+    classes: settings.classes,
     warnings,
   };
 }
