@@ -16,8 +16,15 @@ function union(values: readonly Label[]): string {
   return values.map((value) => (typeof value === "string" ? quoted(value) : value)).join(" | ");
 }
 
+/** Categories that all spell whole numbers or booleans, as imported ones can, may be given as those. */
+function categoryType(categories: readonly string[]): string {
+  const areLiterals = categories.every((text) => /^(?:0|-?[1-9]\d{0,14}|true|false)$/.test(text));
+  return [union(categories), ...(areLiterals ? categories : [])].join(" | ");
+}
+
 function valueType({ kind, categories, openEnded, notation, binary }: ColumnSchema): string {
-  if (kind === "string") return categories?.length && !openEnded ? union(categories) : "string";
+  if (kind === "string")
+    return categories?.length && !openEnded ? categoryType(categories) : "string";
   if (kind === "date") return "Date | string";
   if (kind === "boolean") return "boolean";
   if (binary) return "number | boolean";
