@@ -1,5 +1,6 @@
 import { formatMessage, type SepalError } from "@sepal/linalg";
 import { type Model, type RegressionModel, saveModel } from "@sepal/models";
+import { compileModel } from "@sepal/models/compile";
 import { type ImportOptions, importModel } from "@sepal/models/import";
 import { describe, expect, expectTypeOf, test } from "vitest";
 import { expectClose } from "../../../testing/index.js";
@@ -123,6 +124,15 @@ describe("columns", () => {
     ]);
   });
 
+  test.each(["lightgbm-4.7/binary.txt", "xgboost-3.4/binary.ubj"])(
+    "of %s compile to types that take what Python had",
+    (file) => {
+      const source = compileModel(importModel(bytesOf(file)));
+      expect(source).toContain("member: number | boolean | null;");
+      expect(source).toContain('shop: "10" | "20" | "35" | 10 | 20 | 35 | null;');
+    },
+  );
+
   test("take codes in place of names, if asked", () => {
     const { bytes, rows, predictions } = caseOf("lightgbm-4.7/dart.txt");
     const coded = (rows as Record<string, number>[]).map((row) => ({
@@ -185,6 +195,7 @@ test.each<[string, ImportOptions, RegExp]>([
 test("what is not a model's file is refused, with the way to get one", () => {
   for (const file of ["", "model.txt", "[]", '{"name":"tree"}', Uint8Array.of(0x80, 4, 0x95)])
     expect(refusal(file)).toMatch(/^invalid-model.*save_model/);
+  expect(refusal('{"learner":{"learner_train_param":{}}}')).toContain("save_config");
   expect(refusal(bytesOf("xgboost-3.4/binary.ubj").toString())).toContain("the file's bytes");
   expect(refusal(saveModel(importModel(bytesOf("lightgbm-4.7/huber.txt"))))).toContain("loadModel");
   expect(refusal({} as never)).toMatch(/^invalid-input/);

@@ -23,7 +23,7 @@ const UBJSON = /^\{[iUIlL#]/;
 function unrecognised(head: string): SepalError {
   const remedy = /"format":\s*"sepal-model"/.test(head)
     ? "It is a Sepal model already, which loadModel and --load read."
-    : 'In Python, write one with save_model("model.txt") on a LightGBM Booster, or save_model("model.json") in XGBoost. A pickle, a dump_model file or the old binary format will not do.';
+    : 'In Python, write one with save_model("model.txt") on a LightGBM Booster, or save_model("model.json") in XGBoost. A pickle, a file from dump_model or save_config, or the old binary format will not do.';
   return new SepalError(
     "invalid-model",
     `This is not LightGBM's text file, nor XGBoost's JSON or UBJSON: it starts ${show(head)}. ${remedy}`,
@@ -52,7 +52,9 @@ function read(file: Uint8Array | string, options: ImportOptions): SourceModel {
   const document = new Field(
     !isText && UBJSON.test(head) ? parseUbjson(file) : parseJson(textOf(), "it"),
   );
-  if (!document.at("learner").exists) throw unrecognised(head);
+  const learner = document.at("learner");
+  // What save_config writes has a learner too, with settings and no trees.
+  if (!learner.exists || learner.at("learner_train_param").exists) throw unrecognised(head);
   return readXgboost(document, options);
 }
 

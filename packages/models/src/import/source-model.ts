@@ -30,6 +30,8 @@ export interface SourceModel {
    * where it may have had names that the file has lost.
    */
   readonly categories: ReadonlyMap<number, readonly string[] | null>;
+  /** For each column, whether it may have held booleans. */
+  readonly mayBeBoolean: readonly boolean[];
   /** How the library reads a category's code from a number. */
   readonly codeCoercion: Coercion;
   /** A number that stands for a missing value in every column, once rounded to float32. */

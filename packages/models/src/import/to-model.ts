@@ -43,9 +43,10 @@ function targetOf(source: SourceModel, options: ImportOptions): Target {
   };
 }
 
-function detailsOf({ use, texts }: EncodedColumn): ColumnDetails {
+function detailsOf({ use, texts }: EncodedColumn, mayBeBoolean: boolean): ColumnDetails {
   if (!use.isUsed) return { unused: true };
-  return texts ? { categories: [...texts].sort() } : {};
+  if (texts) return { categories: [...texts].sort() };
+  return mayBeBoolean ? { binary: true } : {};
 }
 
 /** Readers trim every cell, so such categories can only be told apart in records. */
@@ -94,7 +95,7 @@ export function toModel(source: SourceModel, options: ImportOptions): Predictor 
       (name, col): InputColumn => ({ name, kind: encoded[col].texts ? "string" : "number" }),
     ),
     named: Boolean(source.names ?? options.columns),
-    schema: encoded.map(detailsOf),
+    schema: encoded.map((column, col) => detailsOf(column, source.mayBeBoolean[col])),
     warnings: [...source.warnings, ...spacingWarnings(names, encoded)],
     ...(classes && { classes }),
   };

@@ -74,6 +74,7 @@ export function readLightgbm(text: string, options: ImportOptions): SourceModel 
     .map((block, index) =>
       readTree(new Section(block, `tree ${index}`), columnCount, index % outputs, scale),
     );
+  const infos = header.words("feature_infos", columnCount);
   return {
     link,
     // The first trees include it.
@@ -83,10 +84,11 @@ export function readLightgbm(text: string, options: ImportOptions): SourceModel 
     names,
     categories: pandasCategories(
       ending,
-      header.words("feature_infos", columnCount),
+      infos,
       columnNames({ columnCount, names }, options),
       options,
     ),
+    mayBeBoolean: infos.map((info) => info === "[0:1]"),
     codeCoercion: "code",
     warnings: [],
   };

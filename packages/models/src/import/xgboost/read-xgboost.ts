@@ -102,6 +102,7 @@ export function readXgboost(document: Field, options: ImportOptions): SourceMode
   const { kept, warnings } = treesToKeep(learner, model, outputs, options);
 
   const names = learner.at("feature_names").optional()?.items() ?? [];
+  const types = learner.at("feature_types").optional()?.items() ?? [];
   const settings = wrapperSettings(learner);
   const missing = Math.fround(options.missing ?? settings.missing ?? Number.NaN);
   return {
@@ -115,6 +116,8 @@ export function readXgboost(document: Field, options: ImportOptions): SourceMode
     columnCount,
     names: names.length > 0 ? names.map((name) => name.text()) : undefined,
     categories: recordedCategories(learner, model, columnCount, version),
+    // "i" is for an indicator.
+    mayBeBoolean: types.map((type) => type.text() === "i"),
     codeCoercion: "float32Code",
     // NaN is missing anyway, and a row may not hold an infinity. JSON has no -0.
     missing: Number.isFinite(missing) ? missing + 0 : undefined,
