@@ -175,6 +175,7 @@ test.each<[string, ImportOptions, RegExp]>([
   ["refused/targets.json", {}, /^unsupported.*several targets/],
   ["refused/multi_strategy.json", {}, /^unsupported.*multi_strategy/],
   ["lightgbm-4.7/ordered.txt", {}, /^invalid-option.*'small'.*categoryColumns/],
+  ["lightgbm-4.7/left-out.txt", {}, /^invalid-option.*'10'.*categoryColumns/],
   ["lightgbm-4.7/ordered.txt", { categoryColumns: ["colour"] }, /each of its 3 lists/],
   ["lightgbm-4.7/binary.txt", { classes: ["a", "b", "c"] }, /2 labels, not 3/],
   ["lightgbm-4.7/binary.txt", { classes: ["a", "a"] }, /distinct/],

@@ -52,6 +52,25 @@ function earliestFits(
   return found;
 }
 
+/**
+ * Whether a column of numbers suits a list better than the categorical one that was found for it, as
+ * where `categorical_feature` named a column of codes and left out one of pandas' type. Such fits
+ * also come by chance, so they count only for a list of numbers: a row's words would be refused.
+ */
+function hasRival(
+  lists: readonly string[][],
+  found: readonly number[],
+  seen: readonly Seen[],
+): boolean {
+  return found.some((col, at) => {
+    const fitsExactly = ({ leastCategories }: Seen): boolean =>
+      leastCategories === lists[at].length;
+    if (lists[at].some((text) => Number.isNaN(Number(text)))) return false;
+    const between = seen.slice((found[at - 1] ?? -1) + 1, found[at + 1]);
+    return seen[col].isCategorical && !fitsExactly(seen[col]) && between.some(fitsExactly);
+  });
+}
+
 function inferColumns(
   lists: readonly string[][],
   seen: readonly Seen[],
@@ -64,7 +83,7 @@ function inferColumns(
     const first = earliestFits(lists, candidates, seen);
     if (first.length < lists.length) continue;
     const last = earliestFits([...lists].reverse(), [...candidates].reverse(), seen).reverse();
-    if (first.every((col, at) => col === last[at])) return first;
+    if (first.every((col, at) => col === last[at]) && !hasRival(lists, first, seen)) return first;
     throw new SepalError(
       "invalid-option",
       message`The file has ${lists.length} lists of categories, which start with ${showList(lists.map(([text]) => text))}, and does not say whose they are. Give ${{ option: "categoryColumns" }} the columns that had pandas' category type.`,
