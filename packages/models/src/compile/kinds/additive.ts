@@ -93,6 +93,24 @@ function unitsOf(parameters: Float64Array, width: number): Float64Array[] {
   return units.slice(1).map((unit) => unit.map((weight, at) => weight - units[0][at]));
 }
 
+/** The terms of every output, as `runtime.additive` takes them. Rounding moves no sum by more than `error`. */
+function packed(
+  sums: readonly (readonly Term[])[],
+  columns: readonly ColumnSchema[],
+  error: number,
+): [ifMissing: Float64Array, effects: Float64Array, slopes: Float64Array] {
+  const rounded = columns.filter((_, col) =>
+    sums.some((terms) => terms[col].effects.some(Boolean)),
+  );
+  const each = error / Math.max(rounded.length, 1);
+  const numbersOf = (ofTerm: (term: Term, col: number) => number | number[]): Float64Array =>
+    Float64Array.from(sums.flatMap((terms) => terms.flatMap(ofTerm)));
+  const ifMissing = numbersOf(({ effects }) => effects[0]);
+  const ofCategories = numbersOf(({ effects }) => effects.slice(1));
+  const slopes = numbersOf(({ slope }, col) => (columns[col].categories ? [] : slope));
+  return [toWithin(ifMissing, each), toWithin(ofCategories, each), toBits(slopes, SLOPE_BITS)];
+}
+
 /** The stages of `autoPrepare` with a linear model. Undefined for any other, or with dates or free text. */
 export function additiveStages(
   model: AnyModel,
@@ -124,27 +142,18 @@ export function additiveStages(
   const sums = unitsOf(parameters, final.columns.length + 1).map((weights) =>
     sumOf(weights, probed, columns),
   );
-  const terms = sums.flatMap((sum) => sum.terms);
   const { classes } = model as Partial<Model>;
   const largest = parameters.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
-  const rounded = sums[0].terms.filter(({ effects }) => effects.some(Boolean)).length;
-  const error = allowedError(classes ? "logit" : "value", largest) / Math.max(rounded, 1);
+  const error = allowedError(classes ? "logit" : "value", largest);
   const stage = runtime.additive(
     runtime.shared(columns),
     centres,
     scales,
     sums.map(({ bias }) => bias),
-    toWithin(
-      Float64Array.from(terms, ({ effects }) => effects[0]),
+    ...packed(
+      sums.map(({ terms }) => terms),
+      columns,
       error,
-    ),
-    toWithin(Float64Array.from(terms.flatMap(({ effects }) => effects.slice(1))), error),
-    toBits(
-      Float64Array.from(
-        terms.filter((_, at) => !columns[at % columns.length].categories),
-        ({ slope }) => slope,
-      ),
-      SLOPE_BITS,
     ),
   );
   return classes ? [stage, runtime.againstFirstClass] : [stage];
