@@ -244,3 +244,18 @@ test("what is not a built-in model is refused by name", () => {
     "not the transformer autoPrepare",
   );
 });
+
+test("reasons that tie or cancel, as they do in small tables, come in the same order", async () => {
+  const table = fc.array(fc.tuple(fc.nat(2), fc.nat(2), fc.nat(2), fc.nat(2)), {
+    minLength: 30,
+    maxLength: 30,
+  });
+  await fc.assert(
+    fc.asyncProperty(table, fc.integer({ min: 2, max: 5 }), async (X, classes) => {
+      const y = X.map((_, row) => row % classes);
+      const model = models.gradientBoosting({ maxIter: 1, minSamplesLeaf: 2 }).fit(X, y);
+      await assertCompilesAlike(model, X);
+    }),
+    { numRuns: 25 },
+  );
+});

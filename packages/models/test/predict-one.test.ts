@@ -160,3 +160,24 @@ test("the order of a record's keys never stands in for the names that a model la
     expect(() => predict({ b: 0, a: 3 })).toThrow("without column names, so give it an array");
   }
 });
+
+test("contributions that cancel keep their effects, in any unit", () => {
+  const X = [-1, 1].flatMap((a) => [-1, 1].map((b) => ({ a, b })));
+  const opposed = { a: 1, b: -1 };
+  for (const unit of [1, 1e-15, 1e9]) {
+    const y = X.map(({ a, b }) => unit * (a + b + 5));
+    const { reasons } = models.linearRegression().fit(X, y).predictOne(opposed, { reasons: 2 });
+    expect(reasons.map(({ effect }) => effect / unit)).toEqual(
+      [1, -1].map((sign) => expect.closeTo(sign, 9)),
+    );
+  }
+  const corners = [X[0], X[3]];
+  const logistic = models.logisticRegression({ tol: 1e-12 }).fit(corners, [0, 1]);
+  const { label, reasons } = logistic.predictOne(opposed, { reasons: 2 });
+  // At even odds, a probability moves a quarter as far as the log-odds.
+  const effect = (logistic.explain([opposed]).contributions.at(-1)?.row(0)[0] ?? 0) / 4;
+  expect(effect).toBeGreaterThan(0.1);
+  expect(reasons.map(({ effect }) => effect * (label ? 1 : -1))).toEqual(
+    [effect, -effect].map((value) => expect.closeTo(value, 9)),
+  );
+});

@@ -69,7 +69,7 @@ export function compileModel(model: Predictor, options?: CompileOptions): string
   const { named } = recordOf(model);
   const { classes } = model as Partial<Model>;
   const compiled = atLevel(level, options?.level === undefined, (tried) =>
-    compileStages(model, tried),
+    compileStages(model, tried, reasons),
   );
   const { stages, decide = runtime.likeliest, intervalOf, needed } = compiled;
   const schema = runtime.shared(columns);

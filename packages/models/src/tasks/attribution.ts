@@ -10,8 +10,8 @@ export type Link = (inputs: Matrix) => Matrix;
 /** Contributions that add up to the outputs themselves. */
 export type Shares = Pick<Contributions, "base" | "values">;
 
-/** Contributions whose sum is nearer 0 than this have no slope to share out. */
-const LEAST_CHANGE = 1e-12;
+/** A slope is taken over at least this share of its contributions' total size, or rounding would decide it. */
+const LEAST_SPAN = 1e-5;
 
 export function originOf({ name, origin }: FeatureColumn): string {
   return origin ?? name;
@@ -59,44 +59,57 @@ export function emptyShares(
   return constantContributions({ scale: "value", base: outputs }, { rows, cols });
 }
 
+/** For each row, an input's sum, and the two points between which a link's slope is taken. */
+function wayOf(base: number, { rows, cols, data }: Matrix): Float64Array[] {
+  const [sums, from, to] = [0, 1, 2].map(() => new Float64Array(rows));
+  for (let row = 0, cell = 0; row < rows; row++) {
+    let sum = base;
+    let size = 0;
+    for (let col = 0; col < cols; col++, cell++) {
+      sum += data[cell];
+      size += Math.abs(data[cell]);
+    }
+    // Contributions that cancel still have their effects, so there the points move apart.
+    const margin = Math.abs(sum - base) < LEAST_SPAN * size ? LEAST_SPAN * size : 0;
+    sums[row] = sum;
+    from[row] = base - margin;
+    to[row] = sum + margin;
+  }
+  return [sums, from, to];
+}
+
 /**
  * Rescales contributions by the slope of a link between their base and their sum. The link's inputs
- * move there one at a time, so the changes add up exactly. They do so in both orders, for half each.
+ * move there one at a time, so the changes add up. They do so in both orders, for half each.
  */
 export function throughLink({ base, values }: Shares, link: Link): Shares {
   const [{ rows, cols }] = values;
-  const sums = new Matrix(rows, values.length);
-  for (const [input, { data }] of values.entries()) {
-    for (let row = 0, cell = 0; row < rows; row++) {
-      let sum = base[input];
-      for (let col = 0; col < cols; col++) sum += data[cell++];
-      sums.data[row * sums.cols + input] = sum;
-    }
-  }
+  const width = values.length;
+  const ways = values.map((own, input) => wayOf(base[input], own));
   const shares = emptyShares(base, link, rows, cols);
   const forwards = [...values.keys()];
   for (const order of [forwards, forwards.toReversed()]) {
-    const current = new Matrix(
-      rows,
-      sums.cols,
-      sums.data.map((_, at) => base[at % sums.cols]),
-    );
-    let before = link(current);
+    const current = new Matrix(rows, width);
+    const move = (input: number, points: Float64Array): Matrix => {
+      for (let row = 0; row < rows; row++) current.data[row * width + input] = points[row];
+      return current;
+    };
+    for (const input of order) move(input, new Float64Array(rows).fill(base[input]));
     for (const input of order) {
-      for (let at = input; at < sums.data.length; at += sums.cols) current.data[at] = sums.data[at];
-      const after = link(current);
+      const [sums, from, to] = ways[input];
+      const before = link(move(input, from));
+      const after = link(move(input, to));
+      move(input, sums);
       const own = values[input].data;
       for (let row = 0; row < rows; row++) {
-        const change = sums.data[row * sums.cols + input] - base[input];
-        if (Math.abs(change) < LEAST_CHANGE) continue;
+        if (to[row] === from[row]) continue;
         for (const [output, { data }] of shares.values.entries()) {
           const at = row * after.cols + output;
-          const slope = (after.data[at] - before.data[at]) / change / 2;
+          const slope = (after.data[at] - before.data[at]) / (to[row] - from[row]) / 2;
           for (let cell = row * cols; cell < (row + 1) * cols; cell++)
             data[cell] += slope * own[cell];
         }
       }
-      before = after;
     }
   }
   return shares;

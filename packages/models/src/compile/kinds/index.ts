@@ -48,6 +48,7 @@ function passesMissing(step: FittedTransformer, input: Flow): boolean {
 export function compileStages(
   model: AnyModel,
   level: number | undefined,
+  withReasons: boolean,
 ): CompiledModel & { readonly needed: ReadonlySet<string> } {
   const needed = new Set<string>();
   const entryOf = (fitted: Fitted, input: Flow): [stages: AnyStage[], inside: Flow] => {
@@ -60,7 +61,8 @@ export function compileStages(
   };
   const context: Context = {
     level,
-    mayRound: isDirect(model),
+    // Rounding would break ties between reasons, and make reasons of effects that are 0.
+    mayRound: !withReasons && isDirect(model),
     step(step, input) {
       const [entry, inside] = entryOf(step, input);
       const own = compilerOf(step, STEPS)(recordOf(step) as never, inside, context);
