@@ -22,7 +22,7 @@ import {
   inSequence,
   type ModelCompiler,
 } from "./compiler.js";
-import { leafError, levelOrder, written } from "./written-trees.js";
+import { leafError, written, writtenCovers } from "./written-trees.js";
 
 /** The sum of some trees over a divisor, plus an offset for each output. */
 function summed(
@@ -36,13 +36,13 @@ function summed(
   return {
     stage: runtime.leafSums(joined, columns.length, offsets, divisor),
     explain() {
-      const covers = trees.flatMap((tree) => levelOrder(tree).map((node) => tree.covers[node]));
+      const covers = writtenCovers(trees, joined);
       const depth = trees.reduce((deepest, tree) => Math.max(deepest, depthOf(tree)), 1);
       const pointCount = Math.ceil(Math.min(depth, columns.length) / 2);
       const base = expectedOutput(trees, offsets.length).map(
         (sum, at) => offsets[at] + sum / divisor,
       );
-      return runtime.treeContributions(joined, Float64Array.from(covers), pointCount, divisor, {
+      return runtime.treeContributions(joined, covers, pointCount, divisor, {
         scale,
         base,
       });

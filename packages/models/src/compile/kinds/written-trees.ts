@@ -13,7 +13,7 @@ import {
 } from "../../tree/format/tree.js";
 import { runtime } from "../calls.js";
 import { allowedError, toWithin } from "../numbers.js";
-import { SET_DIGIT_BITS } from "../runtime/trees.js";
+import { type JoinedTrees, SET_DIGIT_BITS } from "../runtime/trees.js";
 
 interface Split {
   readonly test: number;
@@ -22,7 +22,7 @@ interface Split {
 }
 
 /** A tree's nodes, level by level. */
-export function levelOrder(tree: Tree): number[] {
+function levelOrder(tree: Tree): number[] {
   const order = [0];
   for (const node of order) {
     if (!isLeaf(tree, node)) order.push(leftChild(tree, node), leftChild(tree, node) + 1);
@@ -49,7 +49,7 @@ export function written(
   trees: readonly Tree[],
   binCounts: readonly number[] = [],
   error = 0,
-): ReturnType<typeof runtime.readTrees> {
+): JoinedTrees {
   const [shape, outputs, values, sets]: number[][] = [[], [], [], [0]];
   const met: Split[] = [];
   const known = new Map<number, Map<number, Split>>();
@@ -92,6 +92,20 @@ export function written(
     values: error ? toWithin(Float64Array.from(values), error) : Float64Array.from(values),
     sets: Int32Array.from(sets),
   });
+}
+
+/** The call that gives each node's cover back. `joined` is from `written`. */
+export function writtenCovers(trees: readonly Tree[], joined: JoinedTrees): Float64Array {
+  const [ofLeaves, ofSplits]: number[][] = [[], []];
+  for (const tree of trees) {
+    const { covers } = tree;
+    for (const node of levelOrder(tree)) {
+      const left = leftChild(tree, node);
+      if (isLeaf(tree, node)) ofLeaves.push(covers[node]);
+      else ofSplits.push(covers[node] - (covers[left] + covers[left + 1]));
+    }
+  }
+  return runtime.readCovers(joined, Float64Array.from(ofLeaves), Float64Array.from(ofSplits));
 }
 
 /** How far each leaf may be rounded. */

@@ -82,6 +82,22 @@ function addPoint(
   }
 }
 
+/** A split's cover is written as what it has beyond its children's, which as a rule is 0. */
+export function readCovers(
+  { children }: JoinedTrees,
+  ofLeaves: Float64Array,
+  ofSplits: Float64Array,
+): Float64Array {
+  let [leaf, split] = [ofLeaves.length, ofSplits.length];
+  const covers = new Float64Array(leaf + split);
+  for (let node = covers.length - 1; node >= 0; node--) {
+    const left = children[node];
+    covers[node] =
+      left === node ? ofLeaves[--leaf] : ofSplits[--split] + (covers[left] + covers[left + 1]);
+  }
+  return covers;
+}
+
 export function treeContributions(
   trees: JoinedTrees,
   covers: Float64Array,
