@@ -1,8 +1,8 @@
 // Cholesky's factorisation with diagonal pivoting (Golub and Van Loan, Matrix Computations, 4.2.8).
 import { SepalError } from "../error.js";
 import { Matrix, type MatrixData } from "../matrix.js";
+import type { Steps } from "../steps.js";
 import { checkFinite, checkSquare } from "./checks.js";
-import type { Steps } from "./tridiagonal.js";
 import { kernel } from "./vectors.wasm.js";
 
 /** Rows are eliminated this many at a time, so that most of the work is one matrix product. */

@@ -1,9 +1,10 @@
 import { SepalError } from "../error.js";
 import type { Workspace } from "../kernels/workspace.js";
 import { Matrix, type MatrixData } from "../matrix.js";
+import { finish, type Steps } from "../steps.js";
 import { show } from "../text.js";
 import { checkFinite, checkSquare } from "./checks.js";
-import { diagonalise, type Steps, type Sweep, tridiagonalise } from "./tridiagonal.js";
+import { diagonalise, type Sweep, tridiagonalise } from "./tridiagonal.js";
 import { type Exports, kernel } from "./vectors.wasm.js";
 
 export interface Eigen {
@@ -106,8 +107,5 @@ export function* symmetricEigenSteps(
  * is used. Time grows with the cube of the size; all vectors take some times longer than a few.
  */
 export function symmetricEigen(matrix: MatrixData, count?: VectorCount): Eigen {
-  const steps = symmetricEigenSteps(matrix, count);
-  let step = steps.next();
-  while (!step.done) step = steps.next();
-  return step.value;
+  return finish(symmetricEigenSteps(matrix, count));
 }

@@ -1,10 +1,8 @@
 // The two stages of the symmetric eigenproblem (Golub and Van Loan, Matrix Computations, 8.3).
 // Each keeps its transformations, so that they are applied later to the wanted vectors only.
 import type { Workspace } from "../kernels/workspace.js";
+import type { Steps } from "../steps.js";
 import type { Exports } from "./vectors.wasm.js";
-
-/** Work that yields often, so that a caller may pause it. */
-export type Steps<Result> = Generator<undefined, Result, unknown>;
 
 /** In a matrix whose largest cell is 1, this is 0, and its square does not yet underflow. */
 const NEGLIGIBLE = 1e-100;

@@ -1,7 +1,8 @@
 // Products a block at a time, so that the kernel's memory is bounded and a caller may pause.
-import type { Steps } from "../decompose/tridiagonal.js";
+
 import { SepalError } from "../error.js";
 import { Matrix, type MatrixData } from "../matrix.js";
+import type { Steps } from "../steps.js";
 import { kernel, LANES, type Workspace } from "./matmul.wasm.js";
 
 /** One side of a product. It is centred and scaled a block at a time, and never whole. */

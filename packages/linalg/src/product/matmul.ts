@@ -1,4 +1,5 @@
 import type { Matrix, MatrixData } from "../matrix.js";
+import { finish } from "../steps.js";
 import { productSteps } from "./blocks.js";
 
 export interface MatmulOptions {
@@ -29,9 +30,7 @@ export function matmul(
   // A matrix times its own transpose is symmetric, so half of it is enough.
   const isSymmetric = a === b && transposeLeft !== transposeRight;
   const right = isSymmetric ? undefined : { matrix: b, transposed: transposeRight };
-  const steps = productSteps({ matrix: a, transposed: transposeLeft }, right);
-  let step = steps.next();
-  while (!step.done) step = steps.next();
-  if (isSymmetric) mirrorLowerTriangle(step.value);
-  return step.value;
+  const product = finish(productSteps({ matrix: a, transposed: transposeLeft }, right));
+  if (isSymmetric) mirrorLowerTriangle(product);
+  return product;
 }

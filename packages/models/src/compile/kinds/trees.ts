@@ -9,8 +9,8 @@ import {
 import { voteScales } from "../../ensemble/ada-boost-votes.js";
 import type { AveragedTrees } from "../../tree/averaged-trees.js";
 import { decisionTree } from "../../tree/decision-tree.js";
-import { depthOf, type Tree } from "../../tree/format/tree.js";
-import { expectedOutput } from "../../tree/predict/tree-shap.js";
+import type { Tree } from "../../tree/format/tree.js";
+import { surveyOf } from "../../tree/predict/tree-shap.js";
 import { runtime } from "../calls.js";
 import type { AnyStage, Explain, Outputs } from "../runtime/index.js";
 import {
@@ -37,11 +37,9 @@ function summed(
     stage: runtime.leafSums(joined, columns.length, offsets, divisor),
     explain() {
       const covers = writtenCovers(trees, joined);
-      const depth = trees.reduce((deepest, tree) => Math.max(deepest, depthOf(tree)), 1);
+      const { depth, expected } = surveyOf(trees, offsets.length);
       const pointCount = Math.ceil(Math.min(depth, columns.length) / 2);
-      const base = expectedOutput(trees, offsets.length).map(
-        (sum, at) => offsets[at] + sum / divisor,
-      );
+      const base = expected.map((sum, at) => offsets[at] + sum / divisor);
       return runtime.treeContributions(joined, covers, pointCount, divisor, {
         scale,
         base,

@@ -7,7 +7,7 @@ import { FRAME_BYTES } from "./predict.wasm.js";
 import { withPacked } from "./with-packed.js";
 
 /** The sum of the trees' outputs, averaged over the rows that they were trained on. */
-export function expectedOutput(trees: readonly Tree[], outputCount: number): Float64Array {
+function expectedOutput(trees: readonly Tree[], outputCount: number): Float64Array {
   const expected = new Float64Array(outputCount);
   for (const tree of trees) {
     const { covers, outputs, values } = tree;
@@ -31,7 +31,7 @@ interface Survey {
 
 const surveys = new WeakMap<readonly Tree[], Survey>();
 
-function surveyOf(trees: readonly Tree[], outputCount: number): Survey {
+export function surveyOf(trees: readonly Tree[], outputCount: number): Survey {
   const survey = surveys.get(trees) ?? {
     depth: trees.reduce((deepest, tree) => Math.max(deepest, depthOf(tree)), 1),
     expected: expectedOutput(trees, outputCount),
