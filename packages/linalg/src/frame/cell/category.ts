@@ -72,10 +72,9 @@ export function textConverter(column: ColumnSchema): (cell: unknown) => string |
     if (typeof cell === "string" && (column.verbatim || exact.has(cell))) return cell;
     const text = textOf(cell)?.trim();
     if (text === undefined) return undefined;
+    if (isMissing(text, column.notation) && !(text && exact.has(text))) return null;
     // Most cells are spelt exactly, and the indexes of other spellings are slow to make.
     find ??= categoryFinder(categories);
-    return isMissing(text, column.notation) && !(text && exact.has(text))
-      ? null
-      : (find(text) ?? text);
+    return find(text) ?? text;
   };
 }
